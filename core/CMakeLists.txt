@@ -1,0 +1,46 @@
+set(generated "${PROJECT_BINARY_DIR}/generated")
+
+include("${PROJECT_SOURCE_DIR}/cmake/Devices.cmake")
+tunedb_compile_devices("${PROJECT_SOURCE_DIR}/db/devices.txt" "${generated}/devices.inc")
+
+# The header is copied, because Emscripten must not see the rest of the system's folder.
+find_file(TUNEDB_XXHASH_HEADER xxhash.h PATHS /usr/include /usr/local/include NO_CMAKE_FIND_ROOT_PATH)
+if(NOT TUNEDB_XXHASH_HEADER)
+  message(FATAL_ERROR "xxhash.h is missing. Install libxxhash-dev (xxhash-devel on Fedora), "
+                      "or pass -DTUNEDB_XXHASH_HEADER=/path/to/xxhash.h")
+endif()
+configure_file("${TUNEDB_XXHASH_HEADER}" "${generated}/system/xxhash.h" COPYONLY)
+
+file(GLOB lookup_sources CONFIGURE_DEPENDS model/*.c libraries/*/lookup/*.c)
+add_library(tunedb_lookup STATIC ${lookup_sources}
+  support/arena.c support/error.c support/hash.c support/text.c
+  store/file.c store/table.c
+  libraries/database.c libraries/registry.c)
+add_library(tunedb::lookup ALIAS tunedb_lookup)
+tunedb_source_target(tunedb_lookup)
+target_include_directories(tunedb_lookup PUBLIC include PRIVATE "${generated}")
+target_include_directories(tunedb_lookup SYSTEM PRIVATE "${generated}/system")
+
+file(GLOB tools_sources CONFIGURE_DEPENDS
+  libraries/*/tools/*.c workloads/*.c generate/*.c analysis/*.c commands/*.c)
+add_library(tunedb_tools STATIC ${tools_sources}
+  support/buffer.c support/cells.c support/escape.c support/folder.c support/host.c support/json.c
+  support/lines.c support/names.c support/tokens.c
+  store/builder.c
+  libraries/library_tools.c libraries/sentence.c libraries/sources.c libraries/tools_registry.c)
+add_library(tunedb::tools ALIAS tunedb_tools)
+tunedb_source_target(tunedb_tools)
+target_compile_definitions(tunedb_tools PRIVATE TDB_VERSION="${PROJECT_VERSION}")
+target_link_libraries(tunedb_tools PUBLIC tunedb::lookup)
+
+if(NOT EMSCRIPTEN)
+  find_package(ZLIB REQUIRED)
+  add_library(tunedb_native STATIC cli/native.c cli/programs.c cli/reading.c cli/saving.c cli/server.c)
+  tunedb_source_target(tunedb_native)
+  target_compile_definitions(tunedb_native PRIVATE _GNU_SOURCE)
+  target_link_libraries(tunedb_native PUBLIC tunedb::tools PRIVATE ZLIB::ZLIB)
+
+  add_executable(tunedb cli/main.c)
+  tunedb_source_target(tunedb)
+  target_link_libraries(tunedb PRIVATE tunedb_native)
+endif()

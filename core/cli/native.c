@@ -1,0 +1,88 @@
+#include "cli/native.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "support/text.h"
+
+static bool progress_is_shown;
+
+tdb_status tdb_native_fail(tdb_error *error) {
+    const char *cause = errno == EISDIR ? "it is a folder" : strerror(errno);
+    return TDB_FAIL(error, TDB_ERROR_IO, "%c%s", tdb_lower(cause[0]), cause + 1);
+}
+
+bool tdb_native_write(int descriptor, const void *bytes, size_t size) {
+    for (size_t done = 0; done < size;) {
+        const ssize_t written = write(descriptor, (const char *)bytes + done, size - done);
+        if (written < 0 && errno != EINTR) {
+            return false;
+        }
+        done += written > 0 ? (size_t)written : 0;
+    }
+    return true;
+}
+
+static tdb_status print(void *context, tdb_stream stream, const char *bytes, size_t size,
+                        tdb_error *error) {
+    (void)context;
+    return tdb_native_write(stream == TDB_OUTPUT ? STDOUT_FILENO : STDERR_FILENO, bytes, size)
+               ? TDB_OK
+               : tdb_native_fail(error);
+}
+
+static const char *environment(void *context, const char *name) {
+    (void)context;
+    return getenv(name);
+}
+
+static void progress(void *context, const char *text) {
+    (void)context;
+    if (progress_is_shown || text[0] != '\0') {
+        fprintf(stderr, "\r\x1B[K%s", text);
+    }
+    progress_is_shown = text[0] != '\0';
+}
+
+/* PREFIX/share/tunedb, for a program in PREFIX/bin. The build folder is laid out like a prefix. */
+static const char *find_share(void) {
+    static char share[PATH_MAX + sizeof "/share/tunedb"];
+    char program[PATH_MAX];
+    if (realpath("/proc/self/exe", program) == NULL) {
+        return NULL;
+    }
+    snprintf(share, sizeof share, "%s/share/tunedb", dirname(dirname(program)));
+    return share;
+}
+
+tdb_host tdb_native_open(void) {
+    const char *no_colour = getenv("NO_COLOR");
+    /* A file size limit then fails the write, which is reported and leaves no partial file. */
+    signal(SIGXFSZ, SIG_IGN);
+    return (tdb_host){
+        .colour = isatty(STDOUT_FILENO) && (no_colour == NULL || no_colour[0] == '\0'),
+        .share = find_share(),
+        .inspect = tdb_native_inspect,
+        .list = tdb_native_list,
+        .map = tdb_native_map,
+        .unmap = tdb_native_unmap,
+        .stream = tdb_native_stream,
+        .save = tdb_native_save,
+        .print = print,
+        .environment = environment,
+        .run_git = tdb_native_run_git,
+        .make_scratch_folder = tdb_native_make_scratch_folder,
+        .serve = tdb_native_serve,
+        .progress = isatty(STDERR_FILENO) ? progress : NULL,
+    };
+}
+
+void tdb_native_close(void) {
+    progress(NULL, "");
+    tdb_native_remove_scratch_folders();
+}

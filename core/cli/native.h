@@ -1,0 +1,38 @@
+/* The host table of the native programs, and the functions that fill it. */
+#ifndef TDB_CLI_NATIVE_H
+#define TDB_CLI_NATIVE_H
+
+#include "support/error.h"
+#include "tunedb/tools.h"
+
+/* Call tdb_native_close before the program ends. */
+tdb_host tdb_native_open(void);
+void tdb_native_close(void);
+
+/* Fails with errno's cause, in the words that the Node host uses too. */
+tdb_status tdb_native_fail(tdb_error *error);
+
+/* Retries after signals and short writes. Sets errno when it fails. */
+bool tdb_native_write(int descriptor, const void *bytes, size_t size);
+
+tdb_path_kind tdb_native_inspect(void *context, const char *path);
+tdb_status tdb_native_list(void *context, const char *path, tdb_entry_visitor visit, void *state,
+                           tdb_error *error);
+tdb_status tdb_native_map(void *context, const char *path, const void **bytes, size_t *size,
+                          tdb_error *error);
+void tdb_native_unmap(void *context, const void *bytes, size_t size);
+tdb_status tdb_native_stream(void *context, const char *path, tdb_chunk_visitor visit, void *state,
+                             tdb_error *error);
+tdb_status tdb_native_save(void *context, const char *path, const void *bytes, size_t size,
+                           tdb_error *error);
+
+tdb_status tdb_native_run_git(void *context, const char *const *arguments, tdb_error *error);
+tdb_status tdb_native_make_scratch_folder(void *context, char *path, size_t capacity,
+                                          tdb_error *error);
+void tdb_native_remove_scratch_folders(void);
+void tdb_native_open_browser(const char *url);
+
+tdb_status tdb_native_serve(void *context, const char *page, size_t size, uint16_t port,
+                            bool open_browser, tdb_error *error);
+
+#endif

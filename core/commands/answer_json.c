@@ -1,0 +1,124 @@
+#include "commands/answer_json.h"
+
+#include "commands/describe.h"
+#include "support/json.h"
+#include "workloads/short_form.h"
+#include "workloads/values.h"
+
+/* Writes what was composed in `text`, and empties it. */
+static void write_composed(tdb_buffer *out, const char *key, tdb_buffer *text) {
+    tdb_json_string(out, key, tdb_buffer_string(text));
+    tdb_buffer_truncate(text, 0);
+}
+
+static void write_config_view(const tdb_inquiry *inquiry, const char *config, tdb_buffer *out) {
+    tdb_config_view view = {.field_count = 0};
+    if (config[0] != '\0') {
+        inquiry->tools->describe_config(&inquiry->query, config, &view);
+    }
+    tdb_json_begin_object(out, "fields");
+    for (size_t position = 0; position < view.field_count; position++) {
+        tdb_json_integer(out, view.fields[position].name, view.fields[position].value);
+    }
+    tdb_json_end_object(out);
+    if (view.tile_m <= 0) {
+        tdb_json_null(out, "tile");
+        return;
+    }
+    tdb_json_begin_object(out, "tile");
+    tdb_json_integer(out, "m", view.tile_m);
+    tdb_json_integer(out, "n", view.tile_n);
+    tdb_json_integer(out, "k", view.tile_k);
+    tdb_json_end_object(out);
+}
+
+static void write_candidate(const tdb_inquiry *inquiry, size_t position, bool detailed,
+                            tdb_buffer *out) {
+    const tdb_candidate *candidate = &inquiry->answer.candidates[position];
+    const tdb_assessment *assessment = &inquiry->assessments[position];
+    tdb_json_begin_object(out, NULL);
+    tdb_json_string(out, "config", candidate->config);
+    tdb_json_integer(out, "index", candidate->index);
+    tdb_json_optional_integer(out, "padding", assessment->padding, assessment->padding >= 0);
+    tdb_json_optional_integer(out, "sweep", assessment->sweep, assessment->sweep >= 0);
+    if (assessment->rule != NULL) {
+        tdb_json_string(out, "rejected", assessment->rule);
+    }
+    if (assessment->remark != NULL) {
+        tdb_json_string(out, "remark", assessment->remark);
+    }
+    if (detailed && assessment->padding >= 0) {
+        tdb_json_fixed(out, "padding_percent",
+                       tdb_padding_percent(inquiry->query.problem, assessment->padding), 1);
+    }
+    if (detailed) {
+        write_config_view(inquiry, candidate->config, out);
+    }
+    tdb_json_end_object(out);
+}
+
+static void write_trail(const tdb_inquiry *inquiry, tdb_buffer *text, tdb_buffer *out) {
+    tdb_json_begin_array(out, "trail");
+    for (size_t position = 0; position < inquiry->answer.step_count; position++) {
+        tdb_json_begin_object(out, NULL);
+        tdb_json_string(out, "step", tdb_inquiry_step(inquiry, position, text));
+        write_composed(out, "text", text);
+        tdb_json_end_object(out);
+    }
+    tdb_json_end_array(out);
+}
+
+static void write_problem_fields(const tdb_problem *problem, tdb_buffer *text, tdb_buffer *out) {
+    const tdb_operation_info *info = tdb_operation_describe(problem->operation);
+    tdb_json_begin_object(out, "problem_fields");
+    tdb_json_string(out, "operation", info->name);
+    tdb_json_string(out, "type", tdb_type_name(problem->type));
+    tdb_json_begin_object(out, "values");
+    for (size_t position = 0; position < info->field_count; position++) {
+        const tdb_field *field = info->fields[position];
+        const int64_t value = tdb_field_get(problem, field);
+        if (value != tdb_field_default(problem, field)) {
+            tdb_value_format(field, value, text);
+            write_composed(out, field->name, text);
+        }
+    }
+    if (tdb_problem_type_b(problem) != problem->type) {
+        tdb_json_string(out, "type_b", tdb_type_name(problem->type_b));
+    }
+    if (tdb_problem_type_out(problem) != tdb_default_output_type(problem->type)) {
+        tdb_json_string(out, "out", tdb_type_name(problem->type_out));
+    }
+    tdb_json_end_object(out);
+    tdb_json_end_object(out);
+}
+
+void tdb_write_answer_json(const tdb_inquiry *inquiry, bool detailed, tdb_buffer *out) {
+    const tdb_answer *answer = &inquiry->answer;
+    const tdb_device *device = inquiry->query.device;
+    tdb_buffer text = {0};
+    tdb_short_form_write(inquiry->query.problem, &text);
+    write_composed(out, "problem", &text);
+    tdb_describe_device_json(device->arch, device->cus, device->product, out);
+    tdb_json_string(out, "library", answer->library);
+    tdb_json_string(out, "policy", answer->policy);
+    tdb_json_optional_string(out, "table", answer->table ? answer->table->name : NULL);
+    tdb_json_string(out, "match", tdb_match_name(answer->match));
+    tdb_json_flag(out, "borrowed", answer->borrowed);
+    tdb_json_string(out, "evidence", tdb_evidence_name(answer->evidence));
+    tdb_json_optional_string(out, "pick", answer->pick);
+    tdb_json_optional_integer(out, "pick_index", answer->pick_index, answer->pick_index >= 0);
+    tdb_describe_answer(inquiry, &text);
+    write_composed(out, "summary", &text);
+    write_config_view(inquiry, answer->pick, out);
+    tdb_json_begin_array(out, "candidates");
+    for (size_t position = 0; position < answer->candidate_count; position++) {
+        write_candidate(inquiry, position, detailed, out);
+    }
+    tdb_json_end_array(out);
+    write_trail(inquiry, &text, out);
+    if (detailed) {
+        write_problem_fields(inquiry->query.problem, &text, out);
+    }
+    out->failed |= text.failed;
+    tdb_buffer_free(&text);
+}

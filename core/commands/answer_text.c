@@ -1,0 +1,133 @@
+#include "commands/answer_text.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "commands/describe.h"
+#include "workloads/short_form.h"
+
+static tdb_style style_of(const tdb_answer *answer) {
+    if (answer->match == TDB_MATCH_NONE) {
+        return TDB_BAD;
+    }
+    return answer->borrowed || answer->match == TDB_MATCH_DEFAULT ||
+                   answer->match == TDB_MATCH_UNDETERMINED
+               ? TDB_DOUBTFUL
+               : TDB_GOOD;
+}
+
+/* Writes what was composed in `text`, and empties it. */
+static void write_composed(tdb_page *page, tdb_style style, const char *lead, tdb_buffer *text) {
+    tdb_page_paragraph(page, style, lead, tdb_buffer_string(text));
+    tdb_buffer_truncate(text, 0);
+}
+
+static void write_pick(const tdb_inquiry *inquiry, tdb_buffer *text, tdb_page *page) {
+    tdb_page_paragraph(page, TDB_BOLD, "  pick      ", inquiry->answer.pick);
+    tdb_config_view view;
+    inquiry->tools->describe_config(&inquiry->query, inquiry->answer.pick, &view);
+    for (size_t position = 0; position < view.field_count; position++) {
+        tdb_buffer_format(text, "%s=%" PRId64 " ", view.fields[position].name,
+                          view.fields[position].value);
+    }
+    if (view.field_count > 0) {
+        write_composed(page, TDB_PLAIN, "  fields    ", text);
+    }
+}
+
+static void write_verdict(const tdb_inquiry *inquiry, tdb_buffer *text, tdb_page *page) {
+    const tdb_answer *answer = &inquiry->answer;
+    tdb_short_form_write(inquiry->query.problem, text);
+    tdb_buffer_add_string(text, " on ");
+    tdb_describe_device(inquiry->query.device, text);
+    write_composed(page, TDB_BOLD, "", text);
+    tdb_describe_answer(inquiry, text);
+    write_composed(page, style_of(answer), "", text);
+    tdb_buffer_add_letter(page->out, '\n');
+    if (answer->pick[0] != '\0') {
+        write_pick(inquiry, text, page);
+    }
+    tdb_buffer_format(text, "match %s, %sevidence %s, policy %s", tdb_match_name(answer->match),
+                      answer->borrowed ? "borrowed, " : "", tdb_evidence_name(answer->evidence),
+                      answer->policy);
+    write_composed(page, TDB_PLAIN, "  answer    ", text);
+}
+
+static void write_heading(tdb_page *page, const char *heading) {
+    tdb_buffer_add_letter(page->out, '\n');
+    tdb_page_paragraph(page, TDB_BOLD, "", heading);
+}
+
+static void write_trail(const tdb_inquiry *inquiry, tdb_buffer *text, tdb_page *page) {
+    write_heading(page, "Why");
+    for (size_t position = 0; position < inquiry->answer.step_count; position++) {
+        char lead[32];
+        snprintf(lead, sizeof lead, "%3zu. ", position + 1);
+        const bool aborts = tdb_same(tdb_inquiry_step(inquiry, position, text), "abort");
+        write_composed(page, aborts ? TDB_BAD : TDB_PLAIN, lead, text);
+    }
+}
+
+static void write_candidate(const tdb_inquiry *inquiry, size_t position, tdb_page *page) {
+    const tdb_candidate *candidate = &inquiry->answer.candidates[position];
+    const tdb_assessment *assessment = &inquiry->assessments[position];
+    const bool picked = candidate->index == inquiry->answer.pick_index;
+    const tdb_style unpicked = assessment->remark ? TDB_FAINT : TDB_PLAIN;
+    const tdb_style style = picked ? TDB_GOOD : unpicked;
+    tdb_config_view view;
+    inquiry->tools->describe_config(&inquiry->query, candidate->config, &view);
+    tdb_page_figure(page, style, "%s%" PRIu32, picked ? "> " : "", candidate->index);
+    tdb_page_cell(page, style, "%s", candidate->config);
+    if (assessment->padding >= 0) {
+        tdb_page_cell(page, style, "%" PRId64 "x%" PRId64 "x%" PRId64, view.tile_m, view.tile_n,
+                      view.tile_k);
+        tdb_page_figure(page, style, "%.1f%%",
+                        tdb_padding_percent(inquiry->query.problem, assessment->padding));
+    } else {
+        tdb_page_cell(page, style, "-");
+        tdb_page_figure(page, style, "-");
+    }
+    if (assessment->sweep >= 0) {
+        tdb_page_figure(page, style, "%" PRId64, assessment->sweep);
+    } else {
+        tdb_page_figure(page, style, "-");
+    }
+    tdb_page_cell(page, style, "%s%s", assessment->rule ? "rejected: " : "",
+                  assessment->remark ? assessment->remark : "");
+    tdb_page_end_row(page);
+}
+
+void tdb_write_answer_text(const tdb_inquiry *inquiry, tdb_page *page) {
+    tdb_buffer text = {0};
+    write_verdict(inquiry, &text, page);
+    write_trail(inquiry, &text, page);
+    if (inquiry->answer.candidate_count > 0) {
+        write_heading(page, "Candidates");
+        tdb_page_headings(page, ">entry|config|tile|>padding|>sweep");
+    }
+    for (size_t position = 0; position < inquiry->answer.candidate_count; position++) {
+        write_candidate(inquiry, position, page);
+    }
+    tdb_page_end_table(page, 2);
+    page->out->failed |= text.failed;
+    tdb_buffer_free(&text);
+}
+
+void tdb_write_answer_row(const tdb_inquiry *inquiry, tdb_page *page) {
+    const tdb_answer *answer = &inquiry->answer;
+    tdb_page_cell(page, style_of(answer), "%s", tdb_match_name(answer->match));
+    tdb_page_cell(page, answer->borrowed ? TDB_DOUBTFUL : TDB_PLAIN, "%s%s",
+                  answer->table ? answer->table->name : "-", answer->borrowed ? " (borrowed)" : "");
+    if (answer->pick_index >= 0) {
+        tdb_page_figure(page, TDB_PLAIN, "%" PRId64, answer->pick_index);
+    } else {
+        tdb_page_figure(page, TDB_PLAIN, "-");
+    }
+    tdb_page_cell(page, TDB_PLAIN, "%s", answer->pick[0] != '\0' ? answer->pick : "-");
+    tdb_buffer problem = {0};
+    tdb_short_form_write(inquiry->query.problem, &problem);
+    tdb_page_cell(page, TDB_PLAIN, "%s", tdb_buffer_string(&problem));
+    page->out->failed |= problem.failed;
+    tdb_buffer_free(&problem);
+    tdb_page_end_row(page);
+}

@@ -1,0 +1,54 @@
+/* What every command is given, and what it must provide. */
+#ifndef TDB_COMMANDS_COMMAND_H
+#define TDB_COMMANDS_COMMAND_H
+
+#include "libraries/sources.h"
+
+typedef struct {
+    const char **items;
+    size_t count;
+} tdb_strings;
+
+typedef struct {
+    const tdb_option *option;
+    const char *value;
+} tdb_setting;
+
+/* One run of one command. All that it holds is released when the command has ended. */
+typedef struct {
+    const tdb_host *host;
+    const tdb_db *default_db;
+    tdb_error *error;
+    tdb_arena arena;
+    tdb_setting *settings;
+    size_t setting_count;
+    tdb_strings operands;
+    tdb_sources sources;
+    tdb_buffer out;  /* printed when the command succeeds, if not flushed before */
+    bool unanswered; /* makes the exit status 1 */
+} tdb_invocation;
+
+typedef struct {
+    const char *name;
+    const char *usage;
+    const char *summary;
+    const char *example;
+    const tdb_option *options;
+    bool takes_query; /* adds the options that describe a device, a library and its policy */
+    tdb_status (*run)(tdb_invocation *run);
+} tdb_command;
+
+extern const tdb_command tdb_pick_command;
+extern const tdb_command tdb_coverage_command;
+extern const tdb_command tdb_import_command;
+extern const tdb_command tdb_dashboard_command;
+extern const tdb_command tdb_tables_command;
+extern const tdb_command tdb_devices_command;
+extern const tdb_command tdb_problems_command;
+
+#define TDB_DB_OPTION                                                                              \
+    { "db", "SOURCE", "a .tdb file, a library's own file, or a checkout; may be repeated", NULL }
+#define TDB_JSON_OPTION                                                                            \
+    { "json", NULL, "print JSON", NULL }
+
+#endif

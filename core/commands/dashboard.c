@@ -1,0 +1,95 @@
+#include "commands/query.h"
+#include "libraries/database.h"
+#include "support/escape.h"
+
+/* The page's element for the database, which is base64 and so cannot end the element early. */
+static const char database_element[] = "<script type=\"text/plain\" id=\"embedded-database\">";
+
+static tdb_status map_template(tdb_invocation *run, tdb_text *contents) {
+    const tdb_host *host = run->host;
+    tdb_buffer path = {0};
+    tdb_buffer_format(&path, "%s/dashboard.html", host->share ? host->share : "");
+    tdb_status status = tdb_buffer_status(&path, run->error);
+    if (status == TDB_OK &&
+        (host->share == NULL || host->inspect(host->context, path.bytes) != TDB_PATH_FILE)) {
+        status = TDB_FAIL(
+            run->error, TDB_ERROR_UNSUPPORTED,
+            "this build has no dashboard, which takes Node and Emscripten. Run `tunedb import "
+            "SOURCE -o tables.tdb` here, and drop tables.tdb on the dashboard's page on another "
+            "machine");
+    }
+    if (status == TDB_OK) {
+        status = tdb_host_map(host, path.bytes, contents, run->error);
+    }
+    tdb_buffer_free(&path);
+    return status;
+}
+
+static tdb_status fill_template(tdb_invocation *run, tdb_text empty_page, tdb_buffer *page) {
+    const size_t element = tdb_text_find(empty_page, database_element);
+    if (element == empty_page.length) {
+        return TDB_FAIL(run->error, TDB_ERROR_DAMAGED, "dashboard.html is damaged. Build it again");
+    }
+    const tdb_db *db = run->default_db;
+    if (run->operands.count > 0 || tdb_argument(run, "db") != NULL) {
+        TDB_TRY(tdb_open_sources(run, true, &db));
+    }
+    const size_t head_length = element + strlen(database_element);
+    tdb_buffer_add(page, empty_page.start, head_length);
+    if (db != NULL) {
+        tdb_escape_base64(page, db->file.bytes, db->file.size);
+    }
+    tdb_buffer_add_text(page, tdb_text_from(empty_page, head_length));
+    return tdb_buffer_status(page, run->error);
+}
+
+static tdb_status deliver(tdb_invocation *run, const tdb_buffer *page) {
+    const tdb_host *host = run->host;
+    if (tdb_argument(run, "output") != NULL) {
+        tdb_strings sources;
+        const char *path = NULL;
+        TDB_TRY(tdb_all_arguments(run, "db", true, &sources));
+        TDB_TRY(tdb_output_argument(run, sources, "page.html", &path));
+        TDB_TRY(tdb_host_save(host, path, page, run->error));
+        tdb_host_tell(host, "Wrote %s. It needs no server: open it in a browser.", path);
+        return TDB_OK;
+    }
+    if (host->serve == NULL) {
+        return TDB_FAIL(run->error, TDB_ERROR_UNSUPPORTED,
+                        "no page can be served from here. Use -o");
+    }
+    uint32_t port = 0;
+    TDB_TRY(tdb_number_argument(run, "port", 0, UINT16_MAX, &port));
+    return host->serve(host->context, page->bytes, page->size, (uint16_t)port,
+                       tdb_argument(run, "no-open") == NULL, run->error);
+}
+
+static tdb_status run_dashboard(tdb_invocation *run) {
+    tdb_text empty_page = {0};
+    TDB_TRY(map_template(run, &empty_page));
+    tdb_buffer page = {0};
+    tdb_status status = fill_template(run, empty_page, &page);
+    tdb_host_unmap(run->host, empty_page);
+    if (status == TDB_OK) {
+        status = deliver(run, &page);
+    }
+    tdb_buffer_free(&page);
+    return status;
+}
+
+static const tdb_option options[] = {
+    TDB_DB_OPTION,
+    {"output", "FILE", "write one self-contained HTML file in place of serving it", NULL},
+    {"port", "N", "the loopback port to serve on; any free one by default", NULL},
+    {"no-open", NULL, "do not open a browser", NULL},
+    {0},
+};
+
+const tdb_command tdb_dashboard_command = {
+    .name = "dashboard",
+    .usage = "[SOURCE]... [-o PAGE.html]",
+    .summary = "Explore coverage and picks in a browser",
+    .example = "tunedb dashboard rocmlir.tdb",
+    .options = options,
+    .run = run_dashboard,
+};

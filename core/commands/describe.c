@@ -1,0 +1,48 @@
+#include "commands/describe.h"
+
+#include <inttypes.h>
+
+#include "model/gemm_shape.h"
+#include "support/json.h"
+
+void tdb_describe_device(const tdb_device *device, tdb_buffer *text) {
+    tdb_buffer_add_string(text, device->arch);
+    if (device->cus != 0) {
+        tdb_buffer_format(text, " (%s%s%" PRIu32 " CU%s)", device->product,
+                          device->product[0] != '\0' ? ", " : "", device->cus,
+                          tdb_plural(device->cus));
+    } else if (device->product[0] != '\0') {
+        tdb_buffer_format(text, " (%s)", device->product);
+    }
+}
+
+void tdb_describe_device_json(const char *arch, uint32_t cus, const char *product,
+                              tdb_buffer *out) {
+    tdb_json_string(out, "arch", arch);
+    tdb_json_optional_integer(out, "cus", cus, cus != 0);
+    tdb_json_optional_string(out, "product", product);
+}
+
+void tdb_describe_answer(const tdb_inquiry *inquiry, tdb_buffer *text) {
+    const tdb_answer *answer = &inquiry->answer;
+    const char *title = inquiry->tools->title;
+    if (answer->match == TDB_MATCH_NONE) {
+        tdb_buffer_format(text, "%s has no config for this problem, and would fail.", title);
+    } else if (answer->match == TDB_MATCH_UNDETERMINED) {
+        tdb_buffer_format(
+            text, "What %s would pick depends on something that tunedb does not model.", title);
+    } else if (answer->match == TDB_MATCH_DEFAULT) {
+        tdb_buffer_format(text, "Untuned, %s would use its built-in default.", title);
+    } else if (answer->table == NULL) {
+        tdb_buffer_format(text, "%s would use the config that the problem brings.", title);
+    } else {
+        tdb_buffer_format(text, "Untuned, %s would pick entry %" PRId64 " of %s%s.", title,
+                          answer->pick_index, answer->table->name,
+                          answer->borrowed ? ", a borrowed table" : "");
+    }
+}
+
+double tdb_padding_percent(const tdb_problem *problem, int64_t padding) {
+    const tdb_gemm_shape shape = tdb_problem_shape(problem, 0);
+    return 100 * (double)padding / ((double)padding + (double)(shape.m * shape.n * shape.k));
+}

@@ -1,0 +1,19 @@
+/* Devices and answers in a few words, the same in text and in JSON. */
+#ifndef TDB_COMMANDS_DESCRIBE_H
+#define TDB_COMMANDS_DESCRIBE_H
+
+#include "analysis/inquiry.h"
+
+/* "gfx942 (MI300X, 304 CUs)". */
+void tdb_describe_device(const tdb_device *device, tdb_buffer *text);
+
+/* The members "arch", "cus" and "product". */
+void tdb_describe_device_json(const char *arch, uint32_t cus, const char *product, tdb_buffer *out);
+
+/* The answer in one sentence. */
+void tdb_describe_answer(const tdb_inquiry *inquiry, tdb_buffer *text);
+
+/* The share of a kernel's work that this much padding is, in percent. */
+double tdb_padding_percent(const tdb_problem *problem, int64_t padding);
+
+#endif

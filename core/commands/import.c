@@ -1,0 +1,115 @@
+#include <stdio.h>
+
+#include "commands/arguments.h"
+#include "commands/git.h"
+#include "libraries/database.h"
+#include "support/json.h"
+
+/* Repositories come first, so that local files can replace their tables. */
+static tdb_status load(tdb_invocation *run) {
+    tdb_strings locations;
+    tdb_strings paths;
+    TDB_TRY(tdb_all_arguments(run, "git", false, &locations));
+    TDB_TRY(tdb_all_arguments(run, "git", true, &paths));
+    if (paths.count == 0) {
+        return TDB_FAIL(run->error, TDB_ERROR_USAGE, "give a SOURCE to import, or --git rocmlir");
+    }
+    for (size_t position = 0; position < locations.count; position++) {
+        TDB_TRY(tdb_git_fetch(run, locations.items[position], &paths.items[position]));
+    }
+    const tdb_status status =
+        tdb_sources_open(run->host, paths.items, paths.count, &run->sources, run->error);
+    for (size_t position = 0; status != TDB_OK && position < locations.count; position++) {
+        /* The checkout is about to go, so a message names the repository in its place. */
+        tdb_error *error = run->error;
+        const tdb_error blamed = *error;
+        if (tdb_text_starts_with(tdb_text_of(blamed.file), paths.items[position])) {
+            snprintf(error->file, sizeof error->file, "%s%s", locations.items[position],
+                     blamed.file + strlen(paths.items[position]));
+        }
+    }
+    return status;
+}
+
+static tdb_status copy_arch(const tdb_db *db, const char *name, tdb_builder *builder,
+                            tdb_error *error) {
+    tdb_device device;
+    TDB_TRY(tdb_device_init(&device, name, NULL, 0, error));
+    const size_t before = tdb_builder_count(builder);
+    for (size_t position = 0; position < db->tables.count; position++) {
+        if (tdb_same(db->tables.tables[position].info.arch, device.arch)) {
+            TDB_TRY(tdb_builder_copy(builder, &db->tables.tables[position], error));
+        }
+    }
+    if (tdb_builder_count(builder) == before) {
+        return TDB_FAIL(
+            error, TDB_ERROR_INPUT,
+            "the sources have no table for %s. `tunedb coverage` shows whose tables it borrows",
+            device.arch);
+    }
+    return TDB_OK;
+}
+
+static tdb_status select_tables(tdb_invocation *run, tdb_builder *builder) {
+    const tdb_db *db = run->sources.db;
+    tdb_strings archs;
+    TDB_TRY(tdb_all_arguments(run, "arch", false, &archs));
+    for (size_t position = 0; position < archs.count; position++) {
+        TDB_TRY(copy_arch(db, archs.items[position], builder, run->error));
+    }
+    for (size_t position = 0; archs.count == 0 && position < db->tables.count; position++) {
+        TDB_TRY(tdb_builder_copy(builder, &db->tables.tables[position], run->error));
+    }
+    return TDB_OK;
+}
+
+static void report(tdb_invocation *run, const char *path, size_t table_count, size_t size) {
+    if (tdb_argument(run, "json") == NULL || tdb_same(path, "-")) {
+        tdb_host_tell(run->host, "Wrote %zu table%s to %s (%zu bytes).", table_count,
+                      tdb_plural(table_count), path, size);
+        return;
+    }
+    tdb_json_begin_object(&run->out, NULL);
+    tdb_json_integer(&run->out, "tables", (int64_t)table_count);
+    tdb_json_integer(&run->out, "bytes", (int64_t)size);
+    tdb_json_end_line(&run->out);
+}
+
+static tdb_status write_database(tdb_invocation *run, const char *path, tdb_builder *builder,
+                                 tdb_buffer *file) {
+    TDB_TRY(select_tables(run, builder));
+    TDB_TRY(tdb_builder_finish(builder, NULL, NULL, file, run->error));
+    TDB_TRY(tdb_host_save(run->host, path, file, run->error));
+    report(run, path, tdb_builder_count(builder), file->size);
+    return TDB_OK;
+}
+
+static tdb_status run_import(tdb_invocation *run) {
+    const char *path = NULL;
+    TDB_TRY(tdb_output_argument(run, run->operands, "tables.tdb", &path));
+    TDB_TRY(load(run));
+    tdb_builder builder = {0};
+    tdb_buffer file = {0};
+    const tdb_status status = write_database(run, path, &builder, &file);
+    tdb_builder_free(&builder);
+    tdb_buffer_free(&file);
+    return status;
+}
+
+static const tdb_option options[] = {
+    {"output", "FILE", "the .tdb file to write", NULL},
+    {"git", "URL[@REF]", "fetch a repository's tuning files; rocmlir stands for the public one",
+     NULL},
+    {"arch", "ARCH", "keep only this arch's own tables; may be repeated", NULL},
+    TDB_JSON_OPTION,
+    {0},
+};
+
+const tdb_command tdb_import_command = {
+    .name = "import",
+    .usage = "[SOURCE]... [--git URL[@REF]]... -o OUT.tdb [--arch ARCH]...",
+    .summary = "Gather tables from checkouts, files and repositories into one .tdb file",
+    .example = "tunedb import --git rocmlir -o rocmlir.tdb",
+    .options = options,
+    .run = run_import,
+};

@@ -1,0 +1,144 @@
+#include "commands/answer_json.h"
+#include "commands/answer_text.h"
+#include "commands/problem_list.h"
+#include "commands/query.h"
+#include "libraries/database.h"
+#include "support/json.h"
+
+enum {
+    FLUSH_BYTES = 1 << 16,
+    MATCH_COUNT = TDB_MATCH_UNDETERMINED + 1,
+};
+
+typedef enum {
+    AS_JSON,
+    AS_DETAILED_JSON,
+    IN_FULL,
+    AS_ROWS,
+} presentation;
+
+typedef struct {
+    tdb_invocation *run;
+    tdb_inquiry inquiry;
+    tdb_page page;
+    presentation shown;
+    size_t answered;
+    size_t matches[MATCH_COUNT];
+    size_t borrowed;
+} picker;
+
+static tdb_status present(picker *state) {
+    tdb_invocation *run = state->run;
+    if (state->shown == AS_ROWS) {
+        tdb_write_answer_row(&state->inquiry, &state->page);
+        return TDB_OK;
+    }
+    TDB_TRY(tdb_inquiry_assess(&state->inquiry, run->error));
+    if (state->shown == IN_FULL) {
+        tdb_buffer_add_string(&run->out, state->answered > 1 ? "\n\n" : "");
+        tdb_write_answer_text(&state->inquiry, &state->page);
+    } else {
+        tdb_json_begin_object(&run->out, NULL);
+        tdb_write_answer_json(&state->inquiry, state->shown == AS_DETAILED_JSON, &run->out);
+        tdb_json_end_line(&run->out);
+    }
+    return run->out.size < FLUSH_BYTES ? TDB_OK : tdb_host_flush(run->host, &run->out, run->error);
+}
+
+static tdb_status answer_one(picker *state, tdb_query query, const tdb_listed_problem *listed) {
+    query.problem = &listed->problem;
+    query.config = listed->config ? listed->config : query.config;
+    if (query.library == NULL && listed->library != NULL &&
+        tdb_db_shelf(state->inquiry.db, listed->library) != NULL) {
+        query.library = listed->library;
+    }
+    TDB_TRY(tdb_inquiry_ask(&state->inquiry, &query, state->run->error));
+    state->answered++;
+    state->matches[state->inquiry.answer.match]++;
+    state->borrowed += state->inquiry.answer.borrowed;
+    return present(state);
+}
+
+static void write_totals(const picker *state) {
+    tdb_buffer *out = &state->run->out;
+    tdb_buffer_format(out, "\n%zu problems", state->answered);
+    const char *separator = ": ";
+    for (size_t step = 1; step <= MATCH_COUNT; step++) {
+        const tdb_match match = (tdb_match)(step % MATCH_COUNT);
+        if (state->matches[match] > 0) {
+            tdb_buffer_format(out, "%s%zu %s", separator, state->matches[match],
+                              tdb_match_name(match));
+            separator = ", ";
+        }
+    }
+    tdb_buffer_format(out, "; %zu from borrowed tables. --explain gives the reasons.\n",
+                      state->borrowed);
+}
+
+static presentation choose_presentation(const tdb_invocation *run, size_t problem_count) {
+    const bool explain = tdb_argument(run, "explain") != NULL;
+    if (tdb_argument(run, "json") != NULL) {
+        return explain ? AS_DETAILED_JSON : AS_JSON;
+    }
+    return explain || problem_count == 1 ? IN_FULL : AS_ROWS;
+}
+
+static tdb_status answer_all(tdb_invocation *run, const tdb_db *db, const tdb_query *query,
+                             const tdb_buffer *problems) {
+    const size_t count = TDB_ITEM_COUNT(tdb_listed_problem, *problems);
+    picker state = {run, .page = {.out = &run->out, .colour = run->host->colour},
+                    .shown = choose_presentation(run, count)};
+    tdb_status status = tdb_inquiry_init(&state.inquiry, db, &run->arena, run->error);
+    if (state.shown == AS_ROWS) {
+        tdb_page_headings(&state.page, TDB_ANSWER_HEADINGS);
+    }
+    for (size_t position = 0; status == TDB_OK && position < count; position++) {
+        status = answer_one(&state, *query, &TDB_ITEMS(tdb_listed_problem, *problems)[position]);
+    }
+    tdb_page_end_table(&state.page, 0);
+    if (state.shown == AS_ROWS) {
+        write_totals(&state);
+    }
+    run->unanswered = state.matches[TDB_MATCH_NONE] > 0;
+    return status;
+}
+
+static tdb_status run_pick(tdb_invocation *run) {
+    tdb_device device;
+    const tdb_db *db = NULL;
+    tdb_query query;
+    TDB_TRY(tdb_read_device(run, &device));
+    TDB_TRY(tdb_open_sources(run, false, &db));
+    TDB_TRY(tdb_read_query(run, db, &query));
+    TDB_TRY(tdb_number_argument(run, "top", 1, UINT32_MAX, &query.top));
+    query.device = &device;
+    query.config = tdb_argument(run, "config");
+    tdb_buffer problems = {0};
+    tdb_status status = tdb_list_problems(run, db, &device, &problems);
+    if (status == TDB_OK) {
+        status = answer_all(run, db, &query, &problems);
+    }
+    tdb_buffer_free(&problems);
+    return status;
+}
+
+static const tdb_option options[] = {
+    TDB_DB_OPTION,
+    {"problems", "FILE", "problems, one a line or as a table; - is standard input", NULL},
+    {"data-type", "TYPES", "the types, such as f16,bf16, of problems that name none", NULL},
+    {"top", "N", "list at most N candidates", NULL},
+    {"config", "CONFIG", "validate this config in place of reading a table", NULL},
+    {"explain", NULL, "every answer in full; with --json, every candidate's fields", NULL},
+    TDB_JSON_OPTION,
+    {0},
+};
+
+const tdb_command tdb_pick_command = {
+    .name = "pick",
+    .usage = "[--db SOURCE]... (--arch ARCH | --gpu NAME) (PROBLEM | --problems FILE)",
+    .summary = "Show the config that a problem gets on a device, and why",
+    .example = "tunedb pick --db rocmlir.tdb --gpu mi300x 'gemm f16 m=1 n=768 k=768'",
+    .options = options,
+    .takes_query = true,
+    .run = run_pick,
+};

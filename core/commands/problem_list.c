@@ -1,0 +1,143 @@
+#include "commands/problem_list.h"
+
+#include <inttypes.h>
+
+#include "commands/arguments.h"
+#include "support/names.h"
+#include "workloads/problems.h"
+#include "workloads/values.h"
+
+typedef struct {
+    tdb_invocation *run;
+    tdb_buffer *problems;
+    tdb_names seen;
+    tdb_buffer key;
+    uint64_t repeats;
+} collector;
+
+static tdb_status is_repeat(collector *state, const tdb_record *record, bool *repeat) {
+    tdb_identity identity;
+    tdb_problem_identify(&record->problem, &identity);
+    tdb_buffer_truncate(&state->key, 0);
+    tdb_buffer_add(&state->key, &identity, sizeof identity);
+    tdb_buffer_add_text(&state->key, record->config);
+    TDB_TRY(tdb_buffer_status(&state->key, state->run->error));
+    const uint32_t before = state->seen.count;
+    uint32_t number = 0;
+    TDB_TRY(tdb_names_add(&state->seen, tdb_buffer_text(&state->key), &number, state->run->error));
+    *repeat = number < before;
+    return TDB_OK;
+}
+
+static tdb_status collect(void *context, const tdb_record *record) {
+    collector *state = context;
+    tdb_error *error = state->run->error;
+    bool repeat = false;
+    if (record->once) {
+        TDB_TRY(is_repeat(state, record, &repeat));
+    }
+    if (repeat) {
+        state->repeats++;
+        return TDB_OK;
+    }
+    if (TDB_ITEM_COUNT(tdb_listed_problem, *state->problems) == TDB_MAX_PROBLEMS) {
+        return TDB_FAIL(error, TDB_ERROR_LIMIT,
+                        "there are more than the limit of %d problems. Split the file",
+                        TDB_MAX_PROBLEMS);
+    }
+    tdb_listed_problem listed = {record->problem, NULL, record->library};
+    if (record->config.length > 0) {
+        listed.config = tdb_arena_copy(&state->run->arena, record->config);
+        state->problems->failed |= listed.config == NULL;
+    }
+    tdb_buffer_add(state->problems, &listed, sizeof listed);
+    return tdb_buffer_status(state->problems, error);
+}
+
+static tdb_status read_types(const tdb_invocation *run, tdb_record_sink *sink) {
+    const char *option = tdb_argument(run, "data-type");
+    uint32_t seen = 0;
+    size_t count = 0;
+    for (tdb_text rest = tdb_text_of(option ? option : ""); rest.length > 0;) {
+        const tdb_text name = tdb_text_take(&rest, ',');
+        const tdb_type type = tdb_type_parse(name);
+        if (type == TDB_TYPE_UNSET) {
+            return tdb_fail_unknown_type(name, run->error);
+        }
+        if ((seen >> type & 1) == 0) {
+            sink->types[count++] = type;
+        }
+        seen |= 1U << type;
+    }
+    return TDB_OK;
+}
+
+static tdb_type only_type(const tdb_db *db) {
+    const size_t count = tdb_table_count(db);
+    for (size_t position = 1; position < count; position++) {
+        if (!tdb_same(tdb_table_at(db, position)->type, tdb_table_at(db, 0)->type)) {
+            return TDB_TYPE_UNSET;
+        }
+    }
+    return count > 0 ? tdb_type_parse(tdb_text_of(tdb_table_at(db, 0)->type)) : TDB_TYPE_UNSET;
+}
+
+/* A problem whose quotes were forgotten arrives as several operands. */
+static tdb_status read_operands(const tdb_invocation *run, tdb_record_sink *sink) {
+    tdb_buffer line = {0};
+    for (size_t position = 0; position < run->operands.count; position++) {
+        tdb_buffer_add_item(&line, " ", run->operands.items[position]);
+    }
+    const tdb_status status = line.failed ? TDB_FAIL_MEMORY(run->error)
+                                          : tdb_read_problem_line(tdb_buffer_text(&line), sink);
+    tdb_buffer_free(&line);
+    return status;
+}
+
+static tdb_status read_all(tdb_invocation *run, tdb_record_sink *sink) {
+    tdb_strings files;
+    TDB_TRY(tdb_all_arguments(run, "problems", false, &files));
+    if ((files.count > 0) == (run->operands.count > 0)) {
+        return TDB_FAIL(
+            run->error, TDB_ERROR_USAGE,
+            "give either a problem, such as 'gemm f16 m=1024 n=1024 k=1024', or --problems FILE");
+    }
+    TDB_TRY(read_types(run, sink));
+    sink->may_drop = files.count > 0;
+    for (size_t position = 0; position < files.count; position++) {
+        TDB_TRY(tdb_read_problem_file(run->host, files.items[position], sink));
+    }
+    return files.count > 0 ? TDB_OK : read_operands(run, sink);
+}
+
+tdb_status tdb_list_problems(tdb_invocation *run, const tdb_db *db, const tdb_device *device,
+                             tdb_buffer *problems) {
+    collector state = {.run = run, .problems = problems};
+    tdb_record_sink sink = {.arch = device->arch,
+                            .last_resort = only_type(db),
+                            .visit = collect,
+                            .state = &state,
+                            .error = run->error};
+    const tdb_status status = read_all(run, &sink);
+    tdb_names_free(&state.seen);
+    tdb_buffer_free(&state.key);
+    TDB_TRY(status);
+    if (state.repeats > 0) {
+        tdb_host_tell(run->host,
+                      "tunedb: note: %" PRIu64
+                      " repeated problem%s dropped, as the dialect's own runner does",
+                      state.repeats, tdb_plural(state.repeats));
+    }
+    if (sink.dropped_lines > 0) {
+        tdb_host_tell(run->host,
+                      "tunedb: note: %" PRIu64
+                      " line%s dropped, of a type that the dialect's own runner skips on %s",
+                      sink.dropped_lines, tdb_plural(sink.dropped_lines), device->arch);
+    }
+    if (problems->size == 0) {
+        const char *file = tdb_argument(run, "problems");
+        return tdb_blame(TDB_FAIL(run->error, TDB_ERROR_INPUT, "there is no problem to answer"),
+                         run->error, file ? file : "", 0);
+    }
+    return TDB_OK;
+}

@@ -1,0 +1,19 @@
+/* The problems that a command line names, as an operand or with --problems. */
+#ifndef TDB_COMMANDS_PROBLEM_LIST_H
+#define TDB_COMMANDS_PROBLEM_LIST_H
+
+#include "commands/command.h"
+
+#define TDB_MAX_PROBLEMS 2000000
+
+typedef struct {
+    tdb_problem problem;
+    const char *config;  /* or NULL */
+    const char *library; /* that the dialect implies, or NULL */
+} tdb_listed_problem;
+
+/* Adds at least one tdb_listed_problem to `problems`, which the caller frees, or fails. */
+tdb_status tdb_list_problems(tdb_invocation *run, const tdb_db *db, const tdb_device *device,
+                             tdb_buffer *problems);
+
+#endif

@@ -1,0 +1,86 @@
+#include "commands/query.h"
+
+#include "libraries/database.h"
+
+static tdb_status set_library(tdb_query *query, const char *value, tdb_error *error) {
+    const tdb_library_tools *tools = tdb_tools_find(value);
+    if (tools == NULL) {
+        return TDB_FAIL(
+            error, TDB_ERROR_USAGE,
+            "'%s' is not a library that tunedb knows. `tunedb tables` lists the loaded ones",
+            value);
+    }
+    query->library = tools->name;
+    return TDB_OK;
+}
+
+/* Gives a known policy its own spelling. The library that is asked refuses any that it lacks. */
+static tdb_status set_policy(tdb_query *query, const char *value, tdb_error *error) {
+    (void)error;
+    query->policy = value;
+    const tdb_library_tools *tools = NULL;
+    for (size_t position = 0; (tools = tdb_tools_at(position)) != NULL; position++) {
+        for (const tdb_policy_info *policy = tools->policies; policy->name != NULL; policy++) {
+            if (tdb_text_names(tdb_text_of(value), policy->name)) {
+                query->policy = policy->name;
+            }
+        }
+    }
+    return TDB_OK;
+}
+
+const tdb_option tdb_query_options[] = {
+    {"arch", "ARCH", "the device's arch, such as gfx942", NULL},
+    {"gpu", "NAME", "a product, such as mi300x, in place of --arch and --cus", NULL},
+    {"cus", "N", "the device's CU count", NULL},
+    {"library", "NAME", "whose tables to ask, when several libraries are loaded", set_library},
+    {"policy", "NAME", "the lookup rule, in place of the one that the source implies", set_policy},
+    {0},
+};
+
+tdb_status tdb_open_sources(tdb_invocation *run, bool with_operands, const tdb_db **db) {
+    tdb_strings paths;
+    TDB_TRY(tdb_all_arguments(run, "db", with_operands, &paths));
+    if (paths.count > 0) {
+        TDB_TRY(tdb_sources_open(run->host, paths.items, paths.count, &run->sources, run->error));
+    }
+    *db = paths.count > 0 ? run->sources.db : run->default_db;
+    if (*db == NULL) {
+        return TDB_FAIL(run->error, TDB_ERROR_USAGE,
+                        "no tables are given. Name a checkout or a .tdb file with --db; `tunedb "
+                        "import --git rocmlir -o rocmlir.tdb` fetches AMD's");
+    }
+    return TDB_OK;
+}
+
+bool tdb_names_device(const tdb_invocation *run) {
+    return tdb_argument(run, "arch") || tdb_argument(run, "gpu") || tdb_argument(run, "cus");
+}
+
+tdb_status tdb_read_device(const tdb_invocation *run, tdb_device *device) {
+    uint32_t cus = 0;
+    TDB_TRY(tdb_number_argument(run, "cus", 1, UINT32_MAX, &cus));
+    return tdb_device_init(device, tdb_argument(run, "arch"), tdb_argument(run, "gpu"), cus,
+                           run->error);
+}
+
+tdb_status tdb_read_query(const tdb_invocation *run, const tdb_db *db, tdb_query *query) {
+    *query = (tdb_query){0};
+    const tdb_library_tools *tools = NULL;
+    for (size_t position = 0; (tools = tdb_tools_at(position)) != NULL; position++) {
+        if (tools->read_environment != NULL) {
+            tools->read_environment(run->host, query);
+        }
+    }
+    for (size_t position = 0; position < run->setting_count; position++) {
+        const tdb_setting *setting = &run->settings[position];
+        if (setting->option->apply != NULL) {
+            TDB_TRY(setting->option->apply(query, setting->value, run->error));
+        }
+    }
+    if (query->library != NULL && tdb_db_shelf(db, query->library) == NULL) {
+        return TDB_FAIL(run->error, TDB_ERROR_USAGE, "the sources have no tables of library %s",
+                        query->library);
+    }
+    return TDB_OK;
+}

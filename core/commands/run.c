@@ -1,0 +1,84 @@
+#include "commands/arguments.h"
+#include "commands/help.h"
+
+enum {
+    EXIT_DONE,
+    EXIT_UNANSWERED,
+    EXIT_FAILED,
+};
+
+static const tdb_command *const commands[] = {
+    &tdb_pick_command,   &tdb_coverage_command, &tdb_dashboard_command, &tdb_import_command,
+    &tdb_tables_command, &tdb_devices_command,  &tdb_problems_command,
+};
+
+const char *tdb_version(void) {
+    return TDB_VERSION;
+}
+
+static bool asks_for_help(const char *argument) {
+    return tdb_same(argument, "--help") || tdb_same(argument, "-h");
+}
+
+static tdb_status find_command(const char *name, const tdb_command **command, tdb_error *error) {
+    for (size_t position = 0; position < TDB_COUNT(commands); position++) {
+        *command = commands[position];
+        if (tdb_same((*command)->name, name)) {
+            return TDB_OK;
+        }
+    }
+    return TDB_FAIL(error, TDB_ERROR_USAGE, "'%s' is not a command. `tunedb --help` lists them",
+                    name);
+}
+
+static tdb_status dispatch(tdb_invocation *run, const char *const *arguments, size_t count) {
+    if (count == 0) {
+        tdb_write_overview(run, commands, TDB_COUNT(commands));
+        run->host->print(run->host->context, TDB_MESSAGES, tdb_buffer_string(&run->out),
+                         run->out.size, NULL);
+        return TDB_FAIL(run->error, TDB_ERROR_USAGE, "no command is given");
+    }
+    if (tdb_same(arguments[0], "--version")) {
+        tdb_buffer_format(&run->out, "tunedb %s\n", tdb_version());
+        return TDB_OK;
+    }
+    bool wants_help = asks_for_help(arguments[0]) || tdb_same(arguments[0], "help");
+    if (wants_help && count == 1) {
+        tdb_write_overview(run, commands, TDB_COUNT(commands));
+        return TDB_OK;
+    }
+    const tdb_command *command = NULL;
+    TDB_TRY(find_command(arguments[wants_help], &command, run->error));
+    for (size_t position = 1; position < count && !tdb_same(arguments[position], "--");
+         position++) {
+        wants_help = wants_help || asks_for_help(arguments[position]);
+    }
+    if (wants_help) {
+        tdb_write_help(run, command);
+        return TDB_OK;
+    }
+    TDB_TRY(tdb_arguments_parse(run, command, arguments + 1, count - 1));
+    return command->run(run);
+}
+
+int tdb_run(const tdb_host *host, const tdb_db *db, const char *const *arguments,
+            size_t argument_count, tdb_error *error) {
+    tdb_error unwanted;
+    tdb_invocation run = {host, db, .error = error ? error : &unwanted};
+    *run.error = (tdb_error){.status = TDB_OK};
+    tdb_status status = dispatch(&run, arguments, argument_count);
+    if (status == TDB_OK) {
+        status = tdb_host_flush(host, &run.out, run.error);
+    }
+    if (status != TDB_OK) {
+        tdb_host_report(host, "error", run.error);
+    }
+    tdb_sources_close(host, &run.sources);
+    tdb_buffer_free(&run.out);
+    tdb_arena_free(&run.arena);
+    if (status != TDB_OK) {
+        return EXIT_FAILED;
+    }
+    *run.error = (tdb_error){.status = TDB_OK};
+    return run.unanswered ? EXIT_UNANSWERED : EXIT_DONE;
+}

@@ -1,0 +1,267 @@
+/* What an application embeds: open a .tdb file, and ask which config a problem gets on a device.
+ *
+ * Nothing here does I/O or keeps global state. Only tdb_open allocates. An open database is
+ * immutable, so any number of threads may query it at once.
+ *
+ * Structs grow at their end from release to release, and zero always selects the default: start
+ * each from `{0}` or from its init function. */
+#ifndef TUNEDB_LOOKUP_H
+#define TUNEDB_LOOKUP_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Errors */
+
+typedef enum {
+    TDB_OK,
+    TDB_ERROR_USAGE,       /* an argument or option is wrong */
+    TDB_ERROR_INPUT,       /* a file or problem cannot be read as what it should be */
+    TDB_ERROR_UNSUPPORTED, /* a format or version that is recognised but not handled */
+    TDB_ERROR_DAMAGED,     /* a .tdb file fails validation */
+    TDB_ERROR_LIMIT,       /* input is past a stated limit */
+    TDB_ERROR_IO,
+    TDB_ERROR_MEMORY,
+} tdb_status;
+
+/* Filled when a call fails. Every `error` argument may be NULL. */
+typedef struct {
+    tdb_status status;
+    uint64_t line;  /* from 1; 0 when no line is to blame */
+    char file[512]; /* empty when no file is to blame */
+    char message[768];
+} tdb_error;
+
+/* "usage", "input" and so on. */
+const char *tdb_status_name(tdb_status status);
+
+/* Devices */
+
+typedef struct tdb_arch tdb_arch;
+
+typedef struct {
+    char arch[32];         /* lower case, without triple or features: "gfx942" */
+    char product[64];      /* "MI300X"; empty when unknown */
+    uint32_t cus;          /* 0 when unknown */
+    uint32_t chiplets;     /* 0 when unknown */
+    const tdb_arch *facts; /* private; NULL for an arch of no known family */
+} tdb_device;
+
+/* Describes a device by its arch ("amdgcn-amd-amdhsa:gfx942:sramecc+:xnack-"), its product name
+ * ("AMD Instinct MI300X VF"), or both; either may be NULL. A known product supplies the arch, and
+ * the CU count when `cus` is 0. */
+tdb_status tdb_device_init(tdb_device *device, const char *arch, const char *product, uint32_t cus,
+                           tdb_error *error);
+
+/* Problems. The values of these enums are stored in .tdb files. */
+
+typedef enum {
+    TDB_GEMM,
+    TDB_CONV,
+    TDB_ATTENTION,
+    TDB_GEMM_GEMM,
+    TDB_CONV_GEMM,
+} tdb_operation;
+
+typedef enum {
+    TDB_TYPE_UNSET,
+    TDB_F32,
+    TDB_F16,
+    TDB_BF16,
+    TDB_I8,
+    TDB_FP8, /* e4m3 in the device's own encoding */
+    TDB_BF8, /* e5m2 in the device's own encoding */
+    TDB_FP8_FNUZ,
+    TDB_BF8_FNUZ,
+    TDB_FP8_OCP,
+    TDB_BF8_OCP,
+    TDB_FP4,
+    TDB_F64,
+    TDB_I32,
+} tdb_type;
+
+typedef enum {
+    TDB_FORWARD,
+    TDB_BACKWARD_DATA,
+    TDB_BACKWARD_WEIGHT,
+} tdb_direction;
+
+/* Also describes gemm+gemm, whose second product has `o` columns. */
+typedef struct {
+    int64_t m, n, k, g, o;
+    int64_t trans_a, trans_b, trans_c, trans_o;
+    int64_t scaled, trans_scale_a, trans_scale_b;
+} tdb_gemm;
+
+/* Also describes conv+gemm. `c` and `k` are totals over all groups. A layout lists the dimensions
+ * in memory order, padded with zero bytes: G groups, N batch or output channels, C channels,
+ * 0 height, 1 width. */
+typedef struct {
+    int64_t direction; /* a tdb_direction */
+    char filter_layout[8], input_layout[8], output_layout[8];
+    int64_t n, c, h, w, k, y, x, groups;
+    int64_t dilation_h, dilation_w, stride_h, stride_w;
+    int64_t pad_top, pad_left, pad_bottom, pad_right;
+    int64_t o, trans_c, trans_o;
+} tdb_conv;
+
+typedef struct {
+    int64_t g, seq_len_q, seq_len_k, head_dim_qk, head_dim_v, num_heads_q, num_heads_kv, split_kv;
+    int64_t trans_q, trans_k, trans_v, trans_o;
+    int64_t causal, return_lse, scale, bias, trans_bias, sliding_window;
+} tdb_attention;
+
+/* Flags are 0 or 1. */
+typedef struct {
+    tdb_operation operation;
+    tdb_type type;     /* of operand A, the filter or Q */
+    tdb_type type_b;   /* unset: the same as `type` */
+    tdb_type type_out; /* unset: i32 for i8, f32 for 8- and 4-bit floats, else `type` */
+    union {
+        tdb_gemm gemm;
+        tdb_conv conv;
+        tdb_attention attention;
+    };
+} tdb_problem;
+
+/* Sets every field to its default. The caller then fills in the sizes. */
+void tdb_problem_init(tdb_problem *problem, tdb_operation operation, tdb_type type);
+
+/* Fails unless every field is in range and the sizes agree. A query's problem must pass. */
+tdb_status tdb_problem_check(const tdb_problem *problem, tdb_error *error);
+
+/* Databases */
+
+typedef struct tdb_db tdb_db;
+
+/* Validates the whole file, then borrows `bytes`, which must stay unchanged until tdb_close and
+ * need no alignment. On failure *db is NULL. */
+tdb_status tdb_open(const void *bytes, size_t size, tdb_db **db, tdb_error *error);
+
+/* `db` may be NULL. */
+void tdb_close(tdb_db *db);
+
+/* Queries */
+
+typedef enum {
+    TDB_AUTOMATIC,
+    TDB_YES,
+    TDB_NO,
+} tdb_choice;
+
+/* What rocMLIR takes from its environment, its function attributes and its version. */
+typedef struct {
+    tdb_choice accel;  /* use the matrix units; automatic: as arch and type imply */
+    bool has_list_max; /* false: `narrowing` keeps 30 entries */
+    uint32_t list_max; /* ROCMLIR_QUICK_TUNING_LIST_MAX */
+    bool strict_kpack; /* switch the kpack relaxation off */
+    bool alias_bf16;   /* `monolith`: every f16 key without a bf16 twin serves bf16 too */
+    bool fused_reduction;
+    uint32_t schedule_version; /* 1 to 4; 0 means 1 */
+} tdb_rocmlir_options;
+
+typedef struct {
+    const tdb_device *device;
+    const tdb_problem *problem;
+    const char *library; /* NULL: the loaded library whose tables suit the query best */
+    const char *policy;  /* NULL: the default of the library's tables */
+    const char *config;  /* a config to validate and use in place of any table's; usually NULL */
+    uint32_t top;        /* the most candidates wanted; 0: as many as the policy gives */
+    tdb_rocmlir_options rocmlir;
+} tdb_query;
+
+typedef enum {
+    TDB_MATCH_NONE,         /* the library would fail */
+    TDB_MATCH_EXACT,        /* this problem is in the table */
+    TDB_MATCH_NEAREST,      /* another size's row */
+    TDB_MATCH_PREDICTED,    /* tunedb's predictor ranked the candidates */
+    TDB_MATCH_GENERAL,      /* the table's list for any problem */
+    TDB_MATCH_DEFAULT,      /* a built-in constant or formula */
+    TDB_MATCH_UNDETERMINED, /* the library decides by something that tunedb does not model */
+} tdb_match;
+
+typedef enum {
+    TDB_EVIDENCE_IMPORTED,   /* from a library's files */
+    TDB_EVIDENCE_MEASURED,   /* the database holds timings from this arch */
+    TDB_EVIDENCE_UNMEASURED, /* never run on this arch */
+} tdb_evidence;
+
+const char *tdb_match_name(tdb_match match);
+const char *tdb_evidence_name(tdb_evidence evidence);
+
+/* What a table was made for. Strings are never NULL, and live as long as the database. */
+typedef struct {
+    const char *library;
+    const char *name; /* "gfx942_gemm_f16" */
+    const char *arch;
+    const char *product; /* empty: any */
+    const char *operation;
+    const char *type;
+    const char *variant;  /* tells tables of one name apart, in the library's own terms */
+    const char *alias_of; /* the table whose configs this one reuses; usually empty */
+    const char *policy;   /* the policy that the table's source implies */
+    const char *origin;   /* where the data came from */
+    uint32_t cus;         /* 0: any */
+    tdb_evidence evidence;
+    uint32_t config_count;
+} tdb_table_info;
+
+size_t tdb_table_count(const tdb_db *db);
+
+/* NULL past the end. Tables are sorted by library and name. */
+const tdb_table_info *tdb_table_at(const tdb_db *db, size_t position);
+
+typedef struct {
+    const char *config; /* lives as long as the database */
+    uint32_t index;     /* position in the table's list */
+} tdb_candidate;
+
+/* One step of the trail, which can point into the query's device and config. tdb_step_describe in
+ * tools.h puts it into words. */
+typedef struct {
+    uint32_t code;
+    const char *words[3];
+    int64_t numbers[5];
+} tdb_step;
+
+#define TDB_CONFIG_SIZE 512
+
+typedef struct {
+    /* The caller's storage, which a query leaves in place. A capacity may be 0. */
+    tdb_candidate *candidates;
+    size_t candidate_capacity;
+    tdb_step *steps;
+    size_t step_capacity;
+
+    /* How many there are, which can be more than the storage took. */
+    size_t candidate_count;
+    size_t step_count;
+
+    const char *library;
+    const char *policy;
+    const tdb_table_info *table; /* NULL when none applies */
+    tdb_match match;
+    bool borrowed; /* the table belongs to another arch, product or type */
+    tdb_evidence evidence;
+    int64_t pick_index;         /* position in the table's list; -1 when the pick is not from it */
+    char pick[TDB_CONFIG_SIZE]; /* what runs without tuning; empty when nothing does */
+} tdb_answer;
+
+/* Finds the table and its candidates, and stops there: `pick` stays empty, and `match` describes
+ * the list. A problem with no answer is no failure; it has TDB_MATCH_NONE. */
+tdb_status tdb_lookup(const tdb_db *db, const tdb_query *query, tdb_answer *answer,
+                      tdb_error *error);
+
+/* Does the same, checks the problem, and chooses the config that runs without tuning. */
+tdb_status tdb_pick(const tdb_db *db, const tdb_query *query, tdb_answer *answer, tdb_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,103 @@
+/* Everything beyond lookup: reading problems and sources, wording a trail, and the commands.
+ * The core reaches the outside world only through a tdb_host. */
+#ifndef TUNEDB_TOOLS_H
+#define TUNEDB_TOOLS_H
+
+#include "tunedb/lookup.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The host */
+
+typedef enum {
+    TDB_PATH_MISSING,
+    TDB_PATH_FILE,
+    TDB_PATH_FOLDER,
+} tdb_path_kind;
+
+typedef enum {
+    TDB_OUTPUT,
+    TDB_MESSAGES,
+} tdb_stream;
+
+/* A visitor's failure stops the host's loop, and is what the host returns. */
+typedef tdb_status (*tdb_chunk_visitor)(void *state, const char *bytes, size_t size);
+typedef tdb_status (*tdb_entry_visitor)(void *state, const char *name, tdb_path_kind kind);
+
+/* A host that fails puts the bare cause into `error` ("permission denied"); the core adds the
+ * path. The functions from `run_git` on may be NULL, which disables what needs them. */
+typedef struct {
+    void *context;
+    bool colour;       /* TDB_OUTPUT is a terminal that wants colour */
+    const char *share; /* the folder that holds dashboard.html; NULL when there is none */
+
+    tdb_path_kind (*inspect)(void *context, const char *path);
+    /* Visits a folder's entries in any order, leaving out symbolic links to folders. */
+    tdb_status (*list)(void *context, const char *path, tdb_entry_visitor visit, void *state,
+                       tdb_error *error);
+    /* Gives a whole file, valid until `unmap`. */
+    tdb_status (*map)(void *context, const char *path, const void **bytes, size_t *size,
+                      tdb_error *error);
+    void (*unmap)(void *context, const void *bytes, size_t size);
+    /* Pushes a file in chunks, unpacking gzip. The path "-" is standard input. */
+    tdb_status (*stream)(void *context, const char *path, tdb_chunk_visitor visit, void *state,
+                         tdb_error *error);
+    /* Makes the file appear whole or not at all, creating its folder if need be. */
+    tdb_status (*save)(void *context, const char *path, const void *bytes, size_t size,
+                       tdb_error *error);
+    tdb_status (*print)(void *context, tdb_stream stream, const char *bytes, size_t size,
+                        tdb_error *error);
+    /* NULL when the variable is unset. Valid until the next call. */
+    const char *(*environment)(void *context, const char *name);
+
+    /* Runs git with the NULL-terminated arguments. Its own messages go to the user. */
+    tdb_status (*run_git)(void *context, const char *const *arguments, tdb_error *error);
+    /* Makes an empty folder, which the host removes when the command has ended. */
+    tdb_status (*make_scratch_folder)(void *context, char *path, size_t capacity, tdb_error *error);
+    /* Serves one page on loopback until the user stops it. Port 0 is any free port. */
+    tdb_status (*serve)(void *context, const char *page, size_t size, uint16_t port,
+                        bool open_browser, tdb_error *error);
+    /* Replaces the line that tells how far long work has come; an empty text removes it. */
+    void (*progress)(void *context, const char *text);
+} tdb_host;
+
+/* Problems */
+
+/* Reads one problem in the short form or in a library's dialect. A line that stands for several
+ * problems is an error. */
+tdb_status tdb_problem_parse(const char *text, tdb_problem *problem, tdb_error *error);
+
+/* Writes the short form. Like snprintf, returns the length that the whole text needs. */
+size_t tdb_problem_format(const tdb_problem *problem, char *text, size_t capacity);
+
+/* Trails */
+
+/* Puts a step of `answer` into words, and returns the name of its kind ("table", "rejected"). */
+const char *tdb_step_describe(const tdb_answer *answer, const tdb_step *step, char *text,
+                              size_t capacity);
+
+/* Sources */
+
+/* Reads .tdb files, libraries' own files and folders into the bytes of one .tdb file, which the
+ * caller frees with free(). A later source replaces an earlier one table by table. Warnings go to
+ * TDB_MESSAGES. */
+tdb_status tdb_import(const tdb_host *host, const char *const *paths, size_t path_count,
+                      void **bytes, size_t *size, tdb_error *error);
+
+/* Commands */
+
+const char *tdb_version(void);
+
+/* Runs a `tunedb` command line, less the program's name, and returns its exit status: 0 done,
+ * 1 a problem had no answer, 2 failed. A failure is printed to TDB_MESSAGES and left in `error`.
+ * `db`, which may be NULL, serves commands that are given no source. */
+int tdb_run(const tdb_host *host, const tdb_db *db, const char *const *arguments,
+            size_t argument_count, tdb_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

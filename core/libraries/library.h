@@ -1,0 +1,20 @@
+/* What a library gives to lookup. */
+#ifndef TDB_LIBRARIES_LIBRARY_H
+#define TDB_LIBRARIES_LIBRARY_H
+
+#include "model/answer.h"
+#include "store/file.h"
+
+typedef struct {
+    const char *name;
+    /* Validates the library's own parts of its tables, and builds whatever makes queries fast. */
+    tdb_status (*open)(tdb_tables tables, tdb_arena *arena, const void **index, tdb_error *error);
+    /* Fills a reset answer, without allocating. `choose` asks for the pick too. */
+    tdb_status (*answer)(const void *index, const tdb_query *query, bool choose, tdb_answer *answer,
+                         tdb_error *error);
+} tdb_library;
+
+/* NULL for an unknown name. */
+const tdb_library *tdb_library_find(const char *name);
+
+#endif

@@ -1,0 +1,25 @@
+#include "libraries/library_tools.h"
+
+#include <inttypes.h>
+
+tdb_status tdb_option_number(const char *option, const char *text, uint32_t lowest,
+                             uint32_t highest, uint32_t *number, tdb_error *error) {
+    uint64_t value = 0;
+    if (!tdb_text_to_unsigned(tdb_text_trim(tdb_text_of(text)), 10, &value) || value < lowest ||
+        value > highest) {
+        return TDB_FAIL(error, TDB_ERROR_USAGE,
+                        "--%s takes a whole number from %" PRIu32 " to %" PRIu32 ", not '%s'",
+                        option, lowest, highest, text);
+    }
+    *number = (uint32_t)value;
+    return TDB_OK;
+}
+
+const char *tdb_step_describe(const tdb_answer *answer, const tdb_step *step, char *text,
+                              size_t capacity) {
+    tdb_buffer sentence = {0};
+    const char *kind = tdb_tools_find(answer->library)->describe_step(step, &sentence);
+    tdb_text_copy(tdb_buffer_text(&sentence), text, capacity);
+    tdb_buffer_free(&sentence);
+    return kind;
+}

@@ -1,0 +1,193 @@
+#include "libraries/rocmlir/lookup/index.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+const char *tdb_rocmlir_policy_name(tdb_rocmlir_policy policy) {
+    static const char *const names[TDB_ROCMLIR_POLICY_COUNT] = {"monolith", "narrowing"};
+    return names[policy];
+}
+
+const char *tdb_rocmlir_section_name(tdb_rocmlir_section section) {
+    static const char *const names[TDB_SECTION_ALL] = {"NonAccel", "Accel", "GemmGemm"};
+    return names[section];
+}
+
+const char *tdb_rocmlir_operation_name(tdb_operation operation) {
+    static const char *const names[TDB_OPERATION_COUNT] = {
+        "gemm", "conv", "attention", "gemmelementwisegemm", "convelementwisegemm"};
+    return names[operation];
+}
+
+tdb_rocmlir_section tdb_rocmlir_usual_section(const tdb_table_info *table) {
+    tdb_operation operation = TDB_GEMM;
+    tdb_operation_parse(tdb_text_of(table->operation), &operation);
+    if (tdb_operation_is_fused(operation)) {
+        return TDB_SECTION_GEMM_GEMM;
+    }
+    return tdb_text_starts_with(tdb_text_of(table->name), "gfx1") && tdb_same(table->type, "f32")
+               ? TDB_SECTION_NON_ACCEL
+               : TDB_SECTION_ACCEL;
+}
+
+typedef struct {
+    const tdb_rocmlir_list *lists;
+    size_t count;
+    tdb_rocmlir_key *scratch; /* room for two keys a list */
+    tdb_arena *arena;
+} index_builder;
+
+static bool is_relative(const tdb_table_info *table, tdb_rocmlir_section section,
+                        const char *ending) {
+    const tdb_text key = tdb_text_of(table->name);
+    if (section >= TDB_SECTION_ALL) {
+        return tdb_text_ends_with(key, ending) &&
+               (section == TDB_SECTION_ALL || tdb_text_starts_with(key, "gfx1"));
+    }
+    /* The monolith's test lets any key pass that is shorter than the ending. */
+    return tdb_same(table->variant, tdb_rocmlir_section_name(section)) &&
+           (key.length < strlen(ending) || tdb_text_ends_with(key, ending));
+}
+
+static tdb_rocmlir_key make_key(const char *key, const tdb_rocmlir_list *list, const char *ending) {
+    const size_t arch_length = strcspn(key, "_");
+    const bool has_ending = tdb_same(key + arch_length, ending);
+    return (tdb_rocmlir_key){
+        .head = tdb_rocmlir_head(key, strlen(key)),
+        .key = key,
+        .list = list,
+        .regular = has_ending && arch_length < 8,
+        .other_kind = !has_ending || list->table->info.alias_of[0] != '\0',
+    };
+}
+
+static bool in_usual_section(const tdb_table_info *table) {
+    return tdb_same(table->variant, tdb_rocmlir_section_name(tdb_rocmlir_usual_section(table)));
+}
+
+/* Of equal keys, the first serves: a real row, in its usual section, else the earlier table. */
+static int compare_keys(const void *left, const void *right) {
+    const tdb_rocmlir_key *first = left;
+    const tdb_rocmlir_key *second = right;
+    int order = strcmp(first->key, second->key);
+    order = order != 0 ? order : first->assumed_alias - second->assumed_alias;
+    order = order != 0 ? order
+                       : in_usual_section(&second->list->table->info) -
+                             in_usual_section(&first->list->table->info);
+    return order != 0 ? order : (first->list > second->list) - (first->list < second->list);
+}
+
+/* Gives the group the first `count` keys of the scratch space. */
+static bool keep_keys(const index_builder *builder, size_t count, tdb_rocmlir_group *group) {
+    if (count == 0) {
+        return true;
+    }
+    tdb_rocmlir_key *keys = TDB_NEW(builder->arena, tdb_rocmlir_key, count);
+    if (keys == NULL) {
+        return false;
+    }
+    qsort(builder->scratch, count, sizeof *keys, compare_keys);
+    for (size_t position = 0; position < count; position++) {
+        const tdb_rocmlir_key *key = &builder->scratch[position];
+        if (position == 0 || !tdb_same(key[-1].key, key->key)) {
+            keys[group->count++] = *key;
+        }
+    }
+    group->keys = keys;
+    return true;
+}
+
+static bool build_group(const index_builder *builder, tdb_rocmlir_section section,
+                        tdb_operation operation, tdb_type type, tdb_rocmlir_group *group) {
+    snprintf(group->ending, sizeof group->ending, "_%s_%s", tdb_rocmlir_operation_name(operation),
+             tdb_type_name(type));
+    size_t count = 0;
+    for (size_t position = 0; position < builder->count; position++) {
+        const tdb_rocmlir_list *list = &builder->lists[position];
+        if (is_relative(&list->table->info, section, group->ending)) {
+            builder->scratch[count++] = make_key(list->table->info.name, list, group->ending);
+        }
+    }
+    return keep_keys(builder, count, group);
+}
+
+static bool build_aliased_group(const index_builder *builder, const tdb_rocmlir_group *bf16,
+                                const tdb_rocmlir_group *f16, tdb_rocmlir_group *group) {
+    memcpy(group->ending, bf16->ending, sizeof group->ending);
+    size_t count = 0;
+    for (; count < bf16->count; count++) {
+        builder->scratch[count] = bf16->keys[count];
+    }
+    for (size_t position = 0; position < f16->count; position++) {
+        const tdb_rocmlir_key *twin = &f16->keys[position];
+        if (!twin->regular) {
+            continue;
+        }
+        const size_t size = 8 + sizeof group->ending;
+        char *key = TDB_NEW(builder->arena, char, size);
+        if (key == NULL) {
+            return false;
+        }
+        snprintf(key, size, "%.*s%s", (int)strcspn(twin->key, "_"), twin->key, group->ending);
+        tdb_rocmlir_key *alias = &builder->scratch[count++];
+        *alias = make_key(key, twin->list, group->ending);
+        alias->other_kind = true;
+        alias->assumed_alias = true;
+    }
+    return keep_keys(builder, count, group);
+}
+
+static bool build_section(const index_builder *builder, tdb_rocmlir_section section,
+                          tdb_rocmlir_index *index) {
+    for (size_t operation = 0; operation < TDB_OPERATION_COUNT; operation++) {
+        tdb_rocmlir_group *groups = index->groups[section][operation];
+        for (tdb_type type = TDB_F32; type < TDB_TYPE_COUNT; type++) {
+            if (tdb_rocmlir_spells(type) &&
+                !build_group(builder, section, (tdb_operation)operation, type,
+                             &groups[tdb_rocmlir_type_slot(type)])) {
+                return false;
+            }
+        }
+        if (section < TDB_SECTION_ALL &&
+            !build_aliased_group(builder, &groups[TDB_BF16], &groups[TDB_F16],
+                                 &index->aliased[section][operation])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static tdb_rocmlir_policy default_policy(tdb_tables tables) {
+    tdb_rocmlir_policy chosen = TDB_ROCMLIR_MONOLITH;
+    for (size_t position = 0; position < tables.count; position++) {
+        for (tdb_rocmlir_policy policy = chosen; policy < TDB_ROCMLIR_POLICY_COUNT; policy++) {
+            if (tdb_same(tables.tables[position].info.policy, tdb_rocmlir_policy_name(policy))) {
+                chosen = policy;
+            }
+        }
+    }
+    return chosen;
+}
+
+tdb_status tdb_rocmlir_index_open(tdb_tables tables, tdb_arena *arena, const void **index,
+                                  tdb_error *error) {
+    tdb_rocmlir_index *built = TDB_NEW(arena, tdb_rocmlir_index, 1);
+    tdb_rocmlir_list *lists = TDB_NEW(arena, tdb_rocmlir_list, tables.count);
+    tdb_rocmlir_key *scratch = TDB_NEW(arena, tdb_rocmlir_key, 2 * tables.count);
+    if (built == NULL || lists == NULL || scratch == NULL) {
+        return TDB_FAIL_MEMORY(error);
+    }
+    index_builder builder = {lists, 0, scratch, arena};
+    for (size_t position = 0; position < tables.count; position++) {
+        TDB_TRY(
+            tdb_rocmlir_list_open(&tables.tables[position], arena, &lists[builder.count++], error));
+    }
+    for (tdb_rocmlir_section section = 0; section < TDB_SECTION_COUNT; section++) {
+        if (!build_section(&builder, section, built)) {
+            return TDB_FAIL_MEMORY(error);
+        }
+    }
+    built->default_policy = default_policy(tables);
+    *index = built;
+    return TDB_OK;
+}

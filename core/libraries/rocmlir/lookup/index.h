@@ -1,0 +1,81 @@
+/* rocMLIR's lists, with the relatives of every possible key worked out at open. */
+#ifndef TDB_ROCMLIR_INDEX_H
+#define TDB_ROCMLIR_INDEX_H
+
+#include "libraries/rocmlir/lookup/list.h"
+#include "model/problem.h"
+
+#define TDB_ROCMLIR_ENDING_SIZE 32
+
+/* In rising precedence: the default for mixed sources is the last that any of them implies. */
+typedef enum {
+    TDB_ROCMLIR_MONOLITH,
+    TDB_ROCMLIR_NARROWING,
+    TDB_ROCMLIR_POLICY_COUNT,
+} tdb_rocmlir_policy;
+
+/* Where a search runs. The first three are the monolith's tables, and name a table's variant. */
+typedef enum {
+    TDB_SECTION_NON_ACCEL,
+    TDB_SECTION_ACCEL,
+    TDB_SECTION_GEMM_GEMM,
+    TDB_SECTION_ALL,  /* narrowing's one table */
+    TDB_SECTION_GFX1, /* the part of it that serves non-accel queries */
+    TDB_SECTION_COUNT,
+} tdb_rocmlir_section;
+
+typedef struct {
+    uint64_t head; /* the key's first 8 bytes, big-endian, so that it sorts as the key does */
+    const char *key;
+    const tdb_rocmlir_list *list;
+    bool regular;       /* the key is an arch shorter than 8 bytes, then the group's ending */
+    bool other_kind;    /* its configs were tuned under another key or for another type */
+    bool assumed_alias; /* an f16 list offered as bf16 */
+} tdb_rocmlir_key;
+
+/* The keys of a section that pass the compiler's test for one "_<op>_<dtype>" ending, sorted. */
+typedef struct {
+    const tdb_rocmlir_key *keys;
+    size_t count;
+    char ending[TDB_ROCMLIR_ENDING_SIZE];
+} tdb_rocmlir_group;
+
+/* The types that a key can name are those up to TDB_FP8, and TDB_FP4 in the place of "unset". */
+#define TDB_ROCMLIR_TYPE_SLOTS (TDB_FP8 + 1)
+
+static inline bool tdb_rocmlir_spells(tdb_type table_type) {
+    return table_type <= TDB_FP8 || table_type == TDB_FP4;
+}
+
+static inline size_t tdb_rocmlir_type_slot(tdb_type table_type) {
+    return table_type == TDB_FP4 ? 0 : (size_t)table_type;
+}
+
+typedef struct {
+    tdb_rocmlir_policy default_policy;
+    tdb_rocmlir_group groups[TDB_SECTION_COUNT][TDB_OPERATION_COUNT][TDB_ROCMLIR_TYPE_SLOTS];
+    /* The bf16 groups of the monolith, had every f16 key without a twin an alias row. */
+    tdb_rocmlir_group aliased[TDB_SECTION_ALL][TDB_OPERATION_COUNT];
+} tdb_rocmlir_index;
+
+tdb_status tdb_rocmlir_index_open(tdb_tables tables, tdb_arena *arena, const void **index,
+                                  tdb_error *error);
+
+const char *tdb_rocmlir_policy_name(tdb_rocmlir_policy policy);
+const char *tdb_rocmlir_section_name(tdb_rocmlir_section section);
+
+/* The operation as keys spell it. */
+const char *tdb_rocmlir_operation_name(tdb_operation operation);
+
+/* The monolith table in which upstream's generator puts a key. */
+tdb_rocmlir_section tdb_rocmlir_usual_section(const tdb_table_info *table);
+
+static inline uint64_t tdb_rocmlir_head(const char *key, size_t length) {
+    uint64_t head = 0;
+    for (size_t place = 0; place < length && place < 8; place++) {
+        head |= (uint64_t)(unsigned char)key[place] << (56 - 8 * place);
+    }
+    return head;
+}
+
+#endif

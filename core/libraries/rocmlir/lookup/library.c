@@ -1,0 +1,138 @@
+/* rocMLIR's quick-tuning policies, from query to answer. */
+#include "libraries/rocmlir/lookup/library.h"
+
+#include "libraries/rocmlir/lookup/fallback.h"
+#include "libraries/rocmlir/lookup/problem_key.h"
+#include "libraries/rocmlir/lookup/steps.h"
+#include "libraries/rocmlir/lookup/untuned.h"
+
+enum {
+    DEFAULT_LIST_MAX = 30
+};
+
+static tdb_status read_policy(const tdb_rocmlir_index *index, const tdb_query *query,
+                              tdb_rocmlir_policy *policy, tdb_error *error) {
+    if (query->policy == NULL) {
+        *policy = index->default_policy;
+        return TDB_OK;
+    }
+    for (*policy = 0; *policy < TDB_ROCMLIR_POLICY_COUNT; (*policy)++) {
+        if (tdb_same(query->policy, tdb_rocmlir_policy_name(*policy))) {
+            return TDB_OK;
+        }
+    }
+    return TDB_FAIL(error, TDB_ERROR_USAGE,
+                    "library rocmlir has no policy '%s'. It has monolith and narrowing",
+                    query->policy);
+}
+
+static tdb_status check_options(const tdb_query *query, tdb_error *error) {
+    if (query->rocmlir.schedule_version > 4 || (size_t)query->rocmlir.accel > TDB_NO) {
+        return TDB_FAIL(error, TDB_ERROR_USAGE, "the schedule version or accel is out of range");
+    }
+    if (query->config != NULL && strlen(query->config) >= TDB_CONFIG_SIZE) {
+        return TDB_FAIL(error, TDB_ERROR_LIMIT, "the config is longer than the limit of %d bytes",
+                        TDB_CONFIG_SIZE - 1);
+    }
+    return TDB_OK;
+}
+
+/* Whether the compiler gets as far as looking for a list. */
+static bool accepts(const tdb_query *query, const tdb_rocmlir_target *target, tdb_answer *answer) {
+    const bool forced = query->rocmlir.accel != TDB_AUTOMATIC;
+    if (target->facts == NULL && !forced) {
+        TDB_TRAIL(answer, TDB_ROCMLIR_UNKNOWN_ARCH, {target->arch}, {0});
+        return false;
+    }
+    if (tdb_rocmlir_is_generic(target)) {
+        TDB_TRAIL(answer, TDB_ROCMLIR_GENERIC_ARCH, {target->arch}, {0});
+    }
+    TDB_TRAIL(answer, TDB_ROCMLIR_ACCEL, {target->arch},
+              {target->unit, target->type, target->type_b, forced});
+    if (target->type == TDB_FP4 && query->problem->operation == TDB_GEMM &&
+        (target->facts == NULL || !target->facts->fp4)) {
+        TDB_TRAIL(answer, TDB_ROCMLIR_NO_FP4, {target->arch}, {0});
+        return false;
+    }
+    return true;
+}
+
+static void narrow(tdb_rocmlir_selection *selection, const tdb_query *query, tdb_answer *answer) {
+    const tdb_rocmlir_list *list = selection->list;
+    uint64_t hash = 0;
+    if (list->map_count == 0 || !tdb_rocmlir_problem_hash(query->problem, &hash)) {
+        TDB_TRAIL(answer, TDB_ROCMLIR_NO_MAP, {0}, {0});
+    } else {
+        const tdb_rocmlir_selection subset = tdb_rocmlir_list_subset(list, hash);
+        if (subset.count == 0) {
+            TDB_TRAIL(answer, TDB_ROCMLIR_MAP_MISS, {0}, {(int64_t)hash, (int64_t)list->map_count});
+        } else {
+            TDB_TRAIL(answer, TDB_ROCMLIR_MAP_HIT, {0},
+                      {(int64_t)hash, (int64_t)subset.count, (int64_t)selection->count});
+            *selection = subset;
+            answer->match = TDB_MATCH_EXACT;
+        }
+    }
+    const size_t cap = query->rocmlir.has_list_max ? query->rocmlir.list_max : DEFAULT_LIST_MAX;
+    if (selection->count > cap) {
+        TDB_TRAIL(answer, TDB_ROCMLIR_CAP, {0}, {(int64_t)cap, (int64_t)selection->count});
+        selection->count = cap;
+    }
+}
+
+static void list_candidates(const tdb_rocmlir_selection *selection, uint32_t top,
+                            tdb_answer *answer) {
+    answer->candidate_count = top != 0 ? tdb_smaller(selection->count, top) : selection->count;
+    const size_t stored = tdb_smaller(answer->candidate_count, answer->candidate_capacity);
+    const tdb_table *table = selection->list->table;
+    tdb_candidate *candidates = answer->candidates;
+    for (size_t position = 0; position < stored; position++) {
+        const uint32_t index = tdb_rocmlir_selected(selection, position);
+        candidates[position] = (tdb_candidate){tdb_table_config(table, index), index};
+    }
+    if (selection->count == 0) {
+        answer->match = TDB_MATCH_NONE;
+    }
+}
+
+static void answer_as_compiler(const tdb_rocmlir_index *index, tdb_rocmlir_policy policy,
+                               const tdb_query *query, const tdb_rocmlir_target *target,
+                               bool choose, tdb_answer *answer) {
+    tdb_rocmlir_selection selection = {
+        .list = tdb_rocmlir_find_list(index, policy, query, target, answer)};
+    if (selection.list == NULL) {
+        TDB_TRAIL(answer, TDB_ROCMLIR_LIST_ABORTS, {0}, {target->fused});
+    } else {
+        selection.count = answer->table->config_count;
+        answer->match = TDB_MATCH_GENERAL;
+        if (policy == TDB_ROCMLIR_NARROWING) {
+            narrow(&selection, query, answer);
+        }
+        list_candidates(&selection, query->top, answer);
+    }
+    if (choose && target->fused) {
+        tdb_rocmlir_pick_default(query, target, answer);
+    } else if (choose && selection.list != NULL) {
+        tdb_rocmlir_pick_from_list(&selection, query, target, answer);
+    }
+}
+
+static tdb_status answer_query(const void *index, const tdb_query *query, bool choose,
+                               tdb_answer *answer, tdb_error *error) {
+    tdb_rocmlir_policy policy = TDB_ROCMLIR_MONOLITH;
+    TDB_TRY(read_policy(index, query, &policy, error));
+    TDB_TRY(check_options(query, error));
+    answer->policy = tdb_rocmlir_policy_name(policy);
+    const tdb_rocmlir_target target = tdb_rocmlir_target_of(query);
+    if (!accepts(query, &target, answer)) {
+        return TDB_OK;
+    }
+    if (choose && query->config != NULL) {
+        tdb_rocmlir_pick_given(query, &target, answer);
+    } else {
+        answer_as_compiler(index, policy, query, &target, choose, answer);
+    }
+    return TDB_OK;
+}
+
+const tdb_library tdb_rocmlir_library = {"rocmlir", tdb_rocmlir_index_open, answer_query};

@@ -1,0 +1,64 @@
+/* rocMLIR's perfconfig strings, of every version. */
+#ifndef TDB_ROCMLIR_PERFCONFIG_H
+#define TDB_ROCMLIR_PERFCONFIG_H
+
+#include "model/device.h"
+
+typedef enum {
+    TDB_PERFCONFIG_MALFORMED,
+    TDB_PERFCONFIG_UNKNOWN_VERSION,
+    TDB_PERFCONFIG_NON_ACCEL,
+    TDB_PERFCONFIG_ACCEL,
+    TDB_PERFCONFIG_ATTENTION,
+} tdb_perfconfig_kind;
+
+/* In the order in which they are shown. For attention, the block tile is the first product's. */
+typedef enum {
+    TDB_BLOCK_SIZE = 1,
+    TDB_M_PER_BLOCK,
+    TDB_M_PER_BLOCK_G1,
+    TDB_N_PER_BLOCK,
+    TDB_K_PER_BLOCK,
+    TDB_KPACK_PER_BLOCK,
+    TDB_M_PER_THREAD,
+    TDB_N_PER_THREAD,
+    TDB_M_PER_WAVE,
+    TDB_N_PER_WAVE,
+    TDB_MN_PER_XDL,
+    TDB_LEGACY_X, /* nPerWave or mnPerXdl, by matrix unit */
+    TDB_KPACK,
+    TDB_SPLIT_K,
+    TDB_SCHEDULE,
+    TDB_OUTPUT_SWIZZLE,
+    TDB_WAVES_PER_EU,
+    TDB_GRID_GROUP_SIZE,
+    TDB_FORCE_UNROLL,
+    TDB_IGNORED,
+    TDB_PERFCONFIG_FIELD_COUNT,
+} tdb_perfconfig_field;
+
+typedef struct {
+    tdb_perfconfig_kind kind;
+    const uint8_t *order; /* the fields as the text has them, then 0; NULL when not decoded */
+    int32_t values[TDB_PERFCONFIG_FIELD_COUNT];
+} tdb_perfconfig;
+
+/* Fields that the version lacks get their defaults. */
+void tdb_perfconfig_decode(const char *text, tdb_perfconfig *config);
+
+/* Derives the wave tile of a version that has only the legacy field. Malformed where the
+ * compiler would divide by zero. */
+tdb_perfconfig tdb_perfconfig_for_unit(const tdb_perfconfig *config, tdb_matrix_unit unit);
+
+static inline int64_t tdb_perfconfig_k_tile(const tdb_perfconfig *config) {
+    return config->kind == TDB_PERFCONFIG_NON_ACCEL
+               ? config->values[TDB_K_PER_BLOCK]
+               : (int64_t)config->values[TDB_KPACK_PER_BLOCK] * config->values[TDB_KPACK];
+}
+
+/* Copies `text`, which `config` was decoded from, with another schedule (0 to 9). Returns false,
+ * having copied it as it is, when its version has no such field. */
+bool tdb_perfconfig_reschedule(const char *text, const tdb_perfconfig *config, uint32_t schedule,
+                               char result[TDB_CONFIG_SIZE]);
+
+#endif

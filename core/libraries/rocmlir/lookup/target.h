@@ -1,0 +1,24 @@
+/* A query's device and types, as the compiler sees them. */
+#ifndef TDB_ROCMLIR_TARGET_H
+#define TDB_ROCMLIR_TARGET_H
+
+#include "model/problem.h"
+
+typedef struct {
+    const char *arch;
+    size_t arch_length;    /* of the part that goes into a key */
+    const tdb_arch *facts; /* NULL for an arch that the compiler does not know */
+    tdb_matrix_unit unit;  /* TDB_UNIT_NONE when the kernel is not accelerated */
+    tdb_type type;
+    tdb_type type_b;
+    bool fused; /* attention, gemm+gemm or conv+gemm */
+    bool relaxed_kpack;
+} tdb_rocmlir_target;
+
+tdb_rocmlir_target tdb_rocmlir_target_of(const tdb_query *query);
+
+static inline bool tdb_rocmlir_is_generic(const tdb_rocmlir_target *target) {
+    return target->arch[target->arch_length] != '\0';
+}
+
+#endif

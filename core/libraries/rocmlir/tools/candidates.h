@@ -1,0 +1,12 @@
+/* What there is to say about each candidate: its fields, its validity, its turn in quick tuning. */
+#ifndef TDB_ROCMLIR_CANDIDATES_H
+#define TDB_ROCMLIR_CANDIDATES_H
+
+#include "libraries/library_tools.h"
+
+void tdb_rocmlir_describe_config(const tdb_query *query, const char *text, tdb_config_view *view);
+
+tdb_status tdb_rocmlir_assess(const tdb_query *query, const tdb_answer *answer,
+                              tdb_assessment *assessments, tdb_error *error);
+
+#endif

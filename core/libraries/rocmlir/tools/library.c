@@ -1,0 +1,98 @@
+#include "libraries/rocmlir/tools/library.h"
+
+#include "libraries/rocmlir/tools/candidates.h"
+#include "libraries/rocmlir/tools/reader.h"
+#include "libraries/rocmlir/tools/trail.h"
+
+static const tdb_policy_info policies[] = {
+    {"monolith", "what rocMLIR ships: one list per key, with no cap"},
+    {"narrowing", "per-key shards: a known problem gets its own subset, and lists stop at 30"},
+    {0},
+};
+
+static tdb_status set_accel(tdb_query *query, const char *value, tdb_error *error) {
+    bool accel = false;
+    if (!tdb_text_to_flag(tdb_text_of(value), &accel)) {
+        return TDB_FAIL(error, TDB_ERROR_USAGE, "--accel takes yes or no, not '%s'", value);
+    }
+    query->rocmlir.accel = accel ? TDB_YES : TDB_NO;
+    return TDB_OK;
+}
+
+static tdb_status set_list_max(tdb_query *query, const char *value, tdb_error *error) {
+    query->rocmlir.has_list_max = true;
+    return tdb_option_number("list-max", value, 0, UINT32_MAX, &query->rocmlir.list_max, error);
+}
+
+static tdb_status set_schedule(tdb_query *query, const char *value, tdb_error *error) {
+    return tdb_option_number("schedule-version", value, 1, 4, &query->rocmlir.schedule_version,
+                             error);
+}
+
+#define SWITCH(member)                                                                             \
+    static tdb_status set_##member(tdb_query *query, const char *value, tdb_error *error) {        \
+        (void)value;                                                                               \
+        (void)error;                                                                               \
+        query->rocmlir.member = true;                                                              \
+        return TDB_OK;                                                                             \
+    }
+
+SWITCH(strict_kpack)
+SWITCH(alias_bf16)
+SWITCH(fused_reduction)
+
+static const tdb_option options[] = {
+    {"accel", "yes|no", "use the matrix units or not, whatever arch and type imply", set_accel},
+    {"list-max", "N", "narrowing's cap, in place of ROCMLIR_QUICK_TUNING_LIST_MAX", set_list_max},
+    {"no-kpack-relaxation", NULL, "validate kpack as older compilers do", set_strict_kpack},
+    {"alias-bf16", NULL, "monolith: let f16 lists serve bf16 where no alias row does",
+     set_alias_bf16},
+    {"schedule-version", "1-4", "the function's schedule_version attribute", set_schedule},
+    {"fused-reduction", NULL, "order the sweep for a kernel with a fused reduction",
+     set_fused_reduction},
+    {0},
+};
+
+/* As in the compiler, a value that is anything but a 32-bit decimal number counts as unset. */
+static void read_environment(const tdb_host *host, tdb_query *query) {
+    const char *text = host->environment(host->context, "ROCMLIR_QUICK_TUNING_LIST_MAX");
+    uint64_t value = 0;
+    if (text != NULL && tdb_text_to_unsigned(tdb_text_of(text), 10, &value) &&
+        value <= UINT32_MAX) {
+        query->rocmlir.has_list_max = true;
+        query->rocmlir.list_max = (uint32_t)value;
+    }
+}
+
+static const tdb_problem_kind usual_kinds[] = {
+    {TDB_GEMM, TDB_F32},      {TDB_GEMM, TDB_F16},
+    {TDB_GEMM, TDB_BF16},     {TDB_GEMM, TDB_I8},
+    {TDB_GEMM, TDB_FP8},      {TDB_GEMM, TDB_FP4},
+    {TDB_CONV, TDB_F32},      {TDB_CONV, TDB_F16},
+    {TDB_CONV, TDB_BF16},     {TDB_CONV, TDB_I8},
+    {TDB_CONV, TDB_FP8},      {TDB_ATTENTION, TDB_F32},
+    {TDB_ATTENTION, TDB_F16}, {TDB_ATTENTION, TDB_BF16},
+    {TDB_ATTENTION, TDB_I8},  {0},
+};
+
+static const char *const tuning_paths[] = {
+    "QuickTuningPerfconfigs.inc",     "**/QuickTuningDb/*.inc",        "**/QuickTuningShards/*.inc",
+    "**/QuickTuningProblemMap/*.inc", "/mlir/**/Rock/Tuning/**/*.inc", NULL,
+};
+
+const tdb_library_tools tdb_rocmlir_tools = {
+    .name = "rocmlir",
+    .title = "rocMLIR",
+    .policies = policies,
+    .options = options,
+    .usual_kinds = usual_kinds,
+    .repository = "https://github.com/ROCm/rocMLIR.git",
+    .tuning_paths = tuning_paths,
+    .file_ending = ".inc",
+    .recognises = tdb_rocmlir_recognises,
+    .read = tdb_rocmlir_read,
+    .read_environment = read_environment,
+    .describe_step = tdb_rocmlir_describe_step,
+    .describe_config = tdb_rocmlir_describe_config,
+    .assess = tdb_rocmlir_assess,
+};

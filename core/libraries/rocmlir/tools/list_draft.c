@@ -1,0 +1,82 @@
+#include "libraries/rocmlir/tools/list_draft.h"
+
+enum {
+    KEY_SIZE = 256
+};
+
+typedef struct {
+    char arch[KEY_SIZE];
+    char operation[KEY_SIZE];
+    char type[KEY_SIZE];
+} key_parts;
+
+static tdb_status split_key(tdb_text key, key_parts *parts, tdb_error *error) {
+    tdb_text rest = key;
+    tdb_text_copy(tdb_text_take(&rest, '_'), parts->arch, KEY_SIZE);
+    tdb_text_copy(tdb_text_take(&rest, '_'), parts->operation, KEY_SIZE);
+    tdb_text_copy(rest, parts->type, KEY_SIZE);
+    if (key.length >= KEY_SIZE || parts->arch[0] == '\0' || parts->operation[0] == '\0' ||
+        parts->type[0] == '\0') {
+        return TDB_FAIL(error, TDB_ERROR_INPUT, "the key '%.*s' is not like gfx942_gemm_f16",
+                        TDB_SHOWN(key));
+    }
+    return TDB_OK;
+}
+
+tdb_status tdb_list_draft_read_key(tdb_list_draft *draft, tdb_tokens *row, tdb_error *error) {
+    TDB_TRY(tdb_tokens_expect(row, '{', error));
+    TDB_TRY(tdb_tokens_take_string(row, &draft->key, error));
+    return tdb_tokens_expect(row, ',', error);
+}
+
+static tdb_status read_config(void *state, tdb_tokens *tokens, tdb_error *error) {
+    tdb_list_draft *draft = state;
+    TDB_TRY(tdb_tokens_take_string(tokens, &draft->texts, error));
+    tdb_buffer_add_letter(&draft->texts, '\0');
+    draft->config_count++;
+    return tdb_buffer_status(&draft->texts, error);
+}
+
+tdb_status tdb_list_draft_read_configs(tdb_list_draft *draft, const tdb_inc_outline *outline,
+                                       uint32_t array, tdb_error *error) {
+    return tdb_inc_read_array(outline, array, read_config, draft, error);
+}
+
+tdb_status tdb_list_draft_store(const tdb_list_draft *draft, tdb_table_info info,
+                                tdb_builder *builder, tdb_error *error) {
+    key_parts key;
+    TDB_TRY(split_key(tdb_buffer_text(&draft->key), &key, error));
+    tdb_operation operation = TDB_GEMM;
+    const bool known = tdb_operation_parse(tdb_text_of(key.operation), &operation);
+    info.library = "rocmlir";
+    info.name = tdb_buffer_string(&draft->key);
+    info.arch = key.arch;
+    info.operation = known ? tdb_operation_name(operation) : key.operation;
+    info.type = key.type;
+    info.config_count = draft->config_count;
+    if (info.variant == NULL) {
+        info.variant = tdb_rocmlir_section_name(tdb_rocmlir_usual_section(&info));
+    }
+
+    tdb_buffer configs = {0};
+    tdb_text rest = tdb_buffer_text(&draft->texts);
+    for (uint32_t index = 0; index < draft->config_count; index++) {
+        const tdb_text config = tdb_text_take(&rest, '\0');
+        tdb_buffer_add(&configs, &config, sizeof config);
+    }
+    const tdb_part parts[] = {{TDB_PART_PROBLEM_MAP, draft->map},
+                              {TDB_PART_PROBLEM_INDICES, draft->indices}};
+    const tdb_table_draft table = {info, TDB_ITEMS(tdb_text, configs), parts, TDB_COUNT(parts)};
+    const tdb_status status =
+        configs.failed ? TDB_FAIL_MEMORY(error) : tdb_builder_add(builder, &table, error);
+    tdb_buffer_free(&configs);
+    return status;
+}
+
+void tdb_list_draft_free(tdb_list_draft *draft) {
+    tdb_buffer_free(&draft->key);
+    tdb_buffer_free(&draft->texts);
+    tdb_buffer_free(&draft->map);
+    tdb_buffer_free(&draft->indices);
+    draft->config_count = 0;
+}

@@ -1,0 +1,29 @@
+/* A quick-tuning list in the making. Starts as {0}. */
+#ifndef TDB_ROCMLIR_LIST_DRAFT_H
+#define TDB_ROCMLIR_LIST_DRAFT_H
+
+#include "libraries/rocmlir/lookup/index.h"
+#include "libraries/rocmlir/tools/outline.h"
+#include "store/builder.h"
+
+typedef struct {
+    tdb_buffer key;
+    tdb_buffer texts; /* the configs, each followed by a zero byte */
+    uint32_t config_count;
+    tdb_buffer map;     /* as TDB_PART_PROBLEM_MAP holds it */
+    tdb_buffer indices; /* as TDB_PART_PROBLEM_INDICES holds them */
+} tdb_list_draft;
+
+/* Takes the `{"key",` that starts a row of either layout. */
+tdb_status tdb_list_draft_read_key(tdb_list_draft *draft, tdb_tokens *row, tdb_error *error);
+
+tdb_status tdb_list_draft_read_configs(tdb_list_draft *draft, const tdb_inc_outline *outline,
+                                       uint32_t array, tdb_error *error);
+
+/* The key supplies name, arch, operation and type, and the variant unless `info` has one. */
+tdb_status tdb_list_draft_store(const tdb_list_draft *draft, tdb_table_info info,
+                                tdb_builder *builder, tdb_error *error);
+
+void tdb_list_draft_free(tdb_list_draft *draft);
+
+#endif

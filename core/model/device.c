@@ -1,0 +1,98 @@
+#include "model/device.h"
+
+static size_t find_gfx(tdb_text text) {
+    for (size_t offset = 0; offset + 3 < text.length; offset++) {
+        if (tdb_text_names((tdb_text){text.start + offset, 3}, "gfx") &&
+            tdb_is_digit(text.start[offset + 3])) {
+            return offset;
+        }
+    }
+    return text.length;
+}
+
+/* The arch name at the start of `text`: letters and digits, or a whole "gfx10-3-generic". */
+static tdb_text arch_name(tdb_text text) {
+    tdb_text name = {text.start, 0};
+    while (name.length < text.length &&
+           (tdb_is_alphanumeric(text.start[name.length]) || text.start[name.length] == '-')) {
+        name.length++;
+    }
+    const size_t ending = strlen("generic");
+    if (name.length > ending &&
+        tdb_text_names(tdb_text_from(name, name.length - ending), "generic")) {
+        return name;
+    }
+    name = tdb_text_take(&name, '-');
+    /* rocMLIR's build farm labels its workstations "gfx1030w". */
+    name.length -= tdb_lower(name.start[name.length - 1]) == 'w';
+    return name;
+}
+
+static bool parse_arch(tdb_text text, tdb_device *device) {
+    const size_t start = find_gfx(text);
+    if (start == text.length ||
+        !tdb_text_copy(arch_name(tdb_text_from(text, start)), device->arch, sizeof device->arch)) {
+        return false;
+    }
+    for (char *letter = device->arch; *letter != '\0'; letter++) {
+        *letter = tdb_lower(*letter);
+    }
+    return true;
+}
+
+static tdb_status adopt_product(tdb_device *device, const tdb_product *product, tdb_error *error) {
+    const bool other_arch = device->arch[0] != '\0' && !tdb_same(device->arch, product->arch);
+    /* A product also runs code built for a generic or pre-release target of its generation. */
+    const tdb_arch *given = tdb_arch_find(device->arch);
+    const tdb_arch *own = tdb_arch_find(product->arch);
+    const bool stands_in = given != NULL && given->kind == TDB_KIND_OTHER &&
+                           given->family == own->family && given->generation == own->generation;
+    if (other_arch && !stands_in) {
+        return TDB_FAIL(error, TDB_ERROR_USAGE, "%s is a %s, not a %s. Give only one of the two",
+                        product->name, product->arch, device->arch);
+    }
+    if (!other_arch) {
+        tdb_text_copy(tdb_text_of(product->arch), device->arch, sizeof device->arch);
+    }
+    tdb_text_copy(tdb_text_of(product->name), device->product, sizeof device->product);
+    device->cus = device->cus != 0 ? device->cus : product->cus;
+    device->chiplets = device->cus == product->cus ? product->chiplets : 0;
+    return TDB_OK;
+}
+
+/* Reads a name that may be an arch or a product. Any other is allowed only beside an arch. */
+static tdb_status read_name(tdb_device *device, tdb_text name, tdb_error *error) {
+    const tdb_product *product = tdb_product_find(name);
+    if (product != NULL) {
+        return adopt_product(device, product, error);
+    }
+    if (device->arch[0] != '\0') {
+        tdb_text_copy(name, device->product, sizeof device->product);
+        return TDB_OK;
+    }
+    if (!parse_arch(name, device)) {
+        return TDB_FAIL(error, TDB_ERROR_USAGE,
+                        "'%.*s' is neither an arch such as gfx942 nor a known GPU such as MI300X. "
+                        "`tunedb devices` lists them",
+                        TDB_SHOWN(name));
+    }
+    return TDB_OK;
+}
+
+tdb_status tdb_device_init(tdb_device *device, const char *arch, const char *product, uint32_t cus,
+                           tdb_error *error) {
+    *device = (tdb_device){.cus = cus};
+    const char *const names[] = {arch, product};
+    for (size_t position = 0; position < TDB_COUNT(names); position++) {
+        const tdb_text name = tdb_text_trim(tdb_text_of(names[position] ? names[position] : ""));
+        if (name.length > 0) {
+            TDB_TRY(read_name(device, name, error));
+        }
+    }
+    if (device->arch[0] == '\0') {
+        return TDB_FAIL(error, TDB_ERROR_USAGE,
+                        "no device is given. Name an arch (--arch gfx942) or a GPU (--gpu mi300x)");
+    }
+    device->facts = tdb_arch_find(device->arch);
+    return TDB_OK;
+}

@@ -1,0 +1,70 @@
+/* What is known about archs and products: the contents of db/devices.txt. */
+#ifndef TDB_MODEL_DEVICE_H
+#define TDB_MODEL_DEVICE_H
+
+#include "support/error.h"
+#include "support/text.h"
+
+typedef enum {
+    TDB_FAMILY_CDNA,
+    TDB_FAMILY_RDNA,
+    TDB_FAMILY_GCN,
+} tdb_family;
+
+typedef enum {
+    TDB_KIND_DISCRETE,
+    TDB_KIND_INTEGRATED,
+    TDB_KIND_OTHER,
+} tdb_arch_kind;
+
+typedef enum {
+    TDB_UNIT_NONE,
+    TDB_UNIT_MFMA,
+    TDB_UNIT_WMMA,
+} tdb_matrix_unit;
+
+typedef enum {
+    TDB_ENCODING_NONE,
+    TDB_ENCODING_FNUZ,
+    TDB_ENCODING_OCP,
+} tdb_fp8_encoding;
+
+struct tdb_arch {
+    const char *name;
+    tdb_family family;
+    int generation;
+    tdb_arch_kind kind;
+    tdb_matrix_unit matrix_unit;
+    int wave_size;
+    int waves_per_eu;
+    int vgprs_per_eu;
+    int lds_bytes_per_cu;
+    int lds_bytes_per_workgroup;
+    int min_cus;
+    int chiplets;
+    tdb_fp8_encoding fp8;
+    bool direct_to_lds;
+    bool fp4;
+};
+
+typedef struct {
+    const char *name;
+    const char *arch;
+    uint32_t cus;
+    uint32_t chiplets;
+} tdb_product;
+
+/* NULL past the end. Archs include the patterns. */
+const tdb_arch *tdb_arch_at(size_t position);
+const tdb_product *tdb_product_at(size_t position);
+
+/* The arch's own row, else its family's, else NULL. */
+const tdb_arch *tdb_arch_find(const char *name);
+
+/* Ignores case, blanks and brand words. NULL for an unknown name. */
+const tdb_product *tdb_product_find(tdb_text name);
+
+const char *tdb_family_name(const tdb_arch *facts);
+const char *tdb_matrix_unit_name(tdb_matrix_unit unit);
+
+#endif

@@ -1,0 +1,108 @@
+#include "model/device.h"
+
+#define YES true
+#define NO false
+
+static const tdb_arch archs[] = {
+#define ARCH(name, family, generation, kind, unit, wave, waves, vgprs, lds, group_lds, cus,        \
+             chiplets, fp8, direct_to_lds, fp4)                                                    \
+    {name,                                                                                         \
+     TDB_FAMILY_##family,                                                                          \
+     generation,                                                                                   \
+     TDB_KIND_##kind,                                                                              \
+     TDB_UNIT_##unit,                                                                              \
+     wave,                                                                                         \
+     waves,                                                                                        \
+     vgprs,                                                                                        \
+     lds,                                                                                          \
+     group_lds,                                                                                    \
+     cus,                                                                                          \
+     chiplets,                                                                                     \
+     TDB_ENCODING_##fp8,                                                                           \
+     direct_to_lds,                                                                                \
+     fp4},
+#define PRODUCT(...)
+#include "devices.inc"
+#undef ARCH
+#undef PRODUCT
+};
+
+static const tdb_product products[] = {
+#define ARCH(...)
+#define PRODUCT(name, arch, cus, chiplets) {name, #arch, cus, chiplets},
+#include "devices.inc"
+};
+
+const tdb_arch *tdb_arch_at(size_t position) {
+    return position < TDB_COUNT(archs) ? &archs[position] : NULL;
+}
+
+const tdb_product *tdb_product_at(size_t position) {
+    return position < TDB_COUNT(products) ? &products[position] : NULL;
+}
+
+const tdb_arch *tdb_arch_find(const char *name) {
+    for (size_t position = 0; position < TDB_COUNT(archs); position++) {
+        const char *pattern = archs[position].name;
+        const size_t fixed = strcspn(pattern, "*");
+        if (pattern[fixed] == '*' ? strncmp(name, pattern, fixed) == 0 : tdb_same(name, pattern)) {
+            return &archs[position];
+        }
+    }
+    return NULL;
+}
+
+/* Removes brand words from the front of `model`, and packaging words from its end. */
+static tdb_text strip_branding(tdb_text model) {
+    static const char *const brands[] = {"amd", "instinct", "radeon", "tm", "ai", "pro", "rx"};
+    static const char *const endings[] = {"graphics", "accelerator", "vf", "hf", "oam", "apu"};
+    for (size_t brand = 0; brand < TDB_COUNT(brands); brand++) {
+        if (tdb_text_starts_with(model, brands[brand])) {
+            model = tdb_text_from(model, strlen(brands[brand]));
+        }
+    }
+    for (size_t ending = 0; ending < TDB_COUNT(endings); ending++) {
+        if (tdb_text_ends_with(model, endings[ending])) {
+            model.length -= strlen(endings[ending]);
+        }
+    }
+    return model;
+}
+
+enum {
+    MODEL_SIZE = 96
+};
+
+/* "AMD Instinct MI250X/MI250" gives "mi250x". */
+static tdb_text model_of(tdb_text name, char storage[MODEL_SIZE]) {
+    name = tdb_text_take(&name, '/');
+    size_t length = 0;
+    for (size_t offset = 0; offset < name.length && length < MODEL_SIZE; offset++) {
+        if (tdb_is_alphanumeric(name.start[offset])) {
+            storage[length++] = tdb_lower(name.start[offset]);
+        }
+    }
+    return strip_branding((tdb_text){storage, length});
+}
+
+const tdb_product *tdb_product_find(tdb_text name) {
+    char wanted_storage[MODEL_SIZE];
+    char known_storage[MODEL_SIZE];
+    const tdb_text wanted = model_of(name, wanted_storage);
+    for (size_t position = 0; position < TDB_COUNT(products); position++) {
+        if (tdb_text_equal(wanted, model_of(tdb_text_of(products[position].name), known_storage))) {
+            return &products[position];
+        }
+    }
+    return NULL;
+}
+
+const char *tdb_family_name(const tdb_arch *facts) {
+    static const char *const names[] = {"CDNA", "RDNA", "GCN"};
+    return facts ? names[facts->family] : "other";
+}
+
+const char *tdb_matrix_unit_name(tdb_matrix_unit unit) {
+    static const char *const names[] = {"none", "MFMA", "WMMA"};
+    return names[unit];
+}

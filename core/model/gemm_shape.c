@@ -1,0 +1,97 @@
+#include "model/gemm_shape.h"
+
+typedef struct {
+    int64_t input, filter, stride, dilation, pad_before, pad_after;
+} conv_axis;
+
+static conv_axis axis_of(const tdb_conv *conv, tdb_axis axis) {
+    if (axis == TDB_HEIGHT) {
+        return (conv_axis){conv->h,          conv->y,       conv->stride_h,
+                           conv->dilation_h, conv->pad_top, conv->pad_bottom};
+    }
+    return (conv_axis){conv->w,          conv->x,        conv->stride_w,
+                       conv->dilation_w, conv->pad_left, conv->pad_right};
+}
+
+static int64_t output_size(conv_axis axis) {
+    const int64_t slack =
+        axis.input + axis.pad_before + axis.pad_after - axis.dilation * (axis.filter - 1) - 1;
+    return slack < 0 ? 0 : slack / axis.stride + 1;
+}
+
+int64_t tdb_conv_output_size(const tdb_conv *conv, tdb_axis axis) {
+    return output_size(axis_of(conv, axis));
+}
+
+/* Backward data splits the filter along an axis into this many interleaved parts. */
+static int64_t phase_count(conv_axis axis) {
+    int64_t divisor = axis.stride;
+    for (int64_t rest = axis.dilation; rest != 0;) {
+        const int64_t next = divisor % rest;
+        divisor = rest;
+        rest = next;
+    }
+    return axis.stride / divisor;
+}
+
+static int64_t taps_in_phase(conv_axis axis, int64_t phase) {
+    return phase < axis.filter ? tdb_divide_up(axis.filter - phase, phase_count(axis)) : 0;
+}
+
+/* How many positions along an axis each backward-data kernel writes. */
+static int64_t slice_length(conv_axis axis) {
+    const int64_t extended =
+        output_size(axis) + tdb_divide_up(axis.dilation * (axis.filter - 1), axis.stride);
+    const int64_t skipped = axis.pad_before - axis.dilation * (phase_count(axis) - 1);
+    const int64_t left = skipped > 0 ? skipped / axis.stride : 0;
+    const int64_t reach = tdb_divide_up(axis.pad_before + axis.input - 1, axis.stride) + 1;
+    const int64_t right = extended < reach ? extended : reach;
+    return right > left ? right - left : 1;
+}
+
+static int64_t product_of_three(int64_t first, int64_t second, int64_t third) {
+    return tdb_product_of(tdb_product_of(first, second), third);
+}
+
+static tdb_gemm_shape conv_shape(const tdb_conv *conv, int64_t direction, int64_t kernel) {
+    const conv_axis height = axis_of(conv, TDB_HEIGHT);
+    const conv_axis width = axis_of(conv, TDB_WIDTH);
+    const int64_t c = conv->c / conv->groups;
+    const int64_t k = conv->k / conv->groups;
+    if (direction == TDB_BACKWARD_DATA) {
+        const int64_t columns = phase_count(width);
+        return (tdb_gemm_shape){
+            .g = conv->groups,
+            .m = c,
+            .n = product_of_three(conv->n, slice_length(height), slice_length(width)),
+            .k = product_of_three(k, taps_in_phase(height, kernel / columns),
+                                  taps_in_phase(width, kernel % columns)),
+        };
+    }
+    const int64_t window = product_of_three(c, conv->y, conv->x);
+    const int64_t pixels = product_of_three(conv->n, output_size(height), output_size(width));
+    return direction == TDB_FORWARD ? (tdb_gemm_shape){conv->groups, k, pixels, window}
+                                    : (tdb_gemm_shape){conv->groups, k, window, pixels};
+}
+
+int64_t tdb_problem_kernel_count(const tdb_problem *problem) {
+    if (problem->operation != TDB_CONV || problem->conv.direction != TDB_BACKWARD_DATA) {
+        return 1;
+    }
+    return phase_count(axis_of(&problem->conv, TDB_HEIGHT)) *
+           phase_count(axis_of(&problem->conv, TDB_WIDTH));
+}
+
+tdb_gemm_shape tdb_problem_shape(const tdb_problem *problem, int64_t kernel) {
+    if (tdb_operation_has_conv(problem->operation)) {
+        const int64_t direction =
+            problem->operation == TDB_CONV ? problem->conv.direction : TDB_FORWARD;
+        return conv_shape(&problem->conv, direction, kernel);
+    }
+    if (problem->operation == TDB_ATTENTION) {
+        const tdb_attention *attention = &problem->attention;
+        return (tdb_gemm_shape){tdb_product_of(attention->g, attention->num_heads_q),
+                                attention->seq_len_k, attention->seq_len_q, attention->head_dim_qk};
+    }
+    return (tdb_gemm_shape){problem->gemm.g, problem->gemm.m, problem->gemm.n, problem->gemm.k};
+}

@@ -1,0 +1,39 @@
+/* Every problem seen as the batched GEMM that computes it, or that starts it. */
+#ifndef TDB_MODEL_GEMM_SHAPE_H
+#define TDB_MODEL_GEMM_SHAPE_H
+
+#include "model/problem.h"
+
+#define TDB_MAX_VOLUME ((int64_t)1 << 60)
+#define TDB_MAX_CONV_STEP ((int64_t)1 << 20)
+
+typedef struct {
+    int64_t g, m, n, k;
+} tdb_gemm_shape;
+
+typedef enum {
+    TDB_HEIGHT,
+    TDB_WIDTH,
+} tdb_axis;
+
+/* The product of two non-negative numbers, or INT64_MAX when it does not fit. */
+static inline int64_t tdb_product_of(int64_t left, int64_t right) {
+    const bool small = (left | right) <= INT32_MAX;
+    return small || right == 0 || left <= INT64_MAX / right ? left * right : INT64_MAX;
+}
+
+static inline int64_t tdb_divide_up(int64_t value, int64_t divisor) {
+    return value / divisor + (value % divisor > 0);
+}
+
+/* Below 1 when the filter does not fit the input. */
+int64_t tdb_conv_output_size(const tdb_conv *conv, tdb_axis axis);
+
+/* A strided backward-data conv runs as several kernels; anything else as one. */
+int64_t tdb_problem_kernel_count(const tdb_problem *problem);
+
+/* The shape of one of those kernels. Its k is 0 when it has nothing to do, which kernel 0 never
+ * has. Attention's first product is K times Q, so m is seq_len_k. */
+tdb_gemm_shape tdb_problem_shape(const tdb_problem *problem, int64_t kernel);
+
+#endif

@@ -1,0 +1,79 @@
+#include "model/problem_check.h"
+
+#include <inttypes.h>
+
+#include "model/gemm_shape.h"
+
+bool tdb_layout_is_valid(int64_t layout) {
+    static const char letters[] = "GNC01";
+    unsigned seen = 0;
+    uint64_t rest = (uint64_t)layout;
+    for (size_t place = 0; place < sizeof letters - 1; place++) {
+        const char *letter = memchr(letters, (int)(rest & 0xFF), sizeof letters - 1);
+        seen |= letter ? 1U << (letter - letters) : 0;
+        rest >>= 8;
+    }
+    return seen == 0x1F && rest == 0;
+}
+
+static tdb_status check_field(const tdb_field *field, int64_t value, tdb_error *error) {
+    static const struct {
+        int64_t lowest, highest;
+    } ranges[] = {
+        [TDB_FIELD_SIZE] = {1, TDB_MAX_SIZE},
+        [TDB_FIELD_AMOUNT] = {0, TDB_MAX_SIZE},
+        [TDB_FIELD_FLAG] = {0, 1},
+        [TDB_FIELD_DIRECTION] = {TDB_FORWARD, TDB_BACKWARD_WEIGHT},
+    };
+    if (field->kind == TDB_FIELD_LAYOUT) {
+        return tdb_layout_is_valid(value)
+                   ? TDB_OK
+                   : TDB_FAIL(error, TDB_ERROR_INPUT, "%s must have each of G, N, C, 0 and 1 once",
+                              field->name);
+    }
+    if (value < ranges[field->kind].lowest || value > ranges[field->kind].highest) {
+        return TDB_FAIL(error, TDB_ERROR_INPUT,
+                        "%s is %" PRId64 ", but must be from %" PRId64 " to %" PRId64, field->name,
+                        value, ranges[field->kind].lowest, ranges[field->kind].highest);
+    }
+    return TDB_OK;
+}
+
+static tdb_status check_conv(const tdb_conv *conv, tdb_error *error) {
+    if (conv->c % conv->groups != 0 || conv->k % conv->groups != 0) {
+        return TDB_FAIL(error, TDB_ERROR_INPUT,
+                        "c=%" PRId64 " and k=%" PRId64 " are totals over all groups, so both must "
+                        "be multiples of g=%" PRId64,
+                        conv->c, conv->k, conv->groups);
+    }
+    const int64_t steps[] = {conv->y,        conv->x,          conv->stride_h,
+                             conv->stride_w, conv->dilation_h, conv->dilation_w};
+    for (size_t position = 0; position < TDB_COUNT(steps); position++) {
+        if (steps[position] > TDB_MAX_CONV_STEP) {
+            return TDB_FAIL(error, TDB_ERROR_LIMIT,
+                            "a filter size, stride or dilation is past the limit of 2^20");
+        }
+    }
+    if (tdb_conv_output_size(conv, TDB_HEIGHT) < 1 || tdb_conv_output_size(conv, TDB_WIDTH) < 1) {
+        return TDB_FAIL(error, TDB_ERROR_INPUT, "the filter is larger than the padded input");
+    }
+    return TDB_OK;
+}
+
+tdb_status tdb_problem_check(const tdb_problem *problem, tdb_error *error) {
+    TDB_TRY(tdb_problem_check_kind(problem, error));
+    const tdb_operation_info *info = tdb_operation_describe(problem->operation);
+    for (size_t position = 0; position < info->field_count; position++) {
+        const tdb_field *field = info->fields[position];
+        TDB_TRY(check_field(field, tdb_field_get(problem, field), error));
+    }
+    if (tdb_operation_has_conv(problem->operation)) {
+        TDB_TRY(check_conv(&problem->conv, error));
+    }
+    const tdb_gemm_shape shape = tdb_problem_shape(problem, 0);
+    if (tdb_product_of(tdb_product_of(shape.m, shape.n), shape.k) > TDB_MAX_VOLUME) {
+        return TDB_FAIL(error, TDB_ERROR_LIMIT,
+                        "the problem is too large: m x n x k is past the limit of 2^60");
+    }
+    return TDB_OK;
+}

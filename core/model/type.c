@@ -1,0 +1,48 @@
+#include "model/type.h"
+
+static const struct {
+    const char *name;
+    const char *spellings;
+} types[TDB_TYPE_COUNT] = {
+    [TDB_TYPE_UNSET] = {"", ""},
+    [TDB_F32] = {"f32", "f32 fp32 float float32"},
+    [TDB_F16] = {"f16", "f16 fp16 half float16"},
+    [TDB_BF16] = {"bf16", "bf16 bfp16 bfloat16"},
+    [TDB_I8] = {"i8", "i8 int8 si8 ui8"},
+    [TDB_FP8] = {"fp8", "fp8 f8"},
+    [TDB_BF8] = {"bf8", "bf8"},
+    [TDB_FP8_FNUZ] = {"fp8fnuz", "fp8fnuz f8E4M3FNUZ float8_e4m3fnuz"},
+    [TDB_BF8_FNUZ] = {"bf8fnuz", "bf8fnuz f8E5M2FNUZ float8_e5m2fnuz"},
+    [TDB_FP8_OCP] = {"fp8ocp", "fp8ocp f8E4M3FN float8_e4m3fn"},
+    [TDB_BF8_OCP] = {"bf8ocp", "bf8ocp f8E5M2 float8_e5m2"},
+    [TDB_FP4] = {"fp4", "fp4 f4 f4E2M1FN"},
+    [TDB_F64] = {"f64", "f64 fp64 double float64"},
+    [TDB_I32] = {"i32", "i32 int32"},
+};
+
+const char *tdb_type_name(tdb_type type) {
+    return types[type].name;
+}
+
+tdb_type tdb_type_parse(tdb_text text) {
+    for (size_t type = TDB_F32; type < TDB_TYPE_COUNT; type++) {
+        if (tdb_text_names(text, types[type].spellings)) {
+            return (tdb_type)type;
+        }
+    }
+    return TDB_TYPE_UNSET;
+}
+
+tdb_fp8_encoding tdb_type_encoding(tdb_type type, tdb_fp8_encoding native) {
+    if (type == TDB_FP8_FNUZ || type == TDB_BF8_FNUZ) {
+        return TDB_ENCODING_FNUZ;
+    }
+    return type == TDB_FP8_OCP || type == TDB_BF8_OCP ? TDB_ENCODING_OCP : native;
+}
+
+tdb_type tdb_default_output_type(tdb_type type) {
+    if (type == TDB_I8) {
+        return TDB_I32;
+    }
+    return tdb_type_is_fp8(type) || type == TDB_FP4 ? TDB_F32 : type;
+}

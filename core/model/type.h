@@ -1,0 +1,28 @@
+/* Element types. */
+#ifndef TDB_MODEL_TYPE_H
+#define TDB_MODEL_TYPE_H
+
+#include "model/device.h"
+
+#define TDB_TYPE_COUNT (TDB_I32 + 1)
+
+const char *tdb_type_name(tdb_type type);
+
+/* Reads any usual spelling: "f16", "half", "f8E4M3FNUZ". TDB_TYPE_UNSET for none. */
+tdb_type tdb_type_parse(tdb_text text);
+
+static inline bool tdb_type_is_fp8(tdb_type type) {
+    return type >= TDB_FP8 && type <= TDB_BF8_OCP;
+}
+
+/* The type that names a table: all 8-bit floats share one. */
+static inline tdb_type tdb_table_type(tdb_type type) {
+    return tdb_type_is_fp8(type) ? TDB_FP8 : type;
+}
+
+/* The encoding that an 8-bit float type has on a device whose own is `native`. */
+tdb_fp8_encoding tdb_type_encoding(tdb_type type, tdb_fp8_encoding native);
+
+tdb_type tdb_default_output_type(tdb_type type);
+
+#endif

@@ -1,0 +1,182 @@
+#include "store/builder.h"
+
+#include <stdlib.h>
+
+#include "support/hash.h"
+
+typedef struct {
+    tdb_table table;
+    uint32_t source;
+    size_t arrival;
+} entry;
+
+static tdb_status adopt(tdb_builder *builder, tdb_bytes whole, tdb_error *error) {
+    if (whole.size > TDB_MAX_DATABASE_BYTES - builder->table_bytes) {
+        return TDB_FAIL(error, TDB_ERROR_LIMIT, "the tables are past the limit of 1 GiB in all");
+    }
+    builder->table_bytes += whole.size;
+    uint8_t *copy = TDB_NEW(&builder->arena, uint8_t, whole.size);
+    if (copy == NULL) {
+        return TDB_FAIL_MEMORY(error);
+    }
+    memcpy(copy, whole.bytes, whole.size);
+    entry added = {.source = builder->source, .arrival = tdb_builder_count(builder)};
+    TDB_TRY(tdb_table_open((tdb_bytes){copy, whole.size}, &added.table, error));
+    tdb_buffer_add(&builder->entries, &added, sizeof added);
+    return tdb_buffer_status(&builder->entries, error);
+}
+
+tdb_status tdb_builder_copy(tdb_builder *builder, const tdb_table *table, tdb_error *error) {
+    return adopt(builder, table->whole, error);
+}
+
+/* Adds the string to `strings`, and its offset to `references`. */
+static tdb_status add_string(tdb_buffer *strings, tdb_buffer *references, tdb_text string,
+                             size_t limit, tdb_error *error) {
+    if (string.length > limit) {
+        return TDB_FAIL(error, TDB_ERROR_LIMIT, "'%.*s...' is longer than the limit of %zu bytes",
+                        TDB_SHOWN(string), limit);
+    }
+    if (tdb_text_has_controls(string)) {
+        return TDB_FAIL(error, TDB_ERROR_INPUT, "'%.*s' has a control character in it",
+                        TDB_SHOWN(string));
+    }
+    tdb_buffer_add_u32(references, (uint32_t)strings->size);
+    tdb_buffer_add_text(strings, string);
+    tdb_buffer_add_letter(strings, '\0');
+    return TDB_OK;
+}
+
+enum {
+    STRINGS,
+    INFO,
+    CONFIGS,
+    COMMON_PART_COUNT,
+};
+
+static tdb_status write_common_parts(const tdb_table_draft *draft, tdb_part *parts,
+                                     tdb_error *error) {
+    if (draft->info.config_count > TDB_MAX_CONFIGS) {
+        return TDB_FAIL(error, TDB_ERROR_LIMIT, "table %s has more than the limit of %u configs",
+                        draft->info.name, TDB_MAX_CONFIGS);
+    }
+    const char *const *members[TDB_INFO_STRING_COUNT] = TDB_INFO_STRINGS(&draft->info);
+    for (size_t position = 0; position < TDB_INFO_STRING_COUNT; position++) {
+        const tdb_text member = tdb_text_of(*members[position] ? *members[position] : "");
+        TDB_TRY(add_string(&parts[STRINGS].contents, &parts[INFO].contents, member,
+                           TDB_MAX_STRING_BYTES, error));
+    }
+    tdb_buffer_add_u32(&parts[INFO].contents, draft->info.cus);
+    tdb_buffer_add_u32(&parts[INFO].contents, draft->info.evidence);
+    for (uint32_t index = 0; index < draft->info.config_count; index++) {
+        TDB_TRY(add_string(&parts[STRINGS].contents, &parts[CONFIGS].contents,
+                           draft->configs[index], TDB_CONFIG_SIZE - 1, error));
+    }
+    return TDB_OK;
+}
+
+static int compare_parts(const void *left, const void *right) {
+    return TDB_ORDER(((const tdb_part *)left)->tag, ((const tdb_part *)right)->tag);
+}
+
+static tdb_status join_parts(const tdb_part *common, const tdb_table_draft *draft,
+                             tdb_buffer *table, tdb_error *error) {
+    tdb_part parts[TDB_MAX_PARTS];
+    size_t count = 0;
+    for (size_t position = 0; position < COMMON_PART_COUNT + draft->part_count; position++) {
+        const tdb_part *part = position < COMMON_PART_COUNT
+                                   ? &common[position]
+                                   : &draft->parts[position - COMMON_PART_COUNT];
+        TDB_TRY(tdb_buffer_status(&part->contents, error));
+        if (part->contents.size > 0) {
+            parts[count++] = *part;
+        }
+    }
+    qsort(parts, count, sizeof *parts, compare_parts);
+    tdb_buffer_add_u32(table, (uint32_t)count);
+    for (size_t position = 0; position < count; position++) {
+        tdb_buffer_add_u32(table, parts[position].tag);
+        tdb_buffer_add_u32(table, (uint32_t)parts[position].contents.size);
+    }
+    for (size_t position = 0; position < count; position++) {
+        tdb_buffer_add_text(table, tdb_buffer_text(&parts[position].contents));
+    }
+    return tdb_buffer_status(table, error);
+}
+
+tdb_status tdb_builder_add(tdb_builder *builder, const tdb_table_draft *draft, tdb_error *error) {
+    tdb_part common[] = {
+        {.tag = TDB_PART_STRINGS}, {.tag = TDB_PART_INFO}, {.tag = TDB_PART_CONFIGS}};
+    tdb_buffer table = {0};
+    tdb_status status = write_common_parts(draft, common, error);
+    if (status == TDB_OK) {
+        status = join_parts(common, draft, &table, error);
+    }
+    if (status == TDB_OK) {
+        status = adopt(builder, (tdb_bytes){(const uint8_t *)table.bytes, table.size}, error);
+    }
+    for (size_t position = 0; position < COMMON_PART_COUNT; position++) {
+        tdb_buffer_free(&common[position].contents);
+    }
+    tdb_buffer_free(&table);
+    return status;
+}
+
+size_t tdb_builder_count(const tdb_builder *builder) {
+    return TDB_ITEM_COUNT(entry, builder->entries);
+}
+
+static int compare_entries(const void *left, const void *right) {
+    const entry *first = left;
+    const entry *second = right;
+    const int order = tdb_table_compare(&first->table.info, &second->table.info);
+    return order != 0 ? order : TDB_ORDER(first->arrival, second->arrival);
+}
+
+static void drop_replaced(tdb_builder *builder, tdb_conflict_visitor on_conflict,
+                          const void *state) {
+    tdb_buffer_sort(&builder->entries, sizeof(entry), compare_entries);
+    entry *entries = TDB_ITEMS(entry, builder->entries);
+    const size_t count = tdb_builder_count(builder);
+    size_t kept = 0;
+    for (size_t position = 0; position < count; position++) {
+        const entry *current = &entries[position];
+        const entry *next = current + 1;
+        if (position + 1 == count ||
+            tdb_table_compare(&current->table.info, &next->table.info) != 0) {
+            entries[kept++] = *current;
+        } else if (on_conflict != NULL && current->source == next->source) {
+            on_conflict(state, &current->table.info, &next->table.info);
+        }
+    }
+    tdb_buffer_truncate(&builder->entries, kept * sizeof(entry));
+}
+
+tdb_status tdb_builder_finish(tdb_builder *builder, tdb_conflict_visitor on_conflict,
+                              const void *state, tdb_buffer *file, tdb_error *error) {
+    drop_replaced(builder, on_conflict, state);
+    const entry *entries = TDB_ITEMS(entry, builder->entries);
+    const size_t count = tdb_builder_count(builder);
+    uint64_t size = TDB_HEADER_SIZE + TDB_CHECKSUM_SIZE;
+    for (size_t position = 0; position < count; position++) {
+        size += TDB_DIRECTORY_ROW_SIZE + entries[position].table.whole.size;
+    }
+    tdb_buffer_add(file, TDB_MAGIC, TDB_MAGIC_SIZE);
+    tdb_buffer_add_u32(file, TDB_FORMAT_VERSION);
+    tdb_buffer_add_u32(file, (uint32_t)count);
+    tdb_buffer_add_u64(file, size);
+    for (size_t position = 0; position < count; position++) {
+        tdb_buffer_add_u32(file, (uint32_t)entries[position].table.whole.size);
+    }
+    for (size_t position = 0; position < count; position++) {
+        const tdb_bytes whole = entries[position].table.whole;
+        tdb_buffer_add(file, whole.bytes, whole.size);
+    }
+    tdb_buffer_add_u64(file, tdb_hash(tdb_buffer_string(file), file->size));
+    return tdb_buffer_status(file, error);
+}
+
+void tdb_builder_free(tdb_builder *builder) {
+    tdb_arena_free(&builder->arena);
+    tdb_buffer_free(&builder->entries);
+}

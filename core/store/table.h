@@ -1,0 +1,45 @@
+/* One table of a .tdb file, read in place. */
+#ifndef TDB_STORE_TABLE_H
+#define TDB_STORE_TABLE_H
+
+#include "store/format.h"
+#include "support/error.h"
+
+typedef struct {
+    const uint8_t *bytes;
+    size_t size;
+} tdb_bytes;
+
+typedef struct {
+    tdb_table_info info; /* first, so that tdb_table_of can undo taking its address */
+    tdb_bytes whole;
+    tdb_bytes strings;
+    const uint8_t *config_offsets;
+} tdb_table;
+
+static inline const tdb_table *tdb_table_of(const tdb_table_info *info) {
+    return (const tdb_table *)info;
+}
+
+/* Validates the part directory and the parts that every table has. A library checks its own. */
+tdb_status tdb_table_open(tdb_bytes whole, tdb_table *table, tdb_error *error);
+
+/* Empty when the table has no such part. */
+tdb_bytes tdb_table_part(const tdb_table *table, uint32_t tag);
+
+/* Fails when the table has a required part besides the common ones and the zero-ended `known`. */
+tdb_status tdb_table_check_parts(const tdb_table *table, const uint32_t *known, tdb_error *error);
+
+static inline const char *tdb_table_config(const tdb_table *table, uint32_t index) {
+    return (const char *)table->strings.bytes +
+           tdb_load_u32(table->config_offsets + 4 * (size_t)index);
+}
+
+/* The order of tables in a file. Two that compare equal are versions of the same table. */
+int tdb_table_compare(const tdb_table_info *left, const tdb_table_info *right);
+
+#define TDB_FAIL_DAMAGED(error, what)                                                              \
+    TDB_FAIL(error, TDB_ERROR_DAMAGED, "the database is damaged: %s. Import or generate it again", \
+             what)
+
+#endif

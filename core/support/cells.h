@@ -1,0 +1,29 @@
+/* One row of a table, as a program or a spreadsheet saves it. */
+#ifndef TDB_SUPPORT_CELLS_H
+#define TDB_SUPPORT_CELLS_H
+
+#include "support/error.h"
+#include "support/text.h"
+
+#define TDB_MAX_CELLS 256
+
+/* Stands for any run of blanks. */
+#define TDB_BLANKS ' '
+
+typedef struct {
+    tdb_text cells[TDB_MAX_CELLS]; /* trimmed and unquoted */
+    size_t count;
+} tdb_row;
+
+/* The separator that a header uses most: tab, semicolon, comma or bar; with none, TDB_BLANKS. */
+char tdb_find_separator(tdb_text header);
+
+/* Takes one cell off the front of `rest`. `more` tells whether a separator followed it. */
+tdb_text tdb_take_cell(tdb_text *rest, char separator, bool *more);
+
+tdb_status tdb_split_row(tdb_text line, char separator, tdb_row *row, tdb_error *error);
+
+/* Whether a line holds only blanks, separators and the dashes of a ruled table. */
+bool tdb_is_empty_row(tdb_text line);
+
+#endif

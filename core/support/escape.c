@@ -1,0 +1,82 @@
+#include "support/escape.h"
+
+#define NOT_UTF8 UINT32_MAX
+
+static const char replacement[] = "\xEF\xBF\xBD";
+
+/* Takes one character off the front of `rest`, or one byte if no character starts there. */
+static uint32_t take_character(tdb_text *rest) {
+    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    const uint8_t *bytes = (const uint8_t *)rest->start;
+    const size_t length = 1U + (bytes[0] >= 0xC0) + (bytes[0] >= 0xE0) + (bytes[0] >= 0xF0);
+    uint32_t code = length == 1 ? bytes[0] : bytes[0] & (0xFFU >> (length + 1));
+    bool valid = length <= rest->length && (length == 1 ? code < 0x80 : bytes[0] < 0xF8);
+    for (size_t offset = 1; valid && offset < length; offset++) {
+        valid = (bytes[offset] & 0xC0) == 0x80;
+        code = code << 6 | (bytes[offset] & 0x3FU);
+    }
+    valid = valid && code >= smallest[length] && code <= 0x10FFFF && (code >> 11) != 0x1B;
+    *rest = tdb_text_from(*rest, valid ? length : 1);
+    return valid ? code : NOT_UTF8;
+}
+
+/* Copies the run of printable ASCII that needs no escape anywhere. */
+static void copy_plain(tdb_buffer *out, tdb_text *rest) {
+    size_t length = 0;
+    for (; length < rest->length; length++) {
+        const unsigned char letter = (unsigned char)rest->start[length];
+        if (letter < ' ' || letter >= 0x7F || letter == '"' || letter == '\\') {
+            break;
+        }
+    }
+    tdb_buffer_add(out, rest->start, length);
+    *rest = tdb_text_from(*rest, length);
+}
+
+static bool is_control(uint32_t code) {
+    return code < ' ' || (code >= 0x7F && code < 0xA0);
+}
+
+void tdb_escape_json(tdb_buffer *out, tdb_text text) {
+    for (copy_plain(out, &text); text.length > 0; copy_plain(out, &text)) {
+        const char *start = text.start;
+        const uint32_t code = take_character(&text);
+        if (code == NOT_UTF8) {
+            tdb_buffer_add_string(out, replacement);
+        } else if (code == '"' || code == '\\') {
+            tdb_buffer_format(out, "\\%c", *start);
+        } else if (is_control(code)) {
+            tdb_buffer_format(out, "\\u%04x", (unsigned)code);
+        } else {
+            tdb_buffer_add(out, start, (size_t)(text.start - start));
+        }
+    }
+}
+
+void tdb_escape_terminal(tdb_buffer *out, tdb_text text) {
+    for (copy_plain(out, &text); text.length > 0; copy_plain(out, &text)) {
+        const char *start = text.start;
+        const uint32_t code = take_character(&text);
+        if (code == NOT_UTF8 || is_control(code)) {
+            tdb_buffer_add_string(out, code == '\t' ? " " : replacement);
+        } else {
+            tdb_buffer_add(out, start, (size_t)(text.start - start));
+        }
+    }
+}
+
+void tdb_escape_base64(tdb_buffer *out, const uint8_t *bytes, size_t size) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    for (size_t offset = 0; offset < size; offset += 3) {
+        const size_t count = size - offset < 3 ? size - offset : 3;
+        uint32_t group = 0;
+        for (size_t place = 0; place < count; place++) {
+            group |= (uint32_t)bytes[offset + place] << (16 - 8 * place);
+        }
+        char quartet[] = {'=', '=', '=', '='};
+        for (size_t place = 0; place <= count; place++) {
+            quartet[place] = digits[group >> (18 - 6 * place) & 0x3F];
+        }
+        tdb_buffer_add(out, quartet, sizeof quartet);
+    }
+}

@@ -1,0 +1,15 @@
+/* Keeps text from files text, wherever it is written. Bytes that are not UTF-8 become U+FFFD. */
+#ifndef TDB_SUPPORT_ESCAPE_H
+#define TDB_SUPPORT_ESCAPE_H
+
+#include "support/buffer.h"
+
+/* The inside of a JSON string. */
+void tdb_escape_json(tdb_buffer *out, tdb_text text);
+
+/* For a terminal: control characters become U+FFFD too. */
+void tdb_escape_terminal(tdb_buffer *out, tdb_text text);
+
+void tdb_escape_base64(tdb_buffer *out, const uint8_t *bytes, size_t size);
+
+#endif

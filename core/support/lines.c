@@ -1,0 +1,108 @@
+#include "support/lines.h"
+
+#include <inttypes.h>
+
+#define PROGRESS_INTERVAL_BYTES ((uint64_t)32 << 20)
+
+typedef struct {
+    const tdb_host *host;
+    tdb_line_visitor visit;
+    void *state;
+    tdb_error *error;
+    tdb_line line;
+    tdb_buffer unfinished; /* the start of a line that goes on in the next chunk */
+    uint64_t chunk_offset;
+    bool after_carriage_return;
+} line_reader;
+
+tdb_status tdb_require_text(tdb_text bytes, tdb_error *error) {
+    if (bytes.length > 0 && memchr(bytes.start, '\0', bytes.length) != NULL) {
+        return TDB_FAIL(error, TDB_ERROR_INPUT,
+                        "this is not UTF-8 text: it has zero bytes, as binary files and UTF-16 do. "
+                        "Save it as UTF-8");
+    }
+    return TDB_OK;
+}
+
+static tdb_status check_length(const line_reader *reader, size_t more) {
+    if (more > TDB_MAX_LINE_BYTES - reader->unfinished.size) {
+        return TDB_FAIL(reader->error, TDB_ERROR_LIMIT,
+                        "the line is longer than the limit of 1 MiB");
+    }
+    return TDB_OK;
+}
+
+static tdb_status keep(line_reader *reader, tdb_text piece) {
+    TDB_TRY(check_length(reader, piece.length));
+    tdb_buffer_add_text(&reader->unfinished, piece);
+    return tdb_buffer_status(&reader->unfinished, reader->error);
+}
+
+static tdb_status finish_line(line_reader *reader, tdb_text piece, bool ended) {
+    TDB_TRY(check_length(reader, piece.length));
+    if (reader->unfinished.size > 0) {
+        TDB_TRY(keep(reader, piece));
+        piece = tdb_buffer_text(&reader->unfinished);
+    }
+    reader->line.text = piece;
+    reader->line.ended = ended;
+    TDB_TRY(tdb_require_text(piece, reader->error));
+    TDB_TRY(reader->visit(reader->state, &reader->line));
+    tdb_buffer_truncate(&reader->unfinished, 0);
+    reader->line.number++;
+    return TDB_OK;
+}
+
+static const char *find_or_end(const char *start, const char *end, char letter) {
+    const char *found = memchr(start, letter, (size_t)(end - start));
+    return found ? found : end;
+}
+
+static tdb_status split_chunk(line_reader *reader, const char *bytes, const char *end) {
+    /* Each search is kept until it is passed, so that either kind of line end costs one scan. */
+    const char *line_feed = find_or_end(bytes, end, '\n');
+    const char *carriage_return = find_or_end(bytes, end, '\r');
+    for (const char *start = bytes; start < end;) {
+        line_feed = line_feed < start ? find_or_end(start, end, '\n') : line_feed;
+        carriage_return = carriage_return < start ? find_or_end(start, end, '\r') : carriage_return;
+        const char *stop = line_feed < carriage_return ? line_feed : carriage_return;
+        const tdb_text piece = {start, (size_t)(stop - start)};
+        const bool completes_crlf = reader->after_carriage_return && *start == '\n';
+        reader->after_carriage_return = stop < end && *stop == '\r';
+        if (stop == end) {
+            return keep(reader, piece);
+        }
+        if (!completes_crlf) {
+            TDB_TRY(finish_line(reader, piece, true));
+        }
+        start = stop + 1;
+        reader->line.offset = reader->chunk_offset + (uint64_t)(start - bytes);
+    }
+    return TDB_OK;
+}
+
+static tdb_status push_chunk(void *state, const char *bytes, size_t size) {
+    line_reader *reader = state;
+    const tdb_status status = split_chunk(reader, bytes, bytes + size);
+    const uint64_t before = reader->chunk_offset;
+    reader->chunk_offset += size;
+    if (reader->chunk_offset / PROGRESS_INTERVAL_BYTES != before / PROGRESS_INTERVAL_BYTES) {
+        tdb_host_progress(reader->host, "%" PRIu64 " MiB read from %s", reader->chunk_offset >> 20,
+                          tdb_path_name(reader->line.file));
+    }
+    return tdb_blame(status, reader->error, reader->line.file, reader->line.number);
+}
+
+tdb_status tdb_read_lines(const tdb_host *host, const char *path, tdb_line_visitor visit,
+                          void *state, tdb_error *error) {
+    const char *file = tdb_same(path, "-") ? "standard input" : path;
+    line_reader reader = {host, visit, state, error, .line = {.file = file, .number = 1}};
+    tdb_status status = host->stream(host->context, path, push_chunk, &reader, error);
+    status = tdb_blame(status, error, file, 0);
+    if (status == TDB_OK && reader.unfinished.size > 0) {
+        status = finish_line(&reader, tdb_text_of(""), false);
+        status = tdb_blame(status, error, file, reader.line.number);
+    }
+    tdb_buffer_free(&reader.unfinished);
+    return status;
+}

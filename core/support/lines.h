@@ -1,0 +1,26 @@
+/* Reads a text file line by line, in constant memory. */
+#ifndef TDB_SUPPORT_LINES_H
+#define TDB_SUPPORT_LINES_H
+
+#include "support/host.h"
+
+#define TDB_MAX_LINE_BYTES ((size_t)1 << 20)
+
+typedef struct {
+    const char *file; /* as messages name it */
+    uint64_t number;  /* from 1 */
+    uint64_t offset;  /* of the line's first byte, after gzip is unpacked */
+    tdb_text text;    /* without its end; valid during the visit */
+    bool ended;       /* false for a last line that has no line end */
+} tdb_line;
+
+typedef tdb_status (*tdb_line_visitor)(void *state, const tdb_line *line);
+
+/* Lines end in LF, CRLF or CR. A visitor's failure is blamed on its line. */
+tdb_status tdb_read_lines(const tdb_host *host, const char *path, tdb_line_visitor visit,
+                          void *state, tdb_error *error);
+
+/* Fails on a zero byte, which binary files and UTF-16 text have. */
+tdb_status tdb_require_text(tdb_text bytes, tdb_error *error);
+
+#endif

@@ -1,0 +1,201 @@
+#include "support/text.h"
+
+bool tdb_text_equal(tdb_text left, tdb_text right) {
+    return left.length == right.length && tdb_text_compare(left, right) == 0;
+}
+
+int tdb_text_compare(tdb_text left, tdb_text right) {
+    const size_t shared = left.length < right.length ? left.length : right.length;
+    const int order = shared == 0 ? 0 : memcmp(left.start, right.start, shared);
+    return order != 0 ? order : (left.length > right.length) - (left.length < right.length);
+}
+
+bool tdb_text_is(tdb_text text, const char *string) {
+    return tdb_text_equal(text, tdb_text_of(string));
+}
+
+bool tdb_text_starts_with(tdb_text text, const char *prefix) {
+    const size_t length = strlen(prefix);
+    return text.length >= length && tdb_text_is((tdb_text){text.start, length}, prefix);
+}
+
+bool tdb_text_ends_with(tdb_text text, const char *suffix) {
+    const size_t length = strlen(suffix);
+    return text.length >= length && tdb_text_is(tdb_text_from(text, text.length - length), suffix);
+}
+
+size_t tdb_text_find(tdb_text text, const char *needle) {
+    size_t offset = 0;
+    while (offset < text.length) {
+        const char *found = memchr(text.start + offset, needle[0], text.length - offset);
+        if (found == NULL) {
+            break;
+        }
+        offset = (size_t)(found - text.start);
+        if (tdb_text_starts_with(tdb_text_from(text, offset), needle)) {
+            return offset;
+        }
+        offset++;
+    }
+    return text.length;
+}
+
+bool tdb_text_contains(tdb_text text, const char *needle) {
+    return tdb_text_find(text, needle) < text.length;
+}
+
+static size_t skip_joiners(tdb_text text, size_t offset) {
+    while (offset < text.length &&
+           (text.start[offset] == '_' || text.start[offset] == '-' || text.start[offset] == ' ')) {
+        offset++;
+    }
+    return offset;
+}
+
+static bool spelled_alike(tdb_text left, tdb_text right) {
+    size_t in_left = skip_joiners(left, 0);
+    size_t in_right = skip_joiners(right, 0);
+    while (in_left < left.length && in_right < right.length) {
+        if (tdb_lower(left.start[in_left]) != tdb_lower(right.start[in_right])) {
+            return false;
+        }
+        in_left = skip_joiners(left, in_left + 1);
+        in_right = skip_joiners(right, in_right + 1);
+    }
+    return in_left == left.length && in_right == right.length;
+}
+
+bool tdb_text_names(tdb_text text, const char *names) {
+    tdb_text rest = tdb_text_of(names);
+    while (rest.length > 0) {
+        if (spelled_alike(text, tdb_text_take(&rest, ' '))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static const char no_break_space[] = "\xC2\xA0";
+static const char byte_order_mark[] = "\xEF\xBB\xBF";
+
+/* The length of the blank that `text` starts with; 0 for anything else. */
+static size_t leading_blank(tdb_text text) {
+    if (text.length == 0) {
+        return 0;
+    }
+    if ((unsigned char)text.start[0] < 0x80) {
+        return tdb_is_blank(text.start[0]);
+    }
+    if (tdb_text_starts_with(text, no_break_space)) {
+        return sizeof no_break_space - 1;
+    }
+    return tdb_text_starts_with(text, byte_order_mark) ? sizeof byte_order_mark - 1 : 0;
+}
+
+static size_t trailing_blank(tdb_text text) {
+    if (text.length == 0) {
+        return 0;
+    }
+    if ((unsigned char)text.start[text.length - 1] < 0x80) {
+        return tdb_is_blank(text.start[text.length - 1]);
+    }
+    return tdb_text_ends_with(text, no_break_space) ? sizeof no_break_space - 1 : 0;
+}
+
+static tdb_text trim_start(tdb_text text) {
+    for (size_t blank = leading_blank(text); blank > 0; blank = leading_blank(text)) {
+        text = tdb_text_from(text, blank);
+    }
+    return text;
+}
+
+tdb_text tdb_text_trim(tdb_text text) {
+    text = trim_start(text);
+    for (size_t blank = trailing_blank(text); blank > 0; blank = trailing_blank(text)) {
+        text.length -= blank;
+    }
+    return text;
+}
+
+tdb_text tdb_text_take(tdb_text *rest, char separator) {
+    if (rest->length == 0) {
+        return *rest;
+    }
+    const char *found = memchr(rest->start, separator, rest->length);
+    const tdb_text taken = {rest->start, found ? (size_t)(found - rest->start) : rest->length};
+    *rest = tdb_text_from(*rest, taken.length + (found != NULL));
+    return taken;
+}
+
+tdb_text tdb_text_take_word(tdb_text *rest) {
+    *rest = trim_start(*rest);
+    tdb_text word = {rest->start, 0};
+    while (word.length < rest->length && leading_blank(tdb_text_from(*rest, word.length)) == 0) {
+        word.length++;
+    }
+    *rest = tdb_text_from(*rest, word.length);
+    return word;
+}
+
+static unsigned digit_value(char letter) {
+    if (tdb_is_digit(letter)) {
+        return (unsigned)(letter - '0');
+    }
+    return tdb_is_letter(letter) ? (unsigned)(tdb_lower(letter) - 'a') + 10 : UINT8_MAX;
+}
+
+bool tdb_text_to_unsigned(tdb_text text, unsigned base, uint64_t *value) {
+    uint64_t sum = 0;
+    for (size_t offset = 0; offset < text.length; offset++) {
+        const unsigned digit = digit_value(text.start[offset]);
+        if (digit >= base || (sum > UINT32_MAX && sum > (UINT64_MAX - digit) / base)) {
+            return false;
+        }
+        sum = sum * base + digit;
+    }
+    *value = sum;
+    return text.length > 0;
+}
+
+bool tdb_text_to_integer(tdb_text text, int64_t *value) {
+    const bool negative = text.length > 0 && text.start[0] == '-';
+    const bool has_sign = negative || (text.length > 0 && text.start[0] == '+');
+    uint64_t magnitude = 0;
+    if (!tdb_text_to_unsigned(has_sign ? tdb_text_from(text, 1) : text, 10, &magnitude) ||
+        magnitude > INT64_MAX) {
+        return false;
+    }
+    *value = negative ? -(int64_t)magnitude : (int64_t)magnitude;
+    return true;
+}
+
+bool tdb_text_to_flag(tdb_text text, bool *value) {
+    *value = tdb_text_is(text, "1") || tdb_text_names(text, "true yes on t");
+    return *value || tdb_text_is(text, "0") || tdb_text_names(text, "false no off n");
+}
+
+bool tdb_text_copy(tdb_text text, char *destination, size_t capacity) {
+    if (capacity == 0) {
+        return false;
+    }
+    const size_t length = text.length < capacity ? text.length : capacity - 1;
+    if (length > 0) {
+        memcpy(destination, text.start, length);
+    }
+    destination[length] = '\0';
+    return length == text.length;
+}
+
+bool tdb_text_has_controls(tdb_text text) {
+    for (size_t offset = 0; offset < text.length; offset++) {
+        if ((unsigned char)text.start[offset] < ' ' || text.start[offset] == 0x7F) {
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *tdb_path_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}

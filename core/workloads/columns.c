@@ -1,0 +1,104 @@
+#include "workloads/columns.h"
+
+/* "M (rows)" names m. */
+static tdb_text without_note(tdb_text name) {
+    name = tdb_text_take(&name, '(');
+    return tdb_text_trim(tdb_text_take(&name, '['));
+}
+
+static bool map_columns(const tdb_row *header, tdb_operation operation, uint8_t *slots) {
+    uint64_t named = 0;
+    for (size_t column = 0; column < header->count; column++) {
+        const size_t slot = tdb_slot_find(operation, without_note(header->cells[column]));
+        slots[column] = (uint8_t)slot;
+        named |= slot != TDB_NO_SLOT ? tdb_slot_fields(operation, slot) : 0;
+    }
+    const tdb_operation_info *info = tdb_operation_describe(operation);
+    for (size_t field = 0; field < info->field_count; field++) {
+        if (tdb_field_is_required(info->fields[field]) && (named >> field & 1) == 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Rules out nearly every row of data without looking names up: a header has no number, no '='. */
+static bool has_only_names(const tdb_row *row) {
+    for (size_t column = 0; column < row->count; column++) {
+        uint64_t number = 0;
+        if (tdb_text_to_unsigned(row->cells[column], 10, &number) ||
+            tdb_text_contains(without_note(row->cells[column]), "=")) {
+            return false;
+        }
+    }
+    return true;
+}
+
+tdb_status tdb_columns_read_header(tdb_text line, tdb_columns *columns, tdb_row *header,
+                                   bool *is_header, tdb_error *error) {
+    /* The operations with the most required fields come last, and so win. */
+    static const tdb_operation operations[] = {TDB_GEMM, TDB_GEMM_GEMM, TDB_CONV, TDB_CONV_GEMM,
+                                               TDB_ATTENTION};
+    tdb_columns found = {.separator = tdb_find_separator(line), .operation_column = TDB_MAX_CELLS};
+    *is_header = false;
+    if (tdb_split_row(line, found.separator, header, NULL) != TDB_OK || !has_only_names(header)) {
+        return TDB_OK;
+    }
+    for (size_t position = 0; position < TDB_COUNT(operations); position++) {
+        if (map_columns(header, operations[position], found.slots[operations[position]])) {
+            found.operation = operations[position];
+            *is_header = true;
+        }
+    }
+    for (size_t column = 0; *is_header && column < header->count; column++) {
+        if (!tdb_text_names(header->cells[column], "op operation")) {
+            continue;
+        }
+        if (found.operation_column != TDB_MAX_CELLS) {
+            return TDB_FAIL(error, TDB_ERROR_INPUT, "two columns name the operation");
+        }
+        found.operation_column = column;
+    }
+    if (*is_header) {
+        found.count = header->count;
+        *columns = found;
+    }
+    return TDB_OK;
+}
+
+static tdb_status check_width(const tdb_columns *columns, const tdb_row *row, tdb_error *error) {
+    size_t filled = row->count;
+    while (filled > columns->count && row->cells[filled - 1].length == 0) {
+        filled--;
+    }
+    /* Between blanks, a missing cell would shift all that follow it. */
+    if (filled > columns->count || (columns->separator == TDB_BLANKS && filled < columns->count)) {
+        return TDB_FAIL(error, TDB_ERROR_INPUT, "the row has %zu cells, but its header has %zu",
+                        filled, columns->count);
+    }
+    return TDB_OK;
+}
+
+tdb_status tdb_columns_read_row(const tdb_columns *columns, const tdb_row *row, tdb_draft *draft,
+                                tdb_error *error) {
+    TDB_TRY(check_width(columns, row, error));
+    tdb_operation operation = columns->operation;
+    if (columns->operation_column < row->count &&
+        row->cells[columns->operation_column].length > 0 &&
+        !tdb_operation_parse(row->cells[columns->operation_column], &operation)) {
+        return TDB_FAIL(
+            error, TDB_ERROR_INPUT,
+            "'%.*s' is not an operation. Use gemm, conv, attention, gemm+gemm or conv+gemm",
+            TDB_SHOWN(row->cells[columns->operation_column]));
+    }
+    tdb_draft_init(draft, operation);
+    for (size_t column = 0; column < row->count && column < columns->count; column++) {
+        const size_t slot = columns->slots[operation][column];
+        const tdb_text cell = row->cells[column];
+        /* Python writes an absent value as None. */
+        if (slot != TDB_NO_SLOT && cell.length > 0 && !tdb_text_names(cell, "None")) {
+            TDB_TRY(tdb_draft_set(draft, slot, cell, error));
+        }
+    }
+    return TDB_OK;
+}

@@ -1,0 +1,141 @@
+#include "workloads/draft.h"
+
+#include "workloads/values.h"
+
+static const char *const type_slots[] = {"type dtype datatype t a_type precision", "type_b b_type",
+                                         "out out_type out_datatype out_dtype d_type"};
+
+static const struct {
+    const char *names;
+    const char *fields;
+} shorthands[] = {
+    {"layout", "fil_layout in_layout out_layout"},
+    {"pad padding", "pad_h pad_w"},
+    {"stride", "stride_h stride_w"},
+    {"dilation", "dilation_h dilation_w"},
+    {"seq_len seq", "seq_len_q seq_len_k"},
+    {"head_dim", "head_dim_qk head_dim_v"},
+    {"num_heads heads", "num_heads_q num_heads_kv"},
+};
+
+void tdb_draft_init(tdb_draft *draft, tdb_operation operation) {
+    tdb_problem_init(&draft->problem, operation, TDB_TYPE_UNSET);
+    draft->given = 0;
+}
+
+uint64_t tdb_slot_fields(tdb_operation operation, size_t slot) {
+    if (slot < TDB_SLOT_SHORTHANDS) {
+        return (uint64_t)1 << slot;
+    }
+    const tdb_operation_info *info = tdb_operation_describe(operation);
+    uint64_t fields = 0;
+    for (size_t position = 0; position < info->field_count; position++) {
+        const bool is_set = tdb_text_names(tdb_text_of(info->fields[position]->name),
+                                           shorthands[slot - TDB_SLOT_SHORTHANDS].fields);
+        fields |= (uint64_t)is_set << position;
+    }
+    return fields;
+}
+
+size_t tdb_slot_find(tdb_operation operation, tdb_text name) {
+    const tdb_operation_info *info = tdb_operation_describe(operation);
+    for (size_t slot = 0; slot < info->field_count; slot++) {
+        if (tdb_text_is(name, info->fields[slot]->name)) {
+            return slot;
+        }
+    }
+    for (size_t slot = 0; slot < info->field_count; slot++) {
+        if (tdb_text_names(name, info->fields[slot]->name) ||
+            tdb_text_names(name, info->fields[slot]->aliases)) {
+            return slot;
+        }
+    }
+    for (size_t position = 0; position < TDB_COUNT(type_slots); position++) {
+        if (tdb_text_names(name, type_slots[position])) {
+            return TDB_SLOT_TYPE + position;
+        }
+    }
+    for (size_t position = 0; position < TDB_COUNT(shorthands); position++) {
+        const size_t slot = TDB_SLOT_SHORTHANDS + position;
+        if (tdb_text_names(name, shorthands[position].names) &&
+            tdb_slot_fields(operation, slot) != 0) {
+            return slot;
+        }
+    }
+    return TDB_NO_SLOT;
+}
+
+static tdb_status fail_repeated(const char *name, tdb_error *error) {
+    return TDB_FAIL(error, TDB_ERROR_INPUT, "%s is given twice, with different values", name);
+}
+
+static tdb_status set_type(tdb_draft *draft, size_t slot, tdb_text value, tdb_error *error) {
+    tdb_problem *problem = &draft->problem;
+    tdb_type *const members[] = {&problem->type, &problem->type_b, &problem->type_out};
+    tdb_type *member = members[slot - TDB_SLOT_TYPE];
+    tdb_type type = TDB_TYPE_UNSET;
+    tdb_type type_b = TDB_TYPE_UNSET;
+    if (!tdb_parse_type_pair(value, &type, &type_b)) {
+        return tdb_fail_unknown_type(value, error);
+    }
+    if (tdb_draft_has(draft, slot) && *member != type) {
+        return fail_repeated("the type", error);
+    }
+    *member = type;
+    if (slot == TDB_SLOT_TYPE && type_b != TDB_TYPE_UNSET) {
+        problem->type_b = type_b;
+    }
+    draft->given |= (uint64_t)1 << slot;
+    return TDB_OK;
+}
+
+static tdb_status set_field(tdb_draft *draft, size_t slot, tdb_text text, tdb_error *error) {
+    const tdb_field *field = tdb_operation_describe(draft->problem.operation)->fields[slot];
+    int64_t value = 0;
+    TDB_TRY(tdb_value_parse(field, text, &value, error));
+    if (tdb_draft_has(draft, slot) && tdb_field_get(&draft->problem, field) != value) {
+        return fail_repeated(field->name, error);
+    }
+    tdb_field_set(&draft->problem, field, value);
+    draft->given |= (uint64_t)1 << slot;
+    return TDB_OK;
+}
+
+tdb_status tdb_draft_set(tdb_draft *draft, size_t slot, tdb_text value, tdb_error *error) {
+    if (slot < TDB_SLOT_TYPE) {
+        return set_field(draft, slot, value, error);
+    }
+    if (slot < TDB_SLOT_SHORTHANDS) {
+        return set_type(draft, slot, value, error);
+    }
+    const uint64_t fields = tdb_slot_fields(draft->problem.operation, slot);
+    for (size_t field = 0; field < TDB_MAX_FIELDS; field++) {
+        if ((fields >> field & 1) != 0) {
+            TDB_TRY(set_field(draft, field, value, error));
+        }
+    }
+    return TDB_OK;
+}
+
+tdb_status tdb_draft_finish(tdb_draft *draft, tdb_error *error) {
+    tdb_problem *problem = &draft->problem;
+    const tdb_operation_info *info = tdb_operation_describe(problem->operation);
+    for (size_t slot = 0; slot < info->field_count; slot++) {
+        const tdb_field *field = info->fields[slot];
+        if (tdb_draft_has(draft, slot)) {
+            continue;
+        }
+        if (tdb_field_is_required(field)) {
+            return TDB_FAIL(error, TDB_ERROR_INPUT, "the %s has no value for %s", info->name,
+                            field->name);
+        }
+        tdb_field_set(problem, field, tdb_field_default(problem, field));
+    }
+    if (problem->type == TDB_TYPE_UNSET) {
+        return TDB_FAIL(error, TDB_ERROR_INPUT,
+                        "the %s has no type. Give one, as in '%s f16', in a column named type, or "
+                        "with --data-type",
+                        info->name, info->name);
+    }
+    return tdb_problem_check(problem, error);
+}

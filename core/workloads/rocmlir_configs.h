@@ -1,0 +1,17 @@
+/* The lines of rocMLIR's problem "configs" files: "-t f16 -transA false ... -m 384 -n 768 -k 768".
+ */
+#ifndef TDB_WORKLOADS_ROCMLIR_CONFIGS_H
+#define TDB_WORKLOADS_ROCMLIR_CONFIGS_H
+
+#include "workloads/record.h"
+
+bool tdb_rocmlir_configs_recognises(tdb_text line);
+
+/* A line that leaves out its type, direction, layouts or flags stands for every choice of them. */
+tdb_status tdb_rocmlir_configs_read(tdb_text line, tdb_record_sink *sink);
+
+/* Passes on every problem that the draft of such a line stands for. */
+tdb_status tdb_rocmlir_configs_expand(const tdb_draft *draft, tdb_text config,
+                                      tdb_record_sink *sink);
+
+#endif

@@ -1,0 +1,160 @@
+#include "workloads/values.h"
+
+#include "model/problem_check.h"
+
+static size_t count_digits(tdb_text text) {
+    size_t count = 0;
+    while (count < text.length && tdb_is_digit(text.start[count])) {
+        count++;
+    }
+    return count;
+}
+
+/* Digits in groups of three, with the same mark between all. */
+static bool parse_grouped(tdb_text text, int64_t *value) {
+    const size_t lead = count_digits(text);
+    if (lead < 1 || lead > 3 || lead == text.length || text.length > 20 || text.start[0] == '0' ||
+        strchr(",. '_", text.start[lead]) == NULL) {
+        return false;
+    }
+    const char mark = text.start[lead];
+    tdb_text_to_integer((tdb_text){text.start, lead}, value);
+    for (tdb_text rest = tdb_text_from(text, lead); rest.length > 0;
+         rest = tdb_text_from(rest, 4)) {
+        int64_t group = 0;
+        if (rest.start[0] != mark || count_digits(tdb_text_from(rest, 1)) != 3) {
+            return false;
+        }
+        tdb_text_to_integer((tdb_text){rest.start + 1, 3}, &group);
+        *value = *value * 1000 + group;
+    }
+    return true;
+}
+
+static bool parse_with_zero_fraction(tdb_text text, int64_t *value) {
+    size_t end = text.length;
+    while (end > 0 && text.start[end - 1] == '0') {
+        end--;
+    }
+    return end > 0 && (text.start[end - 1] == '.' || text.start[end - 1] == ',') &&
+           tdb_text_to_integer((tdb_text){text.start, end - 1}, value);
+}
+
+bool tdb_parse_whole_number(tdb_text text, int64_t *value) {
+    if (tdb_text_to_integer(text, value)) {
+        return true;
+    }
+    int64_t grouped = 0;
+    const bool is_grouped = parse_grouped(text, &grouped);
+    const bool has_fraction = parse_with_zero_fraction(text, value);
+    *value = is_grouped ? grouped : *value;
+    return is_grouped != has_fraction;
+}
+
+static bool parse_flag(tdb_text text, int64_t *value) {
+    bool flag = false;
+    if (!tdb_text_to_flag(text, &flag)) {
+        return tdb_parse_whole_number(text, value) && (*value == 0 || *value == 1);
+    }
+    *value = flag;
+    return true;
+}
+
+static bool parse_direction(tdb_text text, int64_t *value) {
+    static const char *const spellings[] = {"fwd forward 1", "bwd bwd_data backward_data 2",
+                                            "wrw bwd_weight backward_weight 4"};
+    for (*value = TDB_FORWARD; *value <= TDB_BACKWARD_WEIGHT; (*value)++) {
+        if (!tdb_text_starts_with(text, "-") && tdb_text_names(text, spellings[*value])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Reads "NHWC", "NGC01" and the compiler's "gkcyx". Without a G, the groups stand where the
+ * compiler puts them: first in a filter, and before the channels elsewhere. */
+static bool parse_layout(tdb_text text, bool is_filter, int64_t *value) {
+    static const char spelled[] = "gnc01hwyxk";
+    const char *meant = is_filter ? "GNC010101N" : "GNC010101C";
+    bool needs_groups = text.length == 4;
+    uint64_t letters = 0;
+    unsigned shift = 0;
+    if (text.length != 4 && text.length != 5) {
+        return false;
+    }
+    for (size_t offset = 0; offset < text.length; offset++) {
+        const char *found = memchr(spelled, tdb_lower(text.start[offset]), sizeof spelled - 1);
+        const uint64_t letter = found ? (uint64_t)meant[found - spelled] : '?';
+        if (needs_groups && (is_filter || letter == 'C')) {
+            letters |= (uint64_t)'G' << shift;
+            shift += 8;
+            needs_groups = false;
+        }
+        letters |= letter << shift;
+        shift += 8;
+    }
+    *value = (int64_t)letters;
+    return tdb_layout_is_valid(*value);
+}
+
+tdb_status tdb_value_parse(const tdb_field *field, tdb_text text, int64_t *value,
+                           tdb_error *error) {
+    const char *wanted = NULL;
+    switch (field->kind) {
+    case TDB_FIELD_FLAG:
+        wanted = parse_flag(text, value) ? NULL : "true or false";
+        break;
+    case TDB_FIELD_DIRECTION:
+        wanted = parse_direction(text, value) ? NULL : "fwd, bwd or wrw (1, 2 or 4)";
+        break;
+    case TDB_FIELD_LAYOUT:
+        wanted =
+            parse_layout(text, field->offset == offsetof(tdb_problem, conv.filter_layout), value)
+                ? NULL
+                : "a 2-D layout such as NCHW, NHWC or NGC01";
+        break;
+    default:
+        wanted = tdb_parse_whole_number(text, value) ? NULL : "a whole number in plain digits";
+    }
+    if (wanted != NULL) {
+        return TDB_FAIL(error, TDB_ERROR_INPUT, "%s must be %s, not '%.*s'", field->name, wanted,
+                        TDB_SHOWN(text));
+    }
+    return TDB_OK;
+}
+
+void tdb_value_format(const tdb_field *field, int64_t value, tdb_buffer *out) {
+    switch (field->kind) {
+    case TDB_FIELD_FLAG:
+        tdb_buffer_add_string(out, value ? "true" : "false");
+        break;
+    case TDB_FIELD_DIRECTION:
+        tdb_buffer_add_string(out, tdb_direction_name(value));
+        break;
+    case TDB_FIELD_LAYOUT:
+        for (uint64_t letters = (uint64_t)value; letters != 0; letters >>= 8) {
+            tdb_buffer_add_letter(out, (char)(letters & 0xFF));
+        }
+        break;
+    default:
+        tdb_buffer_add_integer(out, value);
+    }
+}
+
+bool tdb_parse_type_pair(tdb_text text, tdb_type *type, tdb_type *type_b) {
+    *type = tdb_type_parse(text);
+    *type_b = TDB_TYPE_UNSET;
+    if (*type != TDB_TYPE_UNSET) {
+        return true;
+    }
+    *type = tdb_type_parse(tdb_text_take(&text, '_'));
+    const tdb_type second = tdb_type_parse(text);
+    *type_b = second == *type ? TDB_TYPE_UNSET : second;
+    return *type != TDB_TYPE_UNSET && second != TDB_TYPE_UNSET;
+}
+
+tdb_status tdb_fail_unknown_type(tdb_text text, tdb_error *error) {
+    return TDB_FAIL(error, TDB_ERROR_INPUT,
+                    "'%.*s' is not a type. Use f32, f16, bf16, i8, fp8, bf8 or fp4",
+                    TDB_SHOWN(text));
+}

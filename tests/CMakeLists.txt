@@ -1,0 +1,25 @@
+add_library(tunedb_testing STATIC support/check.c support/fixture.c)
+target_include_directories(tunedb_testing PUBLIC . "${PROJECT_SOURCE_DIR}/core")
+target_link_libraries(tunedb_testing PUBLIC tunedb::tools)
+
+# Programs that link this see every allocation of the core.
+add_library(tunedb_counted_allocations OBJECT support/allocations.c)
+target_link_options(tunedb_counted_allocations INTERFACE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
+
+file(GLOB test_sources CONFIGURE_DEPENDS c/*.c)
+foreach(source IN LISTS test_sources)
+  get_filename_component(name "${source}" NAME_WE)
+  add_executable(test_${name} "${source}")
+  target_link_libraries(test_${name} PRIVATE tunedb_testing tunedb_counted_allocations)
+  set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+  add_test(NAME ${name} COMMAND test_${name})
+endforeach()
+
+# An application's view: the public header and tunedb::lookup, with nothing else to link against.
+add_executable(embedded_lookup support/embedded_lookup.c)
+target_link_libraries(embedded_lookup PRIVATE tunedb::lookup)
+
+add_executable(bench_lookup bench/lookup.c)
+target_compile_definitions(bench_lookup PRIVATE _GNU_SOURCE)
+target_link_libraries(bench_lookup PRIVATE tunedb_testing tunedb_native tunedb_counted_allocations)
+set_target_properties(embedded_lookup bench_lookup PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
