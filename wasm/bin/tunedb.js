@@ -1,0 +1,2 @@
+#!/usr/bin/env node
+import "../../build/js/node/main.js";

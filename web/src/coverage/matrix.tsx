@@ -1,0 +1,116 @@
+import type { JSX } from "preact";
+import type { CellState, CoverageCell, CoverageRow, LibraryCoverage } from "tunedb";
+import { linkTo } from "../route";
+import type { ViewProps } from "../view";
+
+export const MARKS: Record<CellState, string> = { own: "●", borrowed: "←", missing: "×" };
+
+export interface Pointed {
+  row: CoverageRow;
+  cell: CoverageCell;
+}
+
+interface MatrixProps extends ViewProps {
+  coverage: LibraryCoverage;
+  pointed: Pointed | undefined;
+  onPoint(pointed: Pointed): void;
+}
+
+function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): [string, Item[]][] {
+  const keys = [...new Set(items.map(keyOf))];
+  return keys.map((key) => [key, items.filter((item) => keyOf(item) === key)]);
+}
+
+function startsOperation({ columns }: LibraryCoverage, column: number): boolean {
+  return columns[column - 1]?.operation !== columns[column]?.operation;
+}
+
+function Cell(props: MatrixProps & Pointed & { column: number }): JSX.Element {
+  const { route, coverage, row, cell, column, pointed, onPoint } = props;
+  const sharesTable = cell.table !== null && cell.table === pointed?.cell.table;
+  const origin = cell.state === "borrowed" ? ` from ${cell.table}` : "";
+  const query = {
+    view: "pick",
+    device: row.product ?? row.arch,
+    cus: row.cus?.toString(),
+    problem: coverage.columns[column]?.problem,
+  };
+  return (
+    <td class={startsOperation(coverage, column) ? "first" : undefined}>
+      <a
+        class={`cell ${cell.state}${sharesTable ? " related" : ""}`}
+        href={linkTo({ ...route, ...query })}
+        aria-label={`${row.arch} ${cell.operation} ${cell.type}: ${cell.state}${origin}`}
+        onMouseEnter={() => onPoint({ row, cell })}
+        onFocus={() => onPoint({ row, cell })}
+      >
+        {cell.lender ?? MARKS[cell.state]}
+      </a>
+    </td>
+  );
+}
+
+function Row(props: MatrixProps & { row: CoverageRow }): JSX.Element {
+  const { row, catalogue } = props;
+  const products = catalogue.products
+    .filter(({ arch }) => arch === row.arch)
+    .map(({ product }) => product);
+  const scope = [row.product, row.cus && `${row.cus} CUs`].filter(Boolean);
+  const note = (scope.length > 0 ? scope : products).join(", ");
+  return (
+    <tr>
+      <th scope="row">
+        <div class="device" title={note}>
+          <code>{row.arch}</code> <span class="quiet">{note}</span>
+        </div>
+      </th>
+      {row.cells.map((cell, column) => (
+        <Cell key={`${cell.operation} ${cell.type}`} {...props} cell={cell} column={column} />
+      ))}
+    </tr>
+  );
+}
+
+export function Matrix(props: MatrixProps): JSX.Element {
+  const { coverage } = props;
+  const { columns, devices } = coverage;
+  return (
+    <div class="scroll">
+      <table class="matrix">
+        <thead>
+          <tr>
+            <td rowSpan={2} />
+            {groupBy(columns, ({ operation }) => operation).map(([operation, members]) => (
+              <th key={operation} scope="colgroup" colSpan={members.length} class="first">
+                {operation}
+              </th>
+            ))}
+          </tr>
+          <tr>
+            {columns.map(({ problem, type }, column) => (
+              <th
+                key={problem}
+                scope="col"
+                class={startsOperation(coverage, column) ? "first" : undefined}
+              >
+                {type}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        {groupBy(devices, ({ family }) => family).map(([family, rows]) => (
+          <tbody key={family}>
+            <tr>
+              <th scope="rowgroup" colSpan={columns.length + 1}>
+                {family}
+              </th>
+            </tr>
+            {rows.map((row) => (
+              <Row key={`${row.arch} ${row.cus} ${row.product}`} {...props} row={row} />
+            ))}
+          </tbody>
+        ))}
+      </table>
+    </div>
+  );
+}

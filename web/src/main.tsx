@@ -1,0 +1,23 @@
+import { render } from "preact";
+import { App } from "./app";
+import { call } from "./engine/client";
+import type { Workspace } from "./engine/service";
+import "./styles.css";
+
+/** `tunedb dashboard SOURCE` puts its tables into the page, as base64. */
+async function loadEmbedded(): Promise<Workspace> {
+  const encoded = document.getElementById("embedded-database")?.textContent;
+  if (!encoded) {
+    return { sources: [], libraries: [] };
+  }
+  const response = await fetch(`data:application/octet-stream;base64,${encoded}`);
+  return call("add", "Built in", [{ name: "embedded.tdb", blob: await response.blob() }]);
+}
+
+const root = document.getElementById("app") as HTMLElement;
+Promise.all([call("catalogue"), loadEmbedded()]).then(
+  ([catalogue, workspace]) =>
+    render(<App catalogue={catalogue} initialWorkspace={workspace} />, root),
+  (error: Error) =>
+    render(<p role="alert">The dashboard could not start: {error.message}</p>, root),
+);

@@ -1,0 +1,70 @@
+import type { JSX } from "preact";
+import type { Answer, Candidate } from "tunedb";
+
+function bySweep(left: Candidate, right: Candidate): number {
+  return (left.sweep ?? Number.MAX_SAFE_INTEGER) - (right.sweep ?? Number.MAX_SAFE_INTEGER);
+}
+
+function Share({ percent }: { percent: number | undefined }): JSX.Element | null {
+  return percent === undefined ? null : (
+    <span class="share">
+      <span class="track">
+        <span style={{ width: `${percent}%` }} />
+      </span>
+      {percent.toFixed(1)}%
+    </span>
+  );
+}
+
+function Row({ candidate, isPicked }: { candidate: Candidate; isPicked: boolean }): JSX.Element {
+  const { sweep, index, config, tile, rejected, remark } = candidate;
+  const notes = [isPicked && "picked", rejected ? `rejected: ${remark}` : remark].filter(Boolean);
+  const unpicked = remark ? "quiet" : undefined;
+  return (
+    <tr class={isPicked ? "picked" : unpicked}>
+      <td class="number">{sweep ?? "–"}</td>
+      <td class="number">{index}</td>
+      <td>
+        <code>{config}</code>
+      </td>
+      <td>{tile && `${tile.m} × ${tile.n} × ${tile.k}`}</td>
+      <td class="number">
+        <Share percent={candidate.padding_percent} />
+      </td>
+      <td class="note">{notes.join("; ")}</td>
+    </tr>
+  );
+}
+
+export function Candidates({ answer }: { answer: Answer }): JSX.Element {
+  return (
+    <div class="card">
+      <h3>
+        Candidates <span class="quiet">in the order that quick tuning tries them</span>
+      </h3>
+      <div class="scroll">
+        <table class="candidates">
+          <thead>
+            <tr>
+              <th class="number">Sweep</th>
+              <th class="number">Entry</th>
+              <th>Config</th>
+              <th>Tile</th>
+              <th class="number">Padding</th>
+              <th>Note</th>
+            </tr>
+          </thead>
+          <tbody>
+            {answer.candidates.toSorted(bySweep).map((candidate) => (
+              <Row
+                key={candidate.index}
+                candidate={candidate}
+                isPicked={candidate.index === answer.pick_index}
+              />
+            ))}
+          </tbody>
+        </table>
+      </div>
+    </div>
+  );
+}
