@@ -19,6 +19,10 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 
 # Without contraction, floating point gives the same bits natively and in WebAssembly.
 add_compile_options(-ffp-contract=off)
+if(EMSCRIPTEN)
+  add_compile_options(-flto)
+  add_link_options(-flto)
+endif()
 if(TUNEDB_SANITIZE)
   add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)

@@ -4,10 +4,20 @@
 #include "workloads/short_form.h"
 #include "workloads/values.h"
 
-static void write_field_json(const tdb_field *field, tdb_buffer *text, tdb_buffer *out) {
+static void add_default(tdb_operation operation, const tdb_field *field, tdb_buffer *text) {
+    const tdb_field *leader = tdb_field_leader(operation, field);
+    if (leader != NULL) {
+        tdb_buffer_add_string(text, leader->name);
+    } else {
+        tdb_value_format(field, field->fallback, text);
+    }
+}
+
+static void write_field_json(tdb_operation operation, const tdb_field *field, tdb_buffer *text,
+                             tdb_buffer *out) {
     static const char *const kinds[] = {"size", "size", "flag", "choice", "layout"};
     tdb_buffer_truncate(text, 0);
-    tdb_value_format(field, field->fallback, text);
+    add_default(operation, field, text);
     tdb_json_begin_object(out, NULL);
     tdb_json_string(out, "name", field->name);
     tdb_json_string(out, "kind", kinds[field->kind]);
@@ -42,7 +52,7 @@ static void write_json(tdb_buffer *text, tdb_buffer *out) {
         tdb_json_string(out, "example", tdb_buffer_string(text));
         tdb_json_begin_array(out, "fields");
         for (size_t position = 0; position < info->field_count; position++) {
-            write_field_json(info->fields[position], text, out);
+            write_field_json(operation, info->fields[position], text, out);
         }
         tdb_json_end_array(out);
         tdb_json_end_object(out);
@@ -64,7 +74,7 @@ static void write_operation_text(tdb_operation operation, tdb_buffer *text, tdb_
         const tdb_field *field = info->fields[position];
         if (!tdb_field_is_required(field)) {
             tdb_buffer_format(text, " %s=", field->name);
-            tdb_value_format(field, field->fallback, text);
+            add_default(operation, field, text);
         }
     }
     tdb_page_paragraph(page, TDB_PLAIN, "  defaults: ", tdb_buffer_string(text));
@@ -76,9 +86,8 @@ static void write_text(tdb_buffer *text, tdb_page *page) {
     for (tdb_type type = TDB_F32; type < TDB_TYPE_COUNT; type++) {
         tdb_buffer_format(text, "%s %s", type == TDB_F32 ? "" : ",", tdb_type_name(type));
     }
-    tdb_buffer_add_string(
-        text, ". type_b= and out= give the second operand's and the result's. Trailing padding "
-              "follows the leading one. Lines of rocMLIR's configs files work too.");
+    tdb_buffer_add_string(text, ". type_b= and out= give the second operand's and the result's. "
+                                "Lines of rocMLIR's configs files work too.");
     tdb_page_paragraph(page, TDB_PLAIN, "", tdb_buffer_string(text));
     for (tdb_operation operation = 0; operation < TDB_OPERATION_COUNT; operation++) {
         write_operation_text(operation, text, page);

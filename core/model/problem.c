@@ -143,15 +143,23 @@ void tdb_field_set(tdb_problem *problem, const tdb_field *field, int64_t value) 
     }
 }
 
+const tdb_field *tdb_field_leader(tdb_operation operation, const tdb_field *field) {
+    if (!tdb_operation_has_conv(operation) ||
+        (field->offset != offsetof(tdb_problem, conv.pad_bottom) &&
+         field->offset != offsetof(tdb_problem, conv.pad_right))) {
+        return NULL;
+    }
+    const size_t distance = offsetof(tdb_conv, pad_bottom) - offsetof(tdb_conv, pad_top);
+    const tdb_field *const *leader = conv_fields;
+    while ((*leader)->offset != field->offset - distance) {
+        leader++;
+    }
+    return *leader;
+}
+
 int64_t tdb_field_default(const tdb_problem *problem, const tdb_field *field) {
-    if (!tdb_operation_has_conv(problem->operation)) {
-        return field->fallback;
-    }
-    if (field->offset == offsetof(tdb_problem, conv.pad_bottom)) {
-        return problem->conv.pad_top;
-    }
-    return field->offset == offsetof(tdb_problem, conv.pad_right) ? problem->conv.pad_left
-                                                                  : field->fallback;
+    const tdb_field *leader = tdb_field_leader(problem->operation, field);
+    return leader ? tdb_field_get(problem, leader) : field->fallback;
 }
 
 const char *tdb_direction_name(int64_t direction) {

@@ -52,7 +52,11 @@ static inline bool tdb_field_is_required(const tdb_field *field) {
 int64_t tdb_field_get(const tdb_problem *problem, const tdb_field *field);
 void tdb_field_set(tdb_problem *problem, const tdb_field *field, int64_t value);
 
-/* The field's value when it is not given. Trailing padding follows the leading one. */
+/* The field whose value this one takes by default, as trailing padding takes the leading; or NULL.
+ */
+const tdb_field *tdb_field_leader(tdb_operation operation, const tdb_field *field);
+
+/* The field's value when it is not given. */
 int64_t tdb_field_default(const tdb_problem *problem, const tdb_field *field);
 
 /* "fwd", "bwd" or "wrw". */

@@ -66,13 +66,6 @@ void tdb_buffer_add_string(tdb_buffer *buffer, const char *string) {
     tdb_buffer_add(buffer, string, strlen(string));
 }
 
-void tdb_buffer_add_letter(tdb_buffer *buffer, char letter) {
-    char *claimed = claim(buffer, 1);
-    if (claimed != NULL) {
-        *claimed = letter;
-    }
-}
-
 void tdb_buffer_add_integer(tdb_buffer *buffer, int64_t value) {
     char digits[TDB_DECIMAL_SIZE];
     if (value < 0) {

@@ -31,9 +31,19 @@ void *tdb_buffer_extend(tdb_buffer *buffer, size_t size);
 void tdb_buffer_add(tdb_buffer *buffer, const void *bytes, size_t size);
 void tdb_buffer_add_text(tdb_buffer *buffer, tdb_text text);
 void tdb_buffer_add_string(tdb_buffer *buffer, const char *string);
-void tdb_buffer_add_letter(tdb_buffer *buffer, char letter);
+
 void tdb_buffer_add_integer(tdb_buffer *buffer, int64_t value);
 void tdb_buffer_format(tdb_buffer *buffer, const char *format, ...) TDB_PRINTF(2);
+
+static inline void tdb_buffer_add_letter(tdb_buffer *buffer, char letter) {
+    if (buffer->failed || buffer->capacity - buffer->size < 2) {
+        tdb_buffer_add(buffer, &letter, 1);
+        return;
+    }
+    char *end = buffer->bytes + buffer->size++;
+    end[0] = letter;
+    end[1] = '\0';
+}
 
 /* Rounds a number from 0 to 10^12 to 1 to 6 decimals, with a point in any locale. */
 void tdb_buffer_add_fixed(tdb_buffer *buffer, double value, int decimals);

@@ -15,8 +15,11 @@ bool tdb_text_is(tdb_text text, const char *string) {
 }
 
 bool tdb_text_starts_with(tdb_text text, const char *prefix) {
-    const size_t length = strlen(prefix);
-    return text.length >= length && tdb_text_is((tdb_text){text.start, length}, prefix);
+    size_t length = 0;
+    while (length < text.length && prefix[length] != '\0' && prefix[length] == text.start[length]) {
+        length++;
+    }
+    return prefix[length] == '\0';
 }
 
 bool tdb_text_ends_with(tdb_text text, const char *suffix) {

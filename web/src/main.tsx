@@ -11,7 +11,7 @@ async function loadEmbedded(): Promise<Workspace> {
     return { sources: [], libraries: [] };
   }
   const response = await fetch(`data:application/octet-stream;base64,${encoded}`);
-  return call("add", "Built in", [{ name: "embedded.tdb", blob: await response.blob() }]);
+  return call("add", "Command line", [{ name: "embedded.tdb", blob: await response.blob() }]);
 }
 
 const root = document.getElementById("app") as HTMLElement;

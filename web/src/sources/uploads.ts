@@ -32,18 +32,45 @@ async function filesBelow(folder: FileSystemDirectoryEntry, prefix: string): Pro
   return (await Promise.all(found)).flat();
 }
 
-async function uploadOf(entry: FileSystemEntry | null, file: File): Promise<Upload> {
-  return entry?.isDirectory
-    ? { name: entry.name, files: await filesBelow(entry as FileSystemDirectoryEntry, "") }
-    : { name: file.name, blob: file };
+async function filesBelowHandle(
+  folder: FileSystemDirectoryHandle,
+  prefix: string,
+): Promise<NamedBlob[]> {
+  const found: Promise<NamedBlob[]>[] = [];
+  for await (const handle of folder.values()) {
+    const name = prefix + handle.name;
+    found.push(
+      handle instanceof FileSystemDirectoryHandle
+        ? filesBelowHandle(handle, `${name}/`)
+        : (handle as FileSystemFileHandle).getFile().then(
+            (blob) => [{ name, blob }],
+            () => [],
+          ),
+    );
+  }
+  return (await Promise.all(found)).flat();
+}
+
+interface DroppedItem extends DataTransferItem {
+  getAsFileSystemHandle?(): Promise<FileSystemDirectoryHandle>;
+}
+
+async function uploadOf(item: DroppedItem): Promise<Upload> {
+  const entry = item.webkitGetAsEntry();
+  if (!entry?.isDirectory) {
+    const blob = item.getAsFile() as File;
+    return { name: blob.name, blob };
+  }
+  // Chromium cannot list entries for a page on file://, and only Chromium has handles.
+  const files = item.getAsFileSystemHandle
+    ? filesBelowHandle(await item.getAsFileSystemHandle(), "")
+    : filesBelow(entry as FileSystemDirectoryEntry, "");
+  return { name: entry.name, files: await files };
 }
 
 /** Must be called during the drop event, after which the browser empties the transfer. */
 export function uploadsOfDrop(transfer: DataTransfer): Promise<Upload[]> {
-  const items = [...transfer.items].filter(({ kind }) => kind === "file");
-  return Promise.all(
-    items.map((item) => uploadOf(item.webkitGetAsEntry(), item.getAsFile() as File)),
-  );
+  return Promise.all([...transfer.items].filter(({ kind }) => kind === "file").map(uploadOf));
 }
 
 export function uploadsOfChoice(files: File[]): Upload[] {

@@ -52,8 +52,10 @@ static bool is_relative(const tdb_table_info *table, tdb_rocmlir_section section
 static tdb_rocmlir_key make_key(const char *key, const tdb_rocmlir_list *list, const char *ending) {
     const size_t arch_length = strcspn(key, "_");
     const bool has_ending = tdb_same(key + arch_length, ending);
+    char start[9] = {0};
+    tdb_text_copy(tdb_text_of(key), start, sizeof start);
     return (tdb_rocmlir_key){
-        .head = tdb_rocmlir_head(key, strlen(key)),
+        .head = tdb_rocmlir_head(start, 8),
         .key = key,
         .list = list,
         .regular = has_ending && arch_length < 8,

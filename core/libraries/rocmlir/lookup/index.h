@@ -70,12 +70,10 @@ const char *tdb_rocmlir_operation_name(tdb_operation operation);
 /* The monolith table in which upstream's generator puts a key. */
 tdb_rocmlir_section tdb_rocmlir_usual_section(const tdb_table_info *table);
 
-static inline uint64_t tdb_rocmlir_head(const char *key, size_t length) {
-    uint64_t head = 0;
-    for (size_t place = 0; place < length && place < 8; place++) {
-        head |= (uint64_t)(unsigned char)key[place] << (56 - 8 * place);
-    }
-    return head;
+/* The first `length` bytes, or 8, of at least 8. */
+static inline uint64_t tdb_rocmlir_head(const char *bytes, size_t length) {
+    const uint64_t head = __builtin_bswap64(tdb_load_u64((const uint8_t *)bytes));
+    return length < 8 ? head & ~(UINT64_MAX >> (8 * length)) : head;
 }
 
 #endif

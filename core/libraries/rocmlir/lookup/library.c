@@ -69,7 +69,8 @@ static void narrow(tdb_rocmlir_selection *selection, const tdb_query *query, tdb
         } else {
             TDB_TRAIL(answer, TDB_ROCMLIR_MAP_HIT, {0},
                       {(int64_t)hash, (int64_t)subset.count, (int64_t)selection->count});
-            *selection = subset;
+            selection->subset = subset.subset;
+            selection->count = subset.count;
             answer->match = TDB_MATCH_EXACT;
         }
     }
@@ -84,11 +85,13 @@ static void list_candidates(const tdb_rocmlir_selection *selection, uint32_t top
                             tdb_answer *answer) {
     answer->candidate_count = top != 0 ? tdb_smaller(selection->count, top) : selection->count;
     const size_t stored = tdb_smaller(answer->candidate_count, answer->candidate_capacity);
-    const tdb_table *table = selection->list->table;
-    tdb_candidate *candidates = answer->candidates;
-    for (size_t position = 0; position < stored; position++) {
-        const uint32_t index = tdb_rocmlir_selected(selection, position);
-        candidates[position] = (tdb_candidate){tdb_table_config(table, index), index};
+    const tdb_candidate *listed = selection->list->candidates;
+    if (selection->subset != NULL) {
+        for (size_t position = 0; position < stored; position++) {
+            answer->candidates[position] = listed[tdb_rocmlir_selected(selection, position)];
+        }
+    } else if (stored > 0) {
+        memcpy(answer->candidates, listed, stored * sizeof *listed);
     }
     if (selection->count == 0) {
         answer->match = TDB_MATCH_NONE;

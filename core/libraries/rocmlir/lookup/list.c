@@ -20,6 +20,45 @@ static bool map_is_sound(tdb_bytes map, tdb_bytes indices, uint32_t config_count
     return true;
 }
 
+static bool decode_configs(tdb_rocmlir_list *list, tdb_arena *arena) {
+    const uint32_t count = list->table->info.config_count;
+    tdb_perfconfig *configs = TDB_NEW(arena, tdb_perfconfig, count);
+    tdb_candidate *candidates = TDB_NEW(arena, tdb_candidate, count);
+    if (configs == NULL || candidates == NULL) {
+        return false;
+    }
+    for (uint32_t index = 0; index < count; index++) {
+        candidates[index] =
+            (tdb_candidate){.config = tdb_table_config(list->table, index), .index = index};
+        tdb_perfconfig_decode(candidates[index].config, &configs[index]);
+    }
+    list->configs = configs;
+    list->candidates = candidates;
+    return true;
+}
+
+static uint64_t hash_at(const tdb_rocmlir_list *list, size_t row) {
+    return tdb_load_u64(list->map + row * TDB_MAP_ROW_SIZE);
+}
+
+static bool fill_buckets(tdb_rocmlir_list *list, tdb_arena *arena) {
+    list->bucket_bits = 1;
+    while (((size_t)1 << list->bucket_bits) < 2 * list->map_count) {
+        list->bucket_bits++;
+    }
+    const size_t count = (size_t)1 << list->bucket_bits;
+    uint32_t *buckets = TDB_NEW(arena, uint32_t, count + 1);
+    uint32_t row = 0;
+    for (size_t bucket = 0; buckets != NULL && bucket <= count; bucket++) {
+        while (row < list->map_count && hash_at(list, row) >> (64 - list->bucket_bits) < bucket) {
+            row++;
+        }
+        buckets[bucket] = row;
+    }
+    list->buckets = buckets;
+    return buckets != NULL;
+}
+
 tdb_status tdb_rocmlir_list_open(const tdb_table *table, tdb_arena *arena, tdb_rocmlir_list *list,
                                  tdb_error *error) {
     static const uint32_t known_parts[] = {TDB_PART_PROBLEM_MAP, TDB_PART_PROBLEM_INDICES, 0};
@@ -29,28 +68,24 @@ tdb_status tdb_rocmlir_list_open(const tdb_table *table, tdb_arena *arena, tdb_r
     if (!map_is_sound(map, indices, table->info.config_count)) {
         return TDB_FAIL_DAMAGED(error, "a problem map is out of order or out of range");
     }
-    tdb_perfconfig *configs = TDB_NEW(arena, tdb_perfconfig, table->info.config_count);
-    if (configs == NULL) {
-        return TDB_FAIL_MEMORY(error);
-    }
-    for (uint32_t index = 0; index < table->info.config_count; index++) {
-        tdb_perfconfig_decode(tdb_table_config(table, index), &configs[index]);
-    }
-    *list =
-        (tdb_rocmlir_list){table, configs, map.bytes, map.size / TDB_MAP_ROW_SIZE, indices.bytes};
-    return TDB_OK;
+    *list = (tdb_rocmlir_list){.table = table,
+                               .map = map.bytes,
+                               .map_count = map.size / TDB_MAP_ROW_SIZE,
+                               .indices = indices.bytes};
+    return decode_configs(list, arena) && fill_buckets(list, arena) ? TDB_OK
+                                                                    : TDB_FAIL_MEMORY(error);
 }
 
 tdb_rocmlir_selection tdb_rocmlir_list_subset(const tdb_rocmlir_list *list, uint64_t hash) {
-    /* Halves without branching on the hashes, which no processor can predict. */
-    const uint8_t *row = list->map;
-    for (size_t count = list->map_count; count > 1; count -= count / 2) {
-        const uint8_t *middle = row + count / 2 * TDB_MAP_ROW_SIZE;
-        row = tdb_load_u64(middle) <= hash ? middle : row;
+    const uint32_t *bucket = &list->buckets[hash >> (64 - list->bucket_bits)];
+    size_t found = bucket[0];
+    for (size_t count = bucket[1] - bucket[0]; count > 1; count -= count / 2) {
+        found += hash_at(list, found + count / 2) <= hash ? count / 2 : 0;
     }
-    if (list->map_count == 0 || tdb_load_u64(row) != hash) {
+    if (found == list->map_count || hash_at(list, found) != hash) {
         return (tdb_rocmlir_selection){.list = list};
     }
+    const uint8_t *row = list->map + found * TDB_MAP_ROW_SIZE;
     return (tdb_rocmlir_selection){list, list->indices + 2 * (size_t)tdb_load_u32(row + 8),
                                    tdb_load_u32(row + 12)};
 }

@@ -14,8 +14,12 @@
 typedef struct {
     const tdb_table *table;
     const tdb_perfconfig *configs;
+    const tdb_candidate *candidates; /* the whole list, ready to copy */
     const uint8_t *map;
     size_t map_count;
+    /* The first row of the map whose hash has these leading bits or higher ones. */
+    const uint32_t *buckets;
+    unsigned bucket_bits;
     const uint8_t *indices;
 } tdb_rocmlir_list;
 

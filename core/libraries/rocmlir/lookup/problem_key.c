@@ -29,9 +29,18 @@ static char *add_layout(char *end, const char layout[8], const char *letters) {
     return end;
 }
 
+static char *add_flags(char *end, const int64_t *flags, size_t count) {
+    for (size_t position = 0; position < count; position++) {
+        *end++ = flags[position] ? '1' : '0';
+        *end++ = '_';
+    }
+    return end;
+}
+
 static char *add_gemm(char *end, const tdb_gemm *gemm) {
-    const int64_t numbers[] = {gemm->trans_a, gemm->trans_b, gemm->g, gemm->m, gemm->k, gemm->n};
-    return add_numbers(end, numbers, TDB_COUNT(numbers));
+    const int64_t flags[] = {gemm->trans_a, gemm->trans_b};
+    const int64_t numbers[] = {gemm->g, gemm->m, gemm->k, gemm->n};
+    return add_numbers(add_flags(end, flags, TDB_COUNT(flags)), numbers, TDB_COUNT(numbers));
 }
 
 static char *add_conv(char *end, const tdb_conv *conv) {

@@ -5,7 +5,7 @@
 #include "model/problem.h"
 
 typedef struct {
-    const char *arch;
+    const char *arch;      /* a device's, and so at least 8 bytes long */
     size_t arch_length;    /* of the part that goes into a key */
     const tdb_arch *facts; /* NULL for an arch that the compiler does not know */
     tdb_matrix_unit unit;  /* TDB_UNIT_NONE when the kernel is not accelerated */

@@ -1,0 +1,67 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { load, TunedbError } from "tunedb";
+import { LARGE, SMALL, shard } from "../support/tables.js";
+
+const tunedb = await load();
+const SOURCE = { name: "one.inc", contents: shard("gfx942_gemm_f16", [LARGE, SMALL]) };
+const TINY = "gemm f16 m=1 n=1 k=1";
+
+test("open, pick, coverage and close", () => {
+  const database = tunedb.open([SOURCE]);
+  assert.equal(database.pick(TINY, { gpu: "mi300x" }).pick_index, 1);
+  assert.equal(
+    database.pick(TINY, { arch: "gfx942", libraryOptions: { "list-max": 1 } }).pick_index,
+    0,
+  );
+  assert.equal(database.pick(TINY, { arch: "gfx1100" }).match, "none");
+  assert.equal(
+    database.pickEach("-t f16 -m 1 -n 1 -k 1", { arch: "gfx942", dataType: "f16" }).length,
+    4,
+  );
+  assert.equal(database.coverage({ arch: "gfx942" }).libraries[0].own, 1);
+  const reopened = tunedb.open([{ name: "copy.tdb", contents: database.bytes() }]);
+  assert.deepEqual(reopened.tables(), database.tables());
+  database.close();
+  database.close();
+  assert.throws(() => database.tables(), { kind: "usage" });
+});
+
+test("of a folder, only what can be a table is read", () => {
+  const files = [
+    { ...SOURCE, name: "deep/er/one.inc" },
+    { name: "deep/huge.bin", contents: () => assert.fail() },
+  ];
+  assert.equal(tunedb.open([{ name: "checkout", files }]).tables().tables.length, 1);
+});
+
+test("two sources may share a name", () => {
+  const other = { ...SOURCE, contents: shard("gfx90a_gemm_f16", [LARGE]) };
+  assert.equal(tunedb.open([SOURCE, other]).tables().tables.length, 2);
+});
+
+test("errors are typed, and leave the instance usable", () => {
+  const database = tunedb.open([SOURCE]);
+  const broken = {
+    name: "broken.inc",
+    contents: SOURCE.contents.replace("kSetCover, 2", "kSetCover, 3"),
+  };
+  assert.throws(() => tunedb.open([broken]), {
+    name: "TunedbError",
+    kind: "input",
+    file: "broken.inc",
+    line: 5,
+  });
+  assert.throws(
+    () => tunedb.open([{ name: "cut.tdb", contents: database.bytes().subarray(0, 99) }]),
+    { kind: "damaged", line: null },
+  );
+  assert.throws(
+    () => tunedb.open([{ name: "gone.inc", contents: () => assert.fail("it is gone") }]),
+    { kind: "io", reason: "it is gone" },
+  );
+  assert.throws(() => database.pick(TINY, {}), { kind: "usage", file: null });
+  assert.throws(() => database.pick("--help", { arch: "gfx942" }), TunedbError);
+  assert.throws(() => database.pick("-m 1 -n 1 -k 1", { arch: "gfx942" }), /12 problems/);
+  assert.equal(database.pick(TINY, { arch: "gfx942" }).pick_index, 1);
+});

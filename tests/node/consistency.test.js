@@ -1,0 +1,146 @@
+// The native and WebAssembly builds give identical bytes.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { createHash } from "node:crypto";
+import { once } from "node:events";
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { BUILDS, NATIVE, run, scratch, succeed } from "../support/programs.js";
+import {
+  ARCHS,
+  CUBE_HASH,
+  monolith,
+  randomLists,
+  randomProblem,
+  seeded,
+  shardFiles,
+} from "../support/tables.js";
+
+const random = seeded(2);
+const problemLines = (count) =>
+  Array.from({ length: count }, () => `${randomProblem(random)}\n`).join("");
+const FILES = {
+  "monolith.inc": monolith(randomLists(random)),
+  ...shardFiles(randomLists(random), (_key, configs) => [
+    [CUBE_HASH, [random.below(configs.length)]],
+  ]),
+  "problems.txt": problemLines(40),
+  "problems.gz": gzipSync(problemLines(40)),
+  "cut.gz": gzipSync(problemLines(400)).subarray(0, 900),
+  "shapes.csv": "Shapes\r\ntype;m;n;k\r\nf16;1;2;3\r\n",
+  "bad.txt": Buffer.from("gemm f16 m=1 n=1 k=1\ngemm \xff\x1b[2J", "latin1"),
+};
+
+async function digestOf([program, ...first], commandLine, cwd) {
+  const child = spawn(program, [...first, ...commandLine], {
+    cwd,
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  const closed = once(child, "close");
+  const hash = createHash("sha1");
+  let lines = 0;
+  for await (const chunk of child.stdout) {
+    hash.update(chunk);
+    for (let at = chunk.indexOf(10); at >= 0; at = chunk.indexOf(10, at + 1)) {
+      lines++;
+    }
+  }
+  return { lines, digest: hash.digest("hex"), status: (await closed)[0] };
+}
+
+test("100,000 seeded queries", async () => {
+  const options = [
+    [],
+    ["--accel=yes"],
+    ["--accel=no"],
+    ["--list-max=3"],
+    ["--no-kpack-relaxation"],
+    ["--alias-bf16", "--schedule-version=3"],
+    ["--fused-reduction", "--explain"],
+  ];
+  const archs = [...ARCHS, "gfx1102", "gfx1250", "gfx906", "gfx11-generic"];
+  const folder = scratch(FILES);
+  for (let batch = 0; batch < 25; batch++) {
+    const problems = join(scratch({ batch: problemLines(4000) }), "batch");
+    const commandLine = [
+      "pick",
+      "--json",
+      "--problems",
+      problems,
+      "--db",
+      random.choose(["monolith.inc", "shards"]),
+      "--arch",
+      archs[batch % archs.length],
+      "--policy",
+      random.choose(["monolith", "narrowing"]),
+      ...options[batch % options.length],
+    ];
+    const [native, wasm] = await Promise.all(
+      BUILDS.map(([, build]) => digestOf(build, commandLine, folder)),
+    );
+    assert.equal(native.lines, 4000);
+    assert.deepEqual(wasm, native, commandLine.join(" "));
+  }
+});
+
+/** In order, in one folder for each build: the status to expect, then the arguments. */
+const COMMANDS = [
+  [0, "import shards monolith.inc -o all.tdb"],
+  [0, "import all.tdb --arch gfx942 --arch mi210 -o deep/er/two.tdb --json"],
+  [0, "tables all.tdb"],
+  [0, "tables deep --json"],
+  [0, "coverage --db shards"],
+  [0, "coverage monolith.inc --json --policy narrowing --gpu mi300a"],
+  [0, "pick --db all.tdb --gpu mi300x gemm f16 m=1 n=768 k=768"],
+  [1, "pick --db all.tdb --arch gfx1102 --problems problems.txt --problems problems.gz"],
+  [1, "pick --db all.tdb --arch gfx942 --problems problems.txt --explain --top 3"],
+  [0, "pick --db all.tdb --arch gfx942 --problems shapes.csv"],
+  [0, "dashboard all.tdb -o page.html"],
+  [0, "devices"],
+  [0, "devices --json"],
+  [0, "problems"],
+  [0, "problems --json"],
+  [0, "--version"],
+  [0, "--help"],
+  [2, "pick --db all.tdb --arch gfx942 --problems bad.txt"],
+  [2, "pick --db all.tdb --arch gfx942 --problems cut.gz"],
+  [2, "pick --db all.tdb --arch gfx942 --problems shards"],
+  [2, "import absent.inc -o never.tdb"],
+  [2, "import problems.txt -o never.tdb"],
+  [2, "import shards -o deep"],
+];
+
+function filesOf(folder) {
+  const names = readdirSync(folder, { recursive: true }).filter((name) =>
+    statSync(join(folder, name)).isFile(),
+  );
+  return Object.fromEntries(
+    names.map((name) => [
+      name,
+      createHash("sha1")
+        .update(readFileSync(join(folder, name)))
+        .digest("hex"),
+    ]),
+  );
+}
+
+test("every command, and every file that they write", () => {
+  const names = [...succeed(NATIVE, ["--help"]).matchAll(/^ {2}(\w+) {2}/gm)].map(
+    ([, name]) => name,
+  );
+  assert.deepEqual(
+    names.filter((name) => !COMMANDS.some(([, line]) => line.startsWith(name))),
+    [],
+  );
+  const folders = BUILDS.map(() => scratch(FILES));
+  for (const [status, line] of [...COMMANDS, ...names.map((name) => [0, `${name} --help`])]) {
+    const [native, wasm] = BUILDS.map(([, build], position) =>
+      run(build, line.split(" "), { cwd: folders[position] }),
+    );
+    assert.equal(native.status, status, `${line}: ${native.stderr}`);
+    assert.deepEqual(wasm, native, line);
+  }
+  assert.deepEqual(filesOf(folders[1]), filesOf(folders[0]));
+});

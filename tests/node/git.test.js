@@ -1,0 +1,87 @@
+// `import --git`, against a local repository.
+import assert from "node:assert/strict";
+import { readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { BUILDS, run, scratch, succeed } from "../support/programs.js";
+import { LARGE, monolith, shard } from "../support/tables.js";
+
+const MONOLITH = "mlir/include/mlir/Dialect/Rock/Tuning/QuickTuningPerfconfigs.inc";
+const repository = scratch({
+  [MONOLITH]: monolith({ gfx908_gemm_f16: [LARGE] }),
+  "external/huge.bin": "not a tuning file",
+  "later.txt": shard("gfx950_gemm_f16", [LARGE]),
+  "mlir/lib/Dialect/Rock/Tuning/QuickTuningDb/README": "",
+});
+const git = (...commandLine) =>
+  succeed(
+    ["git", "-C", repository, "-c", "user.name=Test", "-c", "user.email=test@example.invalid"],
+    commandLine,
+  ).trim();
+
+function commit() {
+  git("add", "--all");
+  git("commit", "--quiet", "--message=Tables");
+  return git("rev-parse", "HEAD");
+}
+
+git("init", "--quiet", "--initial-branch=develop");
+git("config", "uploadpack.allowFilter", "true");
+git("config", "uploadpack.allowAnySHA1InWant", "true");
+const first = commit();
+git("tag", "v1");
+git("checkout", "--quiet", "-b", "feature/shards");
+rmSync(join(repository, MONOLITH));
+renameSync(
+  join(repository, "later.txt"),
+  join(repository, "mlir/lib/Dialect/Rock/Tuning/QuickTuningDb/Gfx950GemmF16.inc"),
+);
+commit();
+git("checkout", "--quiet", "develop");
+writeFileSync(join(repository, MONOLITH), monolith({ gfx942_gemm_f16: [LARGE] }));
+commit();
+// Without this file's contents, any clone that asks for more than the tuning files fails.
+const blob = git("rev-parse", "HEAD:external/huge.bin");
+rmSync(join(repository, ".git/objects", blob.slice(0, 2), blob.slice(2)));
+
+for (const [name, build] of BUILDS) {
+  test(`${name}: only the tuning files are fetched, at any ref`, () => {
+    const cwd = scratch();
+    const env = {
+      TMPDIR: scratch(),
+      GIT_CONFIG_COUNT: "1",
+      GIT_CONFIG_KEY_0: `url.file://${repository}.insteadOf`,
+      GIT_CONFIG_VALUE_0: "https://github.com/ROCm/rocMLIR.git",
+      GIT_ALLOW_PROTOCOL: "file",
+    };
+    const expected = {
+      [repository]: "gfx942",
+      [`file://${repository}@v1`]: "gfx908",
+      [`${repository}@${first}`]: "gfx908",
+      [`${repository}@${first.slice(0, 8)}`]: "gfx908",
+      "rocmlir@feature/shards": "gfx950",
+    };
+    for (const [location, arch] of Object.entries(expected)) {
+      succeed(build, ["import", "--git", location, "-o", "out.tdb"], { cwd, env });
+      const { tables } = JSON.parse(succeed(build, ["tables", "out.tdb", "--json"], { cwd }));
+      assert.deepEqual(
+        tables.map((table) => table.arch),
+        [arch],
+        location,
+      );
+    }
+    for (const location of [
+      `${repository}@absent`,
+      `${repository}-absent`,
+      `${repository}@--upload-pack=x`,
+    ]) {
+      const { status, stderr } = run(build, ["import", "--git", location, "-o", "never.tdb"], {
+        cwd,
+        env,
+      });
+      assert.equal(status, 2);
+      assert.match(stderr, /git failed|takes URL/);
+    }
+    assert.deepEqual([readdirSync(cwd), readdirSync(env.TMPDIR)], [["out.tdb"], []]);
+  });
+}

@@ -1,0 +1,73 @@
+// Runs the two builds of the command line, and finds the corpus.
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const NATIVE = [join(ROOT, "build/bin/tunedb")];
+export const WASM = [process.execPath, join(ROOT, "wasm/bin/tunedb.js")];
+export const BUILDS = Object.entries({ native: NATIVE, wasm: WASM });
+
+export const corpus = (path) => join(process.env.TUNEDB_CORPUS ?? "", path);
+export const needsCorpus = { skip: !process.env.TUNEDB_CORPUS && "TUNEDB_CORPUS is not set" };
+
+export function run([program, ...first], commandLine, { env, ...options } = {}) {
+  const result = spawnSync(program, [...first, ...commandLine], {
+    encoding: "utf8",
+    maxBuffer: 2 ** 30,
+    env: { ...process.env, ROCMLIR_QUICK_TUNING_LIST_MAX: undefined, ...env },
+    ...options,
+  });
+  assert.equal(result.signal, null, `${commandLine.join(" ")}: ${result.stderr}`);
+  return { status: result.status, stdout: result.stdout, stderr: result.stderr };
+}
+
+export function succeed(build, commandLine, options) {
+  const result = run(build, commandLine, options);
+  assert.equal(result.status, 0, result.stderr);
+  return result.stdout;
+}
+
+export function picks(build, commandLine, options) {
+  const { status, stdout, stderr } = run(build, ["pick", "--json", ...commandLine], options);
+  assert.notEqual(status, 2, stderr);
+  return stdout.trimEnd().split("\n").map(JSON.parse);
+}
+
+const scratchRoot = mkdtempSync(join(tmpdir(), "tunedb-test-"));
+process.on("exit", () => rmSync(scratchRoot, { recursive: true, force: true }));
+
+/** A new folder that holds the given files, by path. */
+export function scratch(files = {}) {
+  const folder = mkdtempSync(join(scratchRoot, "case-"));
+  for (const [name, contents] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), contents);
+  }
+  return folder;
+}
+
+export function readTsv(path) {
+  const [header, ...rows] = readFileSync(path, "utf8")
+    .trimEnd()
+    .split("\n")
+    .map((line) => line.split("\t"));
+  return rows.map((cells) =>
+    Object.fromEntries(header.map((name, column) => [name, cells[column]])),
+  );
+}
+
+export function groupBy(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    groups
+      .set(key, groups.get(key) ?? [])
+      .get(key)
+      .push(item);
+  }
+  return groups;
+}
