@@ -17,8 +17,9 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 
-# Without contraction, floating point gives the same bits natively and in WebAssembly.
-add_compile_options(-ffp-contract=off)
+# Without contraction, floating point gives the same bits natively and in WebAssembly. Ignoring
+# traps changes no result, and lets comparisons be vectorised.
+add_compile_options(-ffp-contract=off -fno-trapping-math)
 if(EMSCRIPTEN)
   add_compile_options(-flto)
   add_link_options(-flto)

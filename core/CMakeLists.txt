@@ -24,8 +24,8 @@ target_include_directories(tunedb_lookup SYSTEM PRIVATE "${generated}/system")
 file(GLOB tools_sources CONFIGURE_DEPENDS
   libraries/*/tools/*.c workloads/*.c generate/*.c analysis/*.c commands/*.c)
 add_library(tunedb_tools STATIC ${tools_sources}
-  support/buffer.c support/cells.c support/escape.c support/folder.c support/host.c support/json.c
-  support/lines.c support/names.c support/tokens.c
+  support/buffer.c support/cells.c support/edits.c support/escape.c support/folder.c support/host.c
+  support/json.c support/lines.c support/names.c support/tokens.c
   store/builder.c
   libraries/library_tools.c libraries/sentence.c libraries/sources.c libraries/tools_registry.c)
 add_library(tunedb::tools ALIAS tunedb_tools)

@@ -1,5 +1,6 @@
 #include "analysis/inquiry.h"
 
+#include "libraries/best/lookup/features.h"
 #include "model/answer.h"
 
 enum {
@@ -8,7 +9,7 @@ enum {
 
 tdb_status tdb_inquiry_init(tdb_inquiry *inquiry, const tdb_db *db, tdb_arena *arena,
                             tdb_error *error) {
-    size_t longest = 0;
+    size_t longest = TDB_MAX_POOL;
     for (size_t position = 0; position < tdb_table_count(db); position++) {
         const size_t length = tdb_table_at(db, position)->config_count;
         longest = length > longest ? length : longest;
@@ -37,7 +38,18 @@ tdb_status tdb_inquiry_ask(tdb_inquiry *inquiry, const tdb_query *query, tdb_err
 }
 
 tdb_status tdb_inquiry_assess(tdb_inquiry *inquiry, tdb_error *error) {
-    return inquiry->tools->assess(&inquiry->query, &inquiry->answer, inquiry->assessments, error);
+    const tdb_answer *answer = &inquiry->answer;
+    if (!answer->suggestion) {
+        return inquiry->tools->assess(&inquiry->query, answer, inquiry->assessments, error);
+    }
+    const tdb_gemm_shape shape = tdb_problem_shape(inquiry->query.problem, 0);
+    for (size_t rank = 0; rank < answer->candidate_count; rank++) {
+        tdb_config_view view;
+        inquiry->tools->describe_config(&inquiry->query, answer->candidates[rank].config, &view);
+        inquiry->assessments[rank] = (tdb_assessment){
+            .padding = tdb_tiling_padding(view.tiling, shape), .sweep = (int64_t)rank};
+    }
+    return TDB_OK;
 }
 
 const char *tdb_inquiry_step(const tdb_inquiry *inquiry, size_t position, tdb_buffer *text) {

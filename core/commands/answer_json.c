@@ -21,14 +21,14 @@ static void write_config_view(const tdb_inquiry *inquiry, const char *config, td
         tdb_json_integer(out, view.fields[position].name, view.fields[position].value);
     }
     tdb_json_end_object(out);
-    if (view.tile_m <= 0) {
+    if (view.tiling.m <= 0) {
         tdb_json_null(out, "tile");
         return;
     }
     tdb_json_begin_object(out, "tile");
-    tdb_json_integer(out, "m", view.tile_m);
-    tdb_json_integer(out, "n", view.tile_n);
-    tdb_json_integer(out, "k", view.tile_k);
+    tdb_json_integer(out, "m", view.tiling.m);
+    tdb_json_integer(out, "n", view.tiling.n);
+    tdb_json_integer(out, "k", view.tiling.k);
     tdb_json_end_object(out);
 }
 
@@ -41,6 +41,12 @@ static void write_candidate(const tdb_inquiry *inquiry, size_t position, bool de
     tdb_json_integer(out, "index", candidate->index);
     tdb_json_optional_integer(out, "padding", assessment->padding, assessment->padding >= 0);
     tdb_json_optional_integer(out, "sweep", assessment->sweep, assessment->sweep >= 0);
+    if (candidate->tflops > 0) {
+        tdb_json_real(out, "tflops", candidate->tflops);
+    }
+    if (inquiry->answer.match == TDB_MATCH_PREDICTED) {
+        tdb_json_fixed(out, "expected", candidate->expected, 4);
+    }
     if (assessment->rule != NULL) {
         tdb_json_string(out, "rejected", assessment->rule);
     }
@@ -105,6 +111,7 @@ void tdb_write_answer_json(const tdb_inquiry *inquiry, bool detailed, tdb_buffer
     tdb_json_string(out, "match", tdb_match_name(answer->match));
     tdb_json_flag(out, "borrowed", answer->borrowed);
     tdb_json_string(out, "evidence", tdb_evidence_name(answer->evidence));
+    tdb_json_flag(out, "suggestion", answer->suggestion);
     tdb_json_optional_string(out, "pick", answer->pick);
     tdb_json_optional_integer(out, "pick_index", answer->pick_index, answer->pick_index >= 0);
     tdb_describe_answer(inquiry, &text);

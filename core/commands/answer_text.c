@@ -79,15 +79,19 @@ static void write_candidate(const tdb_inquiry *inquiry, size_t position, tdb_pag
     tdb_page_figure(page, style, "%s%" PRIu32, picked ? "> " : "", candidate->index);
     tdb_page_cell(page, style, "%s", candidate->config);
     if (assessment->padding >= 0) {
-        tdb_page_cell(page, style, "%" PRId64 "x%" PRId64 "x%" PRId64, view.tile_m, view.tile_n,
-                      view.tile_k);
+        tdb_page_cell(page, style, "%" PRId64 "x%" PRId64 "x%" PRId64, view.tiling.m, view.tiling.n,
+                      view.tiling.k);
         tdb_page_figure(page, style, "%.1f%%",
                         tdb_padding_percent(inquiry->query.problem, assessment->padding));
     } else {
         tdb_page_cell(page, style, "-");
         tdb_page_figure(page, style, "-");
     }
-    if (assessment->sweep >= 0) {
+    if (candidate->tflops > 0) {
+        tdb_page_figure(page, style, "%.4g", (double)candidate->tflops);
+    } else if (inquiry->answer.match == TDB_MATCH_PREDICTED) {
+        tdb_page_figure(page, style, "%.1f%%", 100 * (double)candidate->expected);
+    } else if (assessment->sweep >= 0) {
         tdb_page_figure(page, style, "%" PRId64, assessment->sweep);
     } else {
         tdb_page_figure(page, style, "-");
@@ -97,13 +101,21 @@ static void write_candidate(const tdb_inquiry *inquiry, size_t position, tdb_pag
     tdb_page_end_row(page);
 }
 
+static const char *candidate_headings(const tdb_answer *answer) {
+    if (answer->candidates[0].tflops > 0) {
+        return ">entry|config|tile|>padding|>TFLOP/s";
+    }
+    return answer->match == TDB_MATCH_PREDICTED ? ">entry|config|tile|>padding|>expected"
+                                                : ">entry|config|tile|>padding|>sweep";
+}
+
 void tdb_write_answer_text(const tdb_inquiry *inquiry, tdb_page *page) {
     tdb_buffer text = {0};
     write_verdict(inquiry, &text, page);
     write_trail(inquiry, &text, page);
     if (inquiry->answer.candidate_count > 0) {
         write_heading(page, "Candidates");
-        tdb_page_headings(page, ">entry|config|tile|>padding|>sweep");
+        tdb_page_headings(page, candidate_headings(&inquiry->answer));
     }
     for (size_t position = 0; position < inquiry->answer.candidate_count; position++) {
         write_candidate(inquiry, position, page);

@@ -2,6 +2,7 @@
 #ifndef TDB_COMMANDS_COMMAND_H
 #define TDB_COMMANDS_COMMAND_H
 
+#include "commands/page.h"
 #include "libraries/sources.h"
 
 typedef struct {
@@ -35,12 +36,16 @@ typedef struct {
     const char *example;
     const tdb_option *options;
     bool takes_query; /* adds the options that describe a device, a library and its policy */
+    void (*write_more_help)(tdb_page *page); /* may be NULL */
     tdb_status (*run)(tdb_invocation *run);
 } tdb_command;
 
 extern const tdb_command tdb_pick_command;
 extern const tdb_command tdb_coverage_command;
 extern const tdb_command tdb_import_command;
+extern const tdb_command tdb_gen_command;
+extern const tdb_command tdb_eval_command;
+extern const tdb_command tdb_export_command;
 extern const tdb_command tdb_dashboard_command;
 extern const tdb_command tdb_tables_command;
 extern const tdb_command tdb_devices_command;

@@ -23,10 +23,26 @@ void tdb_describe_device_json(const char *arch, uint32_t cus, const char *produc
     tdb_json_optional_string(out, "product", product);
 }
 
+static void describe_suggestion(const tdb_answer *answer, tdb_buffer *text) {
+    if (answer->match == TDB_MATCH_NONE) {
+        tdb_buffer_add_string(text, "tunedb has no config to suggest for this problem.");
+        return;
+    }
+    const char *basis = answer->match == TDB_MATCH_PREDICTED ? "by prediction from" : "from";
+    if (answer->match == TDB_MATCH_EXACT && tdb_same(answer->policy, "best") &&
+        answer->candidates[0].tflops > 0) {
+        basis = "the measured winner in";
+    }
+    tdb_buffer_format(text, "tunedb suggests entry %" PRId64 ", %s %s%s.", answer->pick_index,
+                      basis, answer->table->name, answer->borrowed ? ", a borrowed table" : "");
+}
+
 void tdb_describe_answer(const tdb_inquiry *inquiry, tdb_buffer *text) {
     const tdb_answer *answer = &inquiry->answer;
     const char *title = inquiry->tools->title;
-    if (answer->match == TDB_MATCH_NONE) {
+    if (answer->suggestion) {
+        describe_suggestion(answer, text);
+    } else if (answer->match == TDB_MATCH_NONE) {
         tdb_buffer_format(text, "%s has no config for this problem, and would fail.", title);
     } else if (answer->match == TDB_MATCH_UNDETERMINED) {
         tdb_buffer_format(

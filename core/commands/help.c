@@ -54,5 +54,8 @@ void tdb_write_help(tdb_invocation *run, const tdb_command *command) {
     for (size_t position = 0; command->takes_query && tdb_tools_at(position) != NULL; position++) {
         write_policies(&page, tdb_tools_at(position));
     }
+    if (command->write_more_help != NULL) {
+        command->write_more_help(&page);
+    }
     tdb_buffer_format(&run->out, "\nExample:\n  %s\n", command->example);
 }

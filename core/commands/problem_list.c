@@ -15,28 +15,24 @@ typedef struct {
     uint64_t repeats;
 } collector;
 
-static tdb_status is_repeat(collector *state, const tdb_record *record, bool *repeat) {
+static tdb_status note_record(collector *state, const tdb_record *record, bool *is_new) {
     tdb_identity identity;
     tdb_problem_identify(&record->problem, &identity);
     tdb_buffer_truncate(&state->key, 0);
     tdb_buffer_add(&state->key, &identity, sizeof identity);
     tdb_buffer_add_text(&state->key, record->config);
     TDB_TRY(tdb_buffer_status(&state->key, state->run->error));
-    const uint32_t before = state->seen.count;
-    uint32_t number = 0;
-    TDB_TRY(tdb_names_add(&state->seen, tdb_buffer_text(&state->key), &number, state->run->error));
-    *repeat = number < before;
-    return TDB_OK;
+    return tdb_names_add_new(&state->seen, tdb_buffer_text(&state->key), is_new, state->run->error);
 }
 
 static tdb_status collect(void *context, const tdb_record *record) {
     collector *state = context;
     tdb_error *error = state->run->error;
-    bool repeat = false;
+    bool is_new = true;
     if (record->once) {
-        TDB_TRY(is_repeat(state, record, &repeat));
+        TDB_TRY(note_record(state, record, &is_new));
     }
-    if (repeat) {
+    if (!is_new) {
         state->repeats++;
         return TDB_OK;
     }

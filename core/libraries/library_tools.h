@@ -2,7 +2,7 @@
 #ifndef TDB_LIBRARIES_LIBRARY_TOOLS_H
 #define TDB_LIBRARIES_LIBRARY_TOOLS_H
 
-#include "model/problem.h"
+#include "model/gemm_shape.h"
 #include "store/builder.h"
 #include "support/host.h"
 
@@ -32,12 +32,14 @@ typedef struct {
 #define TDB_MAX_CONFIG_FIELDS 48
 
 typedef struct {
-    struct {
-        char name[40];
-        int64_t value;
-    } fields[TDB_MAX_CONFIG_FIELDS];
+    char name[40];
+    int64_t value;
+} tdb_config_field;
+
+typedef struct {
+    tdb_config_field fields[TDB_MAX_CONFIG_FIELDS];
     size_t field_count;
-    int64_t tile_m, tile_n, tile_k; /* 0 when unknown */
+    tdb_tiling tiling;
 } tdb_config_view;
 
 /* What becomes of one candidate. */
@@ -53,12 +55,46 @@ typedef struct {
     tdb_type type;
 } tdb_problem_kind;
 
+/* The entries of a list that cover one problem. */
+typedef struct {
+    const tdb_problem *problem;
+    const uint32_t *entries;
+    size_t count;
+} tdb_list_subset;
+
+/* One arch's quick-tuning list for an operation and type, on its way into a database. */
+typedef struct {
+    tdb_table_info info;
+    const char *const *configs;
+    const tdb_list_subset *subsets;
+    size_t subset_count;
+    const tdb_table *seed; /* an earlier version of the list, whose problem map is kept; or NULL */
+    const uint32_t *entries; /* where each of the seed's entries stands now */
+} tdb_list_plan;
+
+typedef struct {
+    const tdb_host *host;
+    const tdb_db *db; /* only the tables to write */
+    const char *path;
+    const char *arch; /* as the user spelled it, or NULL */
+    tdb_error *error;
+} tdb_export;
+
+typedef struct {
+    const char *name;
+    const char *help;
+    bool writes_lists; /* gets each arch's lists in place of the measured tables */
+    tdb_status (*write)(const tdb_export *job);
+} tdb_export_format;
+
 typedef struct {
     const char *name;
     const char *title;
     const tdb_policy_info *policies; /* ends with a NULL name */
     const tdb_option *options;
     const tdb_problem_kind *usual_kinds; /* what coverage always shows; ends with no type */
+
+    const tdb_export_format *formats; /* ends with a NULL name */
 
     /* These five are NULL for a library with no files of its own. */
     const char *repository;
@@ -71,10 +107,22 @@ typedef struct {
     void (*read_environment)(const tdb_host *host, tdb_query *query);
     /* Adds the step's sentence to `text`, and returns the name of its kind. */
     const char *(*describe_step)(const tdb_step *step, tdb_buffer *text);
+    /* Without a query, only the tiling is sure to be right. */
     void (*describe_config)(const tdb_query *query, const char *config, tdb_config_view *view);
-    /* Fills one assessment for each of the answer's candidates, which must all be stored. */
+    /* Fills one assessment for each of the answer's candidates, which must all be stored.
+     * Only for the library's own policies. */
     tdb_status (*assess)(const tdb_query *query, const tdb_answer *answer,
                          tdb_assessment *assessments, tdb_error *error);
+
+    /* Whether measurements of this config belong to the library. */
+    bool (*owns_config)(const char *config);
+    /* As the names of tables have it. */
+    const char *(*spell_operation)(tdb_operation operation);
+    /* These two are only for a library that has one list for all of an arch's devices. The first
+     * gives the list that the table's arch uses for such a problem, its own or not, or NULL. */
+    const tdb_table *(*find_list)(const tdb_db *db, const tdb_table_info *table,
+                                  const tdb_problem *problem);
+    tdb_status (*store_list)(const tdb_list_plan *plan, tdb_builder *builder, tdb_error *error);
 } tdb_library_tools;
 
 /* NULL past the end. */

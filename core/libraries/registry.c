@@ -1,9 +1,11 @@
 #include "libraries/library.h"
 
+#include "libraries/custom/lookup/library.h"
 #include "libraries/rocmlir/lookup/library.h"
 
 static const tdb_library *const libraries[] = {
     &tdb_rocmlir_library,
+    &tdb_custom_library,
 };
 
 const tdb_library *tdb_library_find(const char *name) {

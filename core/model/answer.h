@@ -3,6 +3,7 @@
 #define TDB_MODEL_ANSWER_H
 
 #include "support/error.h"
+#include "support/text.h"
 
 /* Adds a step to the trail. The arguments after the code initialise the rest of a tdb_step, and
  * are evaluated only when the caller has room for it. */
@@ -23,8 +24,16 @@ static inline void tdb_answer_reset(tdb_answer *answer) {
     answer->match = TDB_MATCH_NONE;
     answer->borrowed = false;
     answer->evidence = TDB_EVIDENCE_IMPORTED;
+    answer->suggestion = false;
     answer->pick_index = -1;
     answer->pick[0] = '\0';
+}
+
+/* Timings from another arch are no evidence for this one. */
+static inline tdb_evidence tdb_evidence_on(const tdb_table_info *table, const tdb_device *device) {
+    const bool foreign =
+        table->evidence == TDB_EVIDENCE_MEASURED && !tdb_same(table->arch, device->arch);
+    return foreign ? TDB_EVIDENCE_UNMEASURED : table->evidence;
 }
 
 static inline size_t tdb_smaller(size_t left, size_t right) {

@@ -95,3 +95,17 @@ tdb_gemm_shape tdb_problem_shape(const tdb_problem *problem, int64_t kernel) {
     }
     return (tdb_gemm_shape){problem->gemm.g, problem->gemm.m, problem->gemm.n, problem->gemm.k};
 }
+
+static int64_t round_up(int64_t size, int64_t tile) {
+    const bool power_of_two = (tile & (tile - 1)) == 0;
+    return power_of_two ? (size + tile - 1) & -tile : tdb_divide_up(size, tile) * tile;
+}
+
+int64_t tdb_tiling_padding(tdb_tiling tiling, tdb_gemm_shape shape) {
+    if (!tdb_is_tile_size(tiling.m) || !tdb_is_tile_size(tiling.n) || !tdb_is_tile_size(tiling.k)) {
+        return -1;
+    }
+    return product_of_three(round_up(shape.m, tiling.m), round_up(shape.n, tiling.n),
+                            round_up(shape.k, tiling.k)) -
+           shape.m * shape.n * shape.k;
+}

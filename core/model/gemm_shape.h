@@ -11,6 +11,13 @@ typedef struct {
     int64_t g, m, n, k;
 } tdb_gemm_shape;
 
+#define TDB_MAX_TILE ((int64_t)1 << 16)
+
+/* How a config cuts a GEMM: a workgroup's tile, and how many share one K. 0 is unknown. */
+typedef struct {
+    int64_t m, n, k, split;
+} tdb_tiling;
+
 typedef enum {
     TDB_HEIGHT,
     TDB_WIDTH,
@@ -25,6 +32,13 @@ static inline int64_t tdb_product_of(int64_t left, int64_t right) {
 static inline int64_t tdb_divide_up(int64_t value, int64_t divisor) {
     return value / divisor + (value % divisor > 0);
 }
+
+static inline bool tdb_is_tile_size(int64_t size) {
+    return size >= 1 && size <= TDB_MAX_TILE;
+}
+
+/* The multiply-adds that the tiles spend outside the shape; -1 when they are unknown. */
+int64_t tdb_tiling_padding(tdb_tiling tiling, tdb_gemm_shape shape);
 
 /* Below 1 when the filter does not fit the input. */
 int64_t tdb_conv_output_size(const tdb_conv *conv, tdb_axis axis);

@@ -208,3 +208,18 @@ void tdb_problem_identify(const tdb_problem *problem, tdb_identity *identity) {
             tdb_field_get(problem, info->fields[position]);
     }
 }
+
+void tdb_problem_of_identity(const tdb_identity *identity, tdb_problem *problem) {
+    const int64_t *values = identity->values;
+    tdb_problem_init(problem, (tdb_operation)values[0], (tdb_type)values[1]);
+    problem->type_b = (tdb_type)values[2];
+    problem->type_out = (tdb_type)values[3];
+    const tdb_operation_info *info = &operations[problem->operation];
+    for (size_t position = 0; position < info->field_count; position++) {
+        tdb_field_set(problem, info->fields[position], values[TDB_IDENTITY_FIELDS + position]);
+    }
+}
+
+size_t tdb_identity_length(tdb_operation operation) {
+    return TDB_IDENTITY_FIELDS + operations[operation].field_count;
+}

@@ -86,5 +86,9 @@ typedef struct {
 } tdb_identity;
 
 void tdb_problem_identify(const tdb_problem *problem, tdb_identity *identity);
+void tdb_problem_of_identity(const tdb_identity *identity, tdb_problem *problem);
+
+/* How many of an identity's values the operation uses. */
+size_t tdb_identity_length(tdb_operation operation);
 
 #endif

@@ -126,6 +126,16 @@ size_t tdb_builder_count(const tdb_builder *builder) {
     return TDB_ITEM_COUNT(entry, builder->entries);
 }
 
+bool tdb_builder_has(const tdb_builder *builder, const tdb_table_info *table) {
+    for (size_t position = 0; position < tdb_builder_count(builder); position++) {
+        if (tdb_table_compare(&TDB_ITEMS(entry, builder->entries)[position].table.info, table) ==
+            0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static int compare_entries(const void *left, const void *right) {
     const entry *first = left;
     const entry *second = right;

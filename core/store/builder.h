@@ -32,6 +32,9 @@ tdb_status tdb_builder_copy(tdb_builder *builder, const tdb_table *table, tdb_er
 
 size_t tdb_builder_count(const tdb_builder *builder);
 
+/* Whether a version of this table was added. */
+bool tdb_builder_has(const tdb_builder *builder, const tdb_table_info *table);
+
 /* Told of a table that one of the same source replaced. */
 typedef void (*tdb_conflict_visitor)(const void *state, const tdb_table_info *dropped,
                                      const tdb_table_info *kept);

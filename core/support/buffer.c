@@ -143,3 +143,11 @@ void tdb_buffer_sort(tdb_buffer *buffer, size_t item_size,
         qsort(buffer->bytes, buffer->size / item_size, item_size, compare);
     }
 }
+
+int tdb_compare_strings(const void *left, const void *right) {
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+int tdb_compare_u64(const void *left, const void *right) {
+    return TDB_ORDER(*(const uint64_t *)left, *(const uint64_t *)right);
+}

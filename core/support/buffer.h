@@ -64,6 +64,10 @@ tdb_text tdb_buffer_text(const tdb_buffer *buffer);
 void tdb_buffer_sort(tdb_buffer *buffer, size_t item_size,
                      int (*compare)(const void *, const void *));
 
+/* Orders for arrays of strings, and of uint64_t. */
+int tdb_compare_strings(const void *left, const void *right);
+int tdb_compare_u64(const void *left, const void *right);
+
 /* -1, 0 or 1. */
 #define TDB_ORDER(left, right) (((left) > (right)) - ((left) < (right)))
 

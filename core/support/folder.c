@@ -33,10 +33,6 @@ static tdb_status list_folder(const tdb_host *host, folder_walk *walk, const cha
     return tdb_blame(status, walk->error, folder, 0);
 }
 
-static int compare_paths(const void *left, const void *right) {
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 static tdb_status find_files(const tdb_host *host, folder_walk *walk, const char *root) {
     TDB_TRY(list_folder(host, walk, root));
     for (size_t next = 0; next < TDB_ITEM_COUNT(const char *, walk->folders); next++) {
@@ -51,7 +47,7 @@ static tdb_status find_files(const tdb_host *host, folder_walk *walk, const char
             return status;
         }
     }
-    tdb_buffer_sort(&walk->files, sizeof(const char *), compare_paths);
+    tdb_buffer_sort(&walk->files, sizeof(const char *), tdb_compare_strings);
     return TDB_OK;
 }
 

@@ -89,3 +89,14 @@ void tdb_json_fixed(tdb_buffer *out, const char *key, double value, int decimals
     begin_value(out, key);
     tdb_buffer_add_fixed(out, value, decimals);
 }
+
+void tdb_json_real(tdb_buffer *out, const char *key, double value) {
+    begin_value(out, key);
+    const size_t start = out->size;
+    tdb_buffer_format(out, "%.6g", value);
+    /* The host's locale may write a decimal comma. */
+    char *comma = out->failed ? NULL : strchr(out->bytes + start, ',');
+    if (comma != NULL) {
+        *comma = '.';
+    }
+}

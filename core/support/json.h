@@ -16,6 +16,8 @@ void tdb_json_null(tdb_buffer *out, const char *key);
 void tdb_json_flag(tdb_buffer *out, const char *key, bool value);
 void tdb_json_integer(tdb_buffer *out, const char *key, int64_t value);
 void tdb_json_fixed(tdb_buffer *out, const char *key, double value, int decimals);
+/* A finite number, to six digits. */
+void tdb_json_real(tdb_buffer *out, const char *key, double value);
 void tdb_json_string(tdb_buffer *out, const char *key, const char *value);
 
 /* null for NULL or an empty string. */

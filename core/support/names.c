@@ -62,6 +62,14 @@ tdb_status tdb_names_add(tdb_names *names, tdb_text name, uint32_t *number, tdb_
     return TDB_OK;
 }
 
+tdb_status tdb_names_add_new(tdb_names *names, tdb_text name, bool *is_new, tdb_error *error) {
+    const uint32_t before = names->count;
+    uint32_t number = 0;
+    const tdb_status status = tdb_names_add(names, name, &number, error);
+    *is_new = names->count > before;
+    return status;
+}
+
 void tdb_names_free(tdb_names *names) {
     tdb_buffer_free(&names->bytes);
     tdb_buffer_free(&names->entries);

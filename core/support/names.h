@@ -17,6 +17,9 @@ typedef struct {
 /* Adds the name unless it is there. Either way gives its number. */
 tdb_status tdb_names_add(tdb_names *names, tdb_text name, uint32_t *number, tdb_error *error);
 
+/* The same, for a set whose numbers do not matter. */
+tdb_status tdb_names_add_new(tdb_names *names, tdb_text name, bool *is_new, tdb_error *error);
+
 /* The name's number, or TDB_NO_NAME. */
 uint32_t tdb_names_find(const tdb_names *names, tdb_text name);
 

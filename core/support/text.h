@@ -79,6 +79,10 @@ bool tdb_text_to_unsigned(tdb_text text, unsigned base, uint64_t *value);
 /* Decimal digits after an optional sign. */
 bool tdb_text_to_integer(tdb_text text, int64_t *value);
 
+/* A number with no sign, such as 12, 1.5, 1,5 or 2e-3. Exact to 15 digits, and within two units in
+ * the last place beyond. */
+bool tdb_text_to_real(tdb_text text, double *value);
+
 /* true, false, yes, no, on, off, t, n, 1 or 0, in any case. */
 bool tdb_text_to_flag(tdb_text text, bool *value);
 

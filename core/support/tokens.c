@@ -140,12 +140,13 @@ tdb_status tdb_tokens_take_number(tdb_tokens *tokens, uint64_t *value, tdb_error
     return TDB_OK;
 }
 
-tdb_status tdb_tokens_take_name(tdb_tokens *tokens, tdb_text *name, tdb_error *error) {
+tdb_status tdb_tokens_take_name(tdb_tokens *tokens, tdb_cpp_name *name, tdb_error *error) {
+    name->name = tdb_text_of("");
     do {
         if (tokens->kind != TDB_TOKEN_WORD) {
             return tdb_tokens_unexpected(tokens, "a name", error);
         }
-        *name = tokens->text;
+        *name = (tdb_cpp_name){name->name, tokens->text};
         tdb_tokens_next(tokens);
     } while (tdb_tokens_accept(tokens, ':') && tdb_tokens_expect(tokens, ':', NULL) == TDB_OK);
     return TDB_OK;

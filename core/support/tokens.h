@@ -38,8 +38,13 @@ tdb_status tdb_tokens_expect(tdb_tokens *tokens, char symbol, tdb_error *error);
 /* Takes a decimal or hexadecimal number, with any U and L suffixes. */
 tdb_status tdb_tokens_take_number(tdb_tokens *tokens, uint64_t *value, tdb_error *error);
 
-/* Takes a name, and gives its last part when it is qualified with "::". */
-tdb_status tdb_tokens_take_name(tdb_tokens *tokens, tdb_text *name, tdb_error *error);
+typedef struct {
+    tdb_text scope; /* empty unless the name is qualified */
+    tdb_text name;
+} tdb_cpp_name;
+
+/* Takes a name, and gives the last two of its parts. */
+tdb_status tdb_tokens_take_name(tdb_tokens *tokens, tdb_cpp_name *name, tdb_error *error);
 
 /* Takes a run of adjacent string literals, and adds their joined value to `value`. */
 tdb_status tdb_tokens_take_string(tdb_tokens *tokens, tdb_buffer *value, tdb_error *error);

@@ -66,7 +66,8 @@ tdb_status tdb_columns_read_header(tdb_text line, tdb_columns *columns, tdb_row 
     return TDB_OK;
 }
 
-static tdb_status check_width(const tdb_columns *columns, const tdb_row *row, tdb_error *error) {
+tdb_status tdb_columns_check_width(const tdb_columns *columns, const tdb_row *row,
+                                   tdb_error *error) {
     size_t filled = row->count;
     while (filled > columns->count && row->cells[filled - 1].length == 0) {
         filled--;
@@ -81,7 +82,7 @@ static tdb_status check_width(const tdb_columns *columns, const tdb_row *row, td
 
 tdb_status tdb_columns_read_row(const tdb_columns *columns, const tdb_row *row, tdb_draft *draft,
                                 tdb_error *error) {
-    TDB_TRY(check_width(columns, row, error));
+    TDB_TRY(tdb_columns_check_width(columns, row, error));
     tdb_operation operation = columns->operation;
     if (columns->operation_column < row->count &&
         row->cells[columns->operation_column].length > 0 &&

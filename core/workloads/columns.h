@@ -18,6 +18,10 @@ typedef struct {
 tdb_status tdb_columns_read_header(tdb_text line, tdb_columns *columns, tdb_row *header,
                                    bool *is_header, tdb_error *error);
 
+/* Fails when the row's cells cannot line up with the header's. */
+tdb_status tdb_columns_check_width(const tdb_columns *columns, const tdb_row *row,
+                                   tdb_error *error);
+
 /* Starts a draft from a row. An empty cell gives no value. */
 tdb_status tdb_columns_read_row(const tdb_columns *columns, const tdb_row *row, tdb_draft *draft,
                                 tdb_error *error);

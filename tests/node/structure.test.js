@@ -13,15 +13,16 @@ const LAYERS = {
   support: 2,
   model: 3,
   store: 4,
-  libraries: 5,
   workloads: 5,
-  generate: 6,
-  analysis: 6,
-  commands: 7,
-  cli: 8,
+  libraries: 6,
+  generate: 7,
+  analysis: 7,
+  commands: 8,
+  cli: 9,
 };
 const REGISTRIES = ["libraries/registry.c", "libraries/tools_registry.c"];
-const libraryOf = (path) => path.match(/^libraries\/(\w+)\/(?:lookup|tools)\//)?.[1];
+/** `best` is no library, but the policy that they share. */
+const libraryOf = (path) => path.match(/^libraries\/(?!best)(\w+)\/(?:lookup|tools)\//)?.[1];
 
 function faultOf(file, header) {
   const [from, to] = [file, header].map((path) => path.split("/")[0]);

@@ -21,6 +21,8 @@ export interface Candidate extends Partial<ConfigView> {
   padding: number | null;
   padding_percent?: number;
   sweep: number | null;
+  tflops?: number;
+  expected?: number;
   rejected?: string;
   remark?: string;
 }
@@ -45,6 +47,7 @@ export interface Answer extends Device, ConfigView {
   match: Match;
   borrowed: boolean;
   evidence: Evidence;
+  suggestion: boolean;
   pick: string | null;
   pick_index: number | null;
   summary: string;

@@ -173,6 +173,7 @@ typedef struct {
     const char *config;  /* a config to validate and use in place of any table's; usually NULL */
     uint32_t top;        /* the most candidates wanted; 0: as many as the policy gives */
     tdb_rocmlir_options rocmlir;
+    const char *kernel; /* library custom: whose tables to use; NULL for any */
 } tdb_query;
 
 typedef enum {
@@ -219,6 +220,8 @@ const tdb_table_info *tdb_table_at(const tdb_db *db, size_t position);
 typedef struct {
     const char *config; /* lives as long as the database */
     uint32_t index;     /* position in the table's list */
+    float tflops;       /* as measured on this problem; 0 when it was not */
+    float expected;     /* of a predicted candidate, its share of the best speed; else 0 */
 } tdb_candidate;
 
 /* One step of the trail, which can point into the query's device and config. tdb_step_describe in
@@ -227,6 +230,7 @@ typedef struct {
     uint32_t code;
     const char *words[3];
     int64_t numbers[5];
+    const void *source;
 } tdb_step;
 
 #define TDB_CONFIG_SIZE 512
@@ -248,12 +252,14 @@ typedef struct {
     tdb_match match;
     bool borrowed; /* the table belongs to another arch, product or type */
     tdb_evidence evidence;
+    bool suggestion;            /* the answer is tunedb's own, and not what a library would do */
     int64_t pick_index;         /* position in the table's list; -1 when the pick is not from it */
     char pick[TDB_CONFIG_SIZE]; /* what runs without tuning; empty when nothing does */
 } tdb_answer;
 
-/* Finds the table and its candidates, and stops there: `pick` stays empty, and `match` describes
- * the list. A problem with no answer is no failure; it has TDB_MATCH_NONE. */
+/* Finds the table and its candidates, and stops there: under a library's own policy `pick` stays
+ * empty, and `match` describes the list. A problem with no answer is no failure; it has
+ * TDB_MATCH_NONE. A query takes up to 32 KB of stack. */
 tdb_status tdb_lookup(const tdb_db *db, const tdb_query *query, tdb_answer *answer,
                       tdb_error *error);
 

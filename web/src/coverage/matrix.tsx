@@ -26,12 +26,15 @@ function startsOperation({ columns }: LibraryCoverage, column: number): boolean 
 }
 
 function Cell(props: MatrixProps & Pointed & { column: number }): JSX.Element {
-  const { route, coverage, row, cell, column, pointed, onPoint } = props;
+  const { route, catalogue, coverage, row, cell, column, pointed, onPoint } = props;
+  const known = catalogue.products.find(
+    ({ product, arch }) => product === row.product && arch === row.arch,
+  );
   const sharesTable = cell.table !== null && cell.table === pointed?.cell.table;
   const origin = cell.state === "borrowed" ? ` from ${cell.table}` : "";
   const query = {
     view: "pick",
-    device: row.product ?? row.arch,
+    device: known?.product ?? row.arch,
     cus: row.cus?.toString(),
     problem: coverage.columns[column]?.problem,
   };

@@ -24,6 +24,7 @@ function Verdict({ answer }: { answer: Answer }): JSX.Element {
         {answer.table && <li>{answer.borrowed ? "borrowed table" : "own table"}</li>}
         <li>evidence: {answer.evidence}</li>
         <li>policy: {answer.policy}</li>
+        {answer.suggestion && <li>tunedb's suggestion</li>}
       </ul>
       {answer.pick && <code class="config">{answer.pick}</code>}
       <dl class="config-fields">

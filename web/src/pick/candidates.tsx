@@ -16,9 +16,22 @@ function Share({ percent }: { percent: number | undefined }): JSX.Element | null
   );
 }
 
+function speedOf({ tflops, expected }: Candidate): string | undefined {
+  if (tflops !== undefined) {
+    return `${tflops.toPrecision(4)} TFLOP/s measured`;
+  }
+  return expected === undefined
+    ? undefined
+    : `${(100 * expected).toFixed(1)}% of the best expected`;
+}
+
 function Row({ candidate, isPicked }: { candidate: Candidate; isPicked: boolean }): JSX.Element {
   const { sweep, index, config, tile, rejected, remark } = candidate;
-  const notes = [isPicked && "picked", rejected ? `rejected: ${remark}` : remark].filter(Boolean);
+  const notes = [
+    isPicked && "picked",
+    speedOf(candidate),
+    rejected ? `rejected: ${remark}` : remark,
+  ].filter(Boolean);
   const unpicked = remark ? "quiet" : undefined;
   return (
     <tr class={isPicked ? "picked" : unpicked}>
@@ -40,7 +53,12 @@ export function Candidates({ answer }: { answer: Answer }): JSX.Element {
   return (
     <div class="card">
       <h3>
-        Candidates <span class="quiet">in the order that quick tuning tries them</span>
+        Candidates{" "}
+        <span class="quiet">
+          {answer.suggestion
+            ? "in the order that tunedb suggests"
+            : "in the order that quick tuning tries them"}
+        </span>
       </h3>
       <div class="scroll">
         <table class="candidates">

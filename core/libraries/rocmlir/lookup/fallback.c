@@ -106,9 +106,6 @@ static const tdb_rocmlir_list *run_search(const key_search *search) {
     answer->table = table;
     answer->borrowed =
         !exact || key->other_kind || search->type != tdb_table_type(search->target->type);
-    answer->evidence = answer->borrowed && table->evidence == TDB_EVIDENCE_MEASURED
-                           ? TDB_EVIDENCE_UNMEASURED
-                           : table->evidence;
     return key->list;
 }
 

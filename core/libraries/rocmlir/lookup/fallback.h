@@ -6,7 +6,7 @@
 #include "libraries/rocmlir/lookup/target.h"
 #include "model/answer.h"
 
-/* Sets the answer's table, `borrowed` and evidence. NULL where the compiler aborts. */
+/* Sets the answer's table and `borrowed`. NULL where the compiler aborts. */
 const tdb_rocmlir_list *tdb_rocmlir_find_list(const tdb_rocmlir_index *index,
                                               tdb_rocmlir_policy policy, const tdb_query *query,
                                               const tdb_rocmlir_target *target, tdb_answer *answer);

@@ -4,7 +4,8 @@
 #include <stdlib.h>
 
 const char *tdb_rocmlir_policy_name(tdb_rocmlir_policy policy) {
-    static const char *const names[TDB_ROCMLIR_POLICY_COUNT] = {"monolith", "narrowing"};
+    static const char *const names[TDB_ROCMLIR_POLICY_COUNT] = {"monolith", "narrowing",
+                                                                TDB_BEST_POLICY};
     return names[policy];
 }
 
@@ -31,7 +32,7 @@ tdb_rocmlir_section tdb_rocmlir_usual_section(const tdb_table_info *table) {
 }
 
 typedef struct {
-    const tdb_rocmlir_list *lists;
+    const tdb_offer *offers;
     size_t count;
     tdb_rocmlir_key *scratch; /* room for two keys a list */
     tdb_arena *arena;
@@ -105,8 +106,9 @@ static bool build_group(const index_builder *builder, tdb_rocmlir_section sectio
              tdb_type_name(type));
     size_t count = 0;
     for (size_t position = 0; position < builder->count; position++) {
-        const tdb_rocmlir_list *list = &builder->lists[position];
-        if (is_relative(&list->table->info, section, group->ending)) {
+        const tdb_rocmlir_list *list = builder->offers[position].context;
+        if (builder->offers[position].measured == NULL &&
+            is_relative(&list->table->info, section, group->ending)) {
             builder->scratch[count++] = make_key(list->table->info.name, list, group->ending);
         }
     }
@@ -171,19 +173,41 @@ static tdb_rocmlir_policy default_policy(tdb_tables tables) {
     return chosen;
 }
 
+/* Judged by the configs, because keys such as gfx900_gemm_fp8 name an arch that has no such unit.
+ */
+static tdb_matrix_unit unit_of(const tdb_rocmlir_list *list, tdb_matrix_unit otherwise) {
+    for (uint32_t index = 0; index < list->table->info.config_count; index++) {
+        if (list->configs[index].kind == TDB_PERFCONFIG_NON_ACCEL) {
+            return TDB_UNIT_NONE;
+        }
+        if (list->configs[index].order != NULL) {
+            return tdb_text_starts_with(tdb_text_of(list->table->info.arch), "gfx1")
+                       ? TDB_UNIT_WMMA
+                       : TDB_UNIT_MFMA;
+        }
+    }
+    return otherwise;
+}
+
 tdb_status tdb_rocmlir_index_open(tdb_tables tables, tdb_arena *arena, const void **index,
                                   tdb_error *error) {
     tdb_rocmlir_index *built = TDB_NEW(arena, tdb_rocmlir_index, 1);
     tdb_rocmlir_list *lists = TDB_NEW(arena, tdb_rocmlir_list, tables.count);
+    tdb_offer *offers = TDB_NEW(arena, tdb_offer, tables.count);
     tdb_rocmlir_key *scratch = TDB_NEW(arena, tdb_rocmlir_key, 2 * tables.count);
-    if (built == NULL || lists == NULL || scratch == NULL) {
+    if (built == NULL || lists == NULL || offers == NULL || scratch == NULL) {
         return TDB_FAIL_MEMORY(error);
     }
-    index_builder builder = {lists, 0, scratch, arena};
     for (size_t position = 0; position < tables.count; position++) {
-        TDB_TRY(
-            tdb_rocmlir_list_open(&tables.tables[position], arena, &lists[builder.count++], error));
+        tdb_offer *offer = &offers[position];
+        TDB_TRY(tdb_offer_open(&tables.tables[position], arena, offer, error));
+        TDB_TRY(tdb_rocmlir_list_open(&tables.tables[position], arena, &lists[position], error));
+        offer->context = &lists[position];
+        offer->unit = unit_of(&lists[position], offer->unit);
     }
+    built->offers = offers;
+    built->offer_count = tables.count;
+    const index_builder builder = {offers, tables.count, scratch, arena};
     for (tdb_rocmlir_section section = 0; section < TDB_SECTION_COUNT; section++) {
         if (!build_section(&builder, section, built)) {
             return TDB_FAIL_MEMORY(error);

@@ -2,6 +2,7 @@
 #ifndef TDB_ROCMLIR_INDEX_H
 #define TDB_ROCMLIR_INDEX_H
 
+#include "libraries/best/lookup/best.h"
 #include "libraries/rocmlir/lookup/list.h"
 #include "model/problem.h"
 
@@ -11,6 +12,7 @@
 typedef enum {
     TDB_ROCMLIR_MONOLITH,
     TDB_ROCMLIR_NARROWING,
+    TDB_ROCMLIR_BEST,
     TDB_ROCMLIR_POLICY_COUNT,
 } tdb_rocmlir_policy;
 
@@ -53,6 +55,9 @@ static inline size_t tdb_rocmlir_type_slot(tdb_type table_type) {
 
 typedef struct {
     tdb_rocmlir_policy default_policy;
+    /* Every table, with its list as the context. The compiler's policies see no measured one. */
+    const tdb_offer *offers;
+    size_t offer_count;
     tdb_rocmlir_group groups[TDB_SECTION_COUNT][TDB_OPERATION_COUNT][TDB_ROCMLIR_TYPE_SLOTS];
     /* The bf16 groups of the monolith, had every f16 key without a twin an alias row. */
     tdb_rocmlir_group aliased[TDB_SECTION_ALL][TDB_OPERATION_COUNT];

@@ -4,6 +4,7 @@
 #include "libraries/rocmlir/lookup/fallback.h"
 #include "libraries/rocmlir/lookup/problem_key.h"
 #include "libraries/rocmlir/lookup/steps.h"
+#include "libraries/rocmlir/lookup/suggestion.h"
 #include "libraries/rocmlir/lookup/untuned.h"
 
 enum {
@@ -22,7 +23,7 @@ static tdb_status read_policy(const tdb_rocmlir_index *index, const tdb_query *q
         }
     }
     return TDB_FAIL(error, TDB_ERROR_USAGE,
-                    "library rocmlir has no policy '%s'. It has monolith and narrowing",
+                    "library rocmlir has no policy '%s'. It has monolith, narrowing and best",
                     query->policy);
 }
 
@@ -107,6 +108,7 @@ static void answer_as_compiler(const tdb_rocmlir_index *index, tdb_rocmlir_polic
         TDB_TRAIL(answer, TDB_ROCMLIR_LIST_ABORTS, {0}, {target->fused});
     } else {
         selection.count = answer->table->config_count;
+        answer->evidence = tdb_evidence_on(answer->table, query->device);
         answer->match = TDB_MATCH_GENERAL;
         if (policy == TDB_ROCMLIR_NARROWING) {
             narrow(&selection, query, answer);
@@ -127,12 +129,18 @@ static tdb_status answer_query(const void *index, const tdb_query *query, bool c
     TDB_TRY(check_options(query, error));
     answer->policy = tdb_rocmlir_policy_name(policy);
     const tdb_rocmlir_target target = tdb_rocmlir_target_of(query);
+    if (policy == TDB_ROCMLIR_BEST && query->config == NULL) {
+        TDB_TRY(tdb_problem_check(query->problem, error));
+        answer->suggestion = true;
+        tdb_rocmlir_suggest(index, query, &target, answer);
+        return TDB_OK;
+    }
     if (!accepts(query, &target, answer)) {
         return TDB_OK;
     }
     if (choose && query->config != NULL) {
         tdb_rocmlir_pick_given(query, &target, answer);
-    } else {
+    } else if (policy != TDB_ROCMLIR_BEST) {
         answer_as_compiler(index, policy, query, &target, choose, answer);
     }
     return TDB_OK;

@@ -1,5 +1,7 @@
 #include "libraries/rocmlir/lookup/list.h"
 
+#include "libraries/best/lookup/measured.h"
+
 static bool map_is_sound(tdb_bytes map, tdb_bytes indices, uint32_t config_count) {
     if (map.size % TDB_MAP_ROW_SIZE != 0 || indices.size % 2 != 0) {
         return false;
@@ -62,7 +64,9 @@ static bool fill_buckets(tdb_rocmlir_list *list, tdb_arena *arena) {
 tdb_status tdb_rocmlir_list_open(const tdb_table *table, tdb_arena *arena, tdb_rocmlir_list *list,
                                  tdb_error *error) {
     static const uint32_t known_parts[] = {TDB_PART_PROBLEM_MAP, TDB_PART_PROBLEM_INDICES, 0};
-    TDB_TRY(tdb_table_check_parts(table, known_parts, error));
+    if (!tdb_table_is_measured(table)) {
+        TDB_TRY(tdb_table_check_parts(table, known_parts, error));
+    }
     const tdb_bytes map = tdb_table_part(table, TDB_PART_PROBLEM_MAP);
     const tdb_bytes indices = tdb_table_part(table, TDB_PART_PROBLEM_INDICES);
     if (!map_is_sound(map, indices, table->info.config_count)) {

@@ -2,7 +2,7 @@
 #ifndef TDB_ROCMLIR_PERFCONFIG_H
 #define TDB_ROCMLIR_PERFCONFIG_H
 
-#include "model/device.h"
+#include "model/gemm_shape.h"
 
 typedef enum {
     TDB_PERFCONFIG_MALFORMED,
@@ -54,6 +54,12 @@ static inline int64_t tdb_perfconfig_k_tile(const tdb_perfconfig *config) {
     return config->kind == TDB_PERFCONFIG_NON_ACCEL
                ? config->values[TDB_K_PER_BLOCK]
                : (int64_t)config->values[TDB_KPACK_PER_BLOCK] * config->values[TDB_KPACK];
+}
+
+static inline tdb_tiling tdb_perfconfig_tiling(const tdb_perfconfig *config) {
+    const int32_t *values = config->values;
+    return (tdb_tiling){values[TDB_M_PER_BLOCK], values[TDB_N_PER_BLOCK],
+                        tdb_perfconfig_k_tile(config), values[TDB_SPLIT_K]};
 }
 
 /* Copies `text`, which `config` was decoded from, with another schedule (0 to 9). Returns false,

@@ -1,36 +1,13 @@
 #include "libraries/rocmlir/lookup/validity.h"
 
 enum {
-    MAX_TILE = 1 << 16,
-    MAX_WORKGROUP_SIZE = 1024,
+    MAX_WORKGROUP_SIZE = 1024
 };
-
-static bool in_range(int64_t size) {
-    return size >= 1 && size <= MAX_TILE;
-}
 
 static bool has_tiles(const tdb_perfconfig *config) {
     const int32_t *values = config->values;
-    const bool has_depth =
-        config->kind == TDB_PERFCONFIG_NON_ACCEL
-            ? in_range(values[TDB_K_PER_BLOCK])
-            : in_range(values[TDB_KPACK_PER_BLOCK]) && in_range(values[TDB_KPACK]);
-    return has_depth && in_range(values[TDB_M_PER_BLOCK]) && in_range(values[TDB_N_PER_BLOCK]);
-}
-
-static int64_t round_up(int64_t size, int64_t tile) {
-    const bool power_of_two = (tile & (tile - 1)) == 0;
-    return power_of_two ? (size + tile - 1) & -tile : tdb_divide_up(size, tile) * tile;
-}
-
-int64_t tdb_rocmlir_padding(const tdb_perfconfig *config, tdb_gemm_shape shape) {
-    if (!has_tiles(config)) {
-        return -1;
-    }
-    const int64_t area = tdb_product_of(round_up(shape.m, config->values[TDB_M_PER_BLOCK]),
-                                        round_up(shape.n, config->values[TDB_N_PER_BLOCK]));
-    return tdb_product_of(area, round_up(shape.k, tdb_perfconfig_k_tile(config))) -
-           shape.m * shape.n * shape.k;
+    return values[TDB_KPACK] >= 0 && tdb_is_tile_size(tdb_perfconfig_k_tile(config)) &&
+           tdb_is_tile_size(values[TDB_M_PER_BLOCK]) && tdb_is_tile_size(values[TDB_N_PER_BLOCK]);
 }
 
 static tdb_rocmlir_rule validate_non_accel(const int32_t *values) {
@@ -200,7 +177,7 @@ static tdb_rocmlir_rule validate_gemm(const accel_gemm *gemm, const tdb_rocmlir_
 
 static tdb_rocmlir_rule validate_attention(accel_gemm gemm, int64_t second_tile,
                                            const tdb_rocmlir_target *target) {
-    if (!in_range(second_tile) || second_tile % gemm.m_per_block != 0) {
+    if (!tdb_is_tile_size(second_tile) || second_tile % gemm.m_per_block != 0) {
         return TDB_RULE_SECOND_TILE;
     }
     if (gemm.m_per_block % gemm.kpack != 0) {
@@ -226,7 +203,7 @@ static tdb_rocmlir_rule validate_accel(const tdb_perfconfig *decoded,
         return TDB_RULE_MALFORMED;
     }
     const int32_t *values = config.values;
-    if (!in_range(values[TDB_M_PER_WAVE]) || !in_range(values[TDB_N_PER_WAVE])) {
+    if (!tdb_is_tile_size(values[TDB_M_PER_WAVE]) || !tdb_is_tile_size(values[TDB_N_PER_WAVE])) {
         return TDB_RULE_RANGE;
     }
     const accel_gemm gemm = {

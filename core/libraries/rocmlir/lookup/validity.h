@@ -37,6 +37,8 @@ tdb_rocmlir_rule tdb_rocmlir_validate(const tdb_perfconfig *decoded,
                                       const tdb_rocmlir_target *target);
 
 /* The multiply-adds that the config's tiles spend outside the problem; -1 when it has no tiles. */
-int64_t tdb_rocmlir_padding(const tdb_perfconfig *config, tdb_gemm_shape shape);
+static inline int64_t tdb_rocmlir_padding(const tdb_perfconfig *config, tdb_gemm_shape shape) {
+    return tdb_tiling_padding(tdb_perfconfig_tiling(config), shape);
+}
 
 #endif

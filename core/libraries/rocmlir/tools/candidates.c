@@ -39,8 +39,8 @@ static const struct {
 void tdb_rocmlir_describe_config(const tdb_query *query, const char *text, tdb_config_view *view) {
     tdb_perfconfig decoded;
     tdb_perfconfig_decode(text, &decoded);
-    const tdb_perfconfig config =
-        tdb_perfconfig_for_unit(&decoded, tdb_rocmlir_target_of(query).unit);
+    const tdb_perfconfig config = tdb_perfconfig_for_unit(
+        &decoded, query ? tdb_rocmlir_target_of(query).unit : TDB_UNIT_WMMA);
     view->field_count = 0;
     for (size_t position = 0; position < TDB_COUNT(shown_fields); position++) {
         if ((shown_fields[position].kinds & 1U << config.kind) != 0) {
@@ -49,9 +49,7 @@ void tdb_rocmlir_describe_config(const tdb_query *query, const char *text, tdb_c
             view->fields[view->field_count++].value = config.values[shown_fields[position].field];
         }
     }
-    view->tile_m = config.values[TDB_M_PER_BLOCK];
-    view->tile_n = config.values[TDB_N_PER_BLOCK];
-    view->tile_k = tdb_perfconfig_k_tile(&config);
+    view->tiling = tdb_perfconfig_tiling(&config);
 }
 
 /* Why quick tuning skips a valid gemm or conv config, or NULL when it does not. */
@@ -102,12 +100,11 @@ static tdb_status assess_one(sweep *state, const char *text, size_t position,
     config = tdb_perfconfig_for_unit(&config, state->target.unit);
     config.values[TDB_IGNORED] = 0;
     config.values[TDB_FORCE_UNROLL] = 0;
-    const uint32_t distinct_before = state->seen.count;
-    uint32_t number = 0;
-    TDB_TRY(tdb_names_add(&state->seen,
-                          (tdb_text){(const char *)config.values, sizeof config.values}, &number,
-                          error));
-    if (number < distinct_before) {
+    bool is_new = false;
+    TDB_TRY(tdb_names_add_new(&state->seen,
+                              (tdb_text){(const char *)config.values, sizeof config.values},
+                              &is_new, error));
+    if (!is_new) {
         assessment->remark = "tuning skips it: it repeats an earlier entry";
     } else if (!state->target.fused) {
         assessment->remark =

@@ -1,12 +1,16 @@
 #include "libraries/rocmlir/tools/library.h"
 
+#include "libraries/best/tools/trail.h"
 #include "libraries/rocmlir/tools/candidates.h"
+#include "libraries/rocmlir/tools/generated_list.h"
 #include "libraries/rocmlir/tools/reader.h"
 #include "libraries/rocmlir/tools/trail.h"
+#include "libraries/rocmlir/tools/writer.h"
 
 static const tdb_policy_info policies[] = {
     {"monolith", "what rocMLIR ships: one list per key, with no cap"},
     {"narrowing", "per-key shards: a known problem gets its own subset, and lists stop at 30"},
+    TDB_BEST_POLICY_INFO,
     {0},
 };
 
@@ -80,12 +84,23 @@ static const char *const tuning_paths[] = {
     "**/QuickTuningProblemMap/*.inc", "/mlir/**/Rock/Tuning/**/*.inc", NULL,
 };
 
+static const tdb_export_format formats[] = {
+    {"rocmlir-shards", "a folder of per-key shards, with problem maps", true,
+     tdb_rocmlir_write_shards},
+    {"rocmlir-monolith", "QuickTuningPerfconfigs.inc; one that exists is updated in place", true,
+     tdb_rocmlir_write_monolith},
+    {"migraphx", "measured winners, for MIGRAPHX_MLIR_TUNING_DB", false,
+     tdb_rocmlir_write_migraphx},
+    {0},
+};
+
 const tdb_library_tools tdb_rocmlir_tools = {
     .name = "rocmlir",
     .title = "rocMLIR",
     .policies = policies,
     .options = options,
     .usual_kinds = usual_kinds,
+    .formats = formats,
     .repository = "https://github.com/ROCm/rocMLIR.git",
     .tuning_paths = tuning_paths,
     .file_ending = ".inc",
@@ -95,4 +110,8 @@ const tdb_library_tools tdb_rocmlir_tools = {
     .describe_step = tdb_rocmlir_describe_step,
     .describe_config = tdb_rocmlir_describe_config,
     .assess = tdb_rocmlir_assess,
+    .owns_config = tdb_rocmlir_owns_config,
+    .spell_operation = tdb_rocmlir_operation_name,
+    .find_list = tdb_rocmlir_list_in_use,
+    .store_list = tdb_rocmlir_store_list,
 };

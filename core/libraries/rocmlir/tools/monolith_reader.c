@@ -1,8 +1,7 @@
 #include "libraries/rocmlir/tools/monolith.h"
 
-#include <stdio.h>
-
 #include "libraries/rocmlir/tools/reader.h"
+#include "libraries/rocmlir/tools/writer.h"
 
 static tdb_status refuse_old_vintage(const tdb_inc_outline *outline, tdb_error *error) {
     for (size_t array = 0; array < TDB_ITEM_COUNT(tdb_inc_item, outline->arrays); array++) {
@@ -47,18 +46,44 @@ static tdb_status read_row(const tdb_inc_outline *outline, tdb_arena *arena, tdb
     tdb_list_draft_free(&draft);
     TDB_TRY(row->key == NULL ? TDB_FAIL_MEMORY(error) : status);
     tdb_tokens_accept(&tokens, '{');
-    return tdb_inc_take_array(outline, &tokens, &row->array, error);
+    TDB_TRY(tdb_inc_take_array(outline, &tokens, &row->array, error));
+    TDB_TRY(tdb_tokens_expect(&tokens, ',', error));
+    tdb_cpp_name count;
+    TDB_TRY(tdb_tokens_take_name(&tokens, &count, error));
+    row->count_name = count.name;
+    tdb_buffer use = {0};
+    tdb_buffer_format(&use, "%s, %.*s%s%.*s", tdb_names_at(&outline->array_names, row->array).start,
+                      (int)count.scope.length, count.scope.start,
+                      count.scope.length > 0 ? "::" : "", (int)count.name.length, count.name.start);
+    row->use = use.failed ? NULL : tdb_arena_copy(arena, tdb_buffer_text(&use));
+    tdb_buffer_free(&use);
+    return row->use ? TDB_OK : TDB_FAIL_MEMORY(error);
 }
 
-/* Whether the array is initParameters<Dtype><Op><Arch> of this key. */
-static bool is_named_after(tdb_text array_name, const char *key) {
+void tdb_monolith_add_array_name(tdb_buffer *out, const char *key) {
     tdb_text type = tdb_text_of(key);
     const tdb_text arch = tdb_text_take(&type, '_');
     const tdb_text operation = tdb_text_take(&type, '_');
-    char expected[256];
-    snprintf(expected, sizeof expected, "initParameters%.*s%.*s%.*s", TDB_SHOWN(type),
-             TDB_SHOWN(operation), TDB_SHOWN(arch));
-    return tdb_text_names(array_name, expected);
+    tdb_inc_add_camel_case(out, type);
+    tdb_inc_add_camel_case(out, operation);
+    tdb_inc_add_camel_case(out, arch);
+}
+
+/* An array belongs to the key that it is named after, and else to the first that uses it. */
+static tdb_status claim_array(const tdb_inc_outline *outline, const tdb_monolith_row *row,
+                              const char **owner, tdb_error *error) {
+    const char *qualified = tdb_names_at(&outline->array_names, row->array).start;
+    const char *colon = strrchr(qualified, ':');
+    tdb_buffer expected = {0};
+    tdb_buffer_add_string(&expected, "initParameters");
+    tdb_monolith_add_array_name(&expected, row->key);
+    if (*owner == NULL ||
+        tdb_text_names(tdb_text_of(colon ? colon + 1 : qualified), tdb_buffer_string(&expected))) {
+        *owner = row->key;
+    }
+    const tdb_status status = tdb_buffer_status(&expected, error);
+    tdb_buffer_free(&expected);
+    return status;
 }
 
 tdb_status tdb_monolith_read_rows(const tdb_inc_outline *outline, tdb_arena *arena,
@@ -75,10 +100,7 @@ tdb_status tdb_monolith_read_rows(const tdb_inc_outline *outline, tdb_arena *are
         row->item = &TDB_ITEMS(tdb_inc_item, outline->rows)[position];
         TDB_TRY(tdb_blame(read_row(outline, arena, row, error), error, outline->path,
                           row->item->start.line));
-        if (owners[row->array] == NULL ||
-            is_named_after(tdb_names_at(&outline->array_names, row->array), row->key)) {
-            owners[row->array] = row->key;
-        }
+        TDB_TRY(claim_array(outline, row, &owners[row->array], error));
     }
     for (size_t position = 0; position < count; position++) {
         (*rows)[position].owner = owners[(*rows)[position].array];

@@ -1,9 +1,11 @@
 #include "libraries/rocmlir/tools/outline.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 enum {
-    MAX_GUARD_DEPTH = 16
+    MAX_GUARD_DEPTH = 16,
+    NAME_SIZE = 512,
 };
 
 typedef struct {
@@ -11,8 +13,9 @@ typedef struct {
     tdb_inc_outline *outline;
     tdb_text guards[MAX_GUARD_DEPTH + 1];
     size_t depth;
-    tdb_text last_word;
-    tdb_text array_name; /* the word before the latest '[' of this statement */
+    tdb_cpp_name last_name;
+    tdb_cpp_name array_name; /* the name before the latest '[' of this statement */
+    bool after_colon;
     bool after_equals;
     tdb_error *error;
 } outliner;
@@ -32,9 +35,27 @@ tdb_text tdb_inc_guard(const tdb_tokens *tokens) {
     return guard;
 }
 
+static tdb_text spell_name(tdb_cpp_name name, char storage[NAME_SIZE]) {
+    snprintf(storage, NAME_SIZE, "%.*s%s%.*s", (int)name.scope.length, name.scope.start,
+             name.scope.length > 0 ? "::" : "", (int)name.name.length, name.name.start);
+    return tdb_text_of(storage);
+}
+
+static tdb_inc_item current_item(const outliner *reader) {
+    return (tdb_inc_item){reader->tokens, reader->guards[reader->depth], reader->tokens.text,
+                          reader->last_name.name};
+}
+
+static tdb_status note_item(const outliner *reader, tdb_buffer *items) {
+    const tdb_inc_item item = current_item(reader);
+    tdb_buffer_add(items, &item, sizeof item);
+    return tdb_buffer_status(items, reader->error);
+}
+
 static tdb_status follow_directive(outliner *reader) {
     const tdb_text directive = tdb_text_trim(reader->tokens.text);
     if (tdb_text_starts_with(directive, "endif") && reader->depth > 0) {
+        TDB_TRY(note_item(reader, &reader->outline->ends));
         reader->depth--;
     } else if (tdb_text_starts_with(directive, "if")) {
         if (reader->depth == MAX_GUARD_DEPTH) {
@@ -63,11 +84,12 @@ static tdb_status skip_braces(tdb_tokens *tokens, tdb_error *error) {
 static tdb_status note_array(outliner *reader, const tdb_inc_item *item) {
     tdb_inc_outline *outline = reader->outline;
     uint32_t number = 0;
-    TDB_TRY(tdb_names_add(&outline->array_names, reader->array_name, &number, reader->error));
+    char storage[NAME_SIZE];
+    const tdb_text name = spell_name(reader->array_name, storage);
+    TDB_TRY(tdb_names_add(&outline->array_names, name, &number, reader->error));
     if (number < TDB_ITEM_COUNT(tdb_inc_item, outline->arrays)) {
         return TDB_FAIL(reader->error, TDB_ERROR_INPUT,
-                        "array %.*s is defined again; line %" PRIu64 " has it too",
-                        TDB_SHOWN(reader->array_name),
+                        "array %.*s is defined again; line %" PRIu64 " has it too", TDB_SHOWN(name),
                         TDB_ITEMS(tdb_inc_item, outline->arrays)[number].start.line);
     }
     tdb_buffer_add(&outline->arrays, item, sizeof *item);
@@ -75,18 +97,20 @@ static tdb_status note_array(outliner *reader, const tdb_inc_item *item) {
 }
 
 static tdb_status note_braces(outliner *reader) {
-    const tdb_inc_item item = {reader->tokens, reader->guards[reader->depth]};
+    tdb_inc_item item = current_item(reader);
+    TDB_TRY(skip_braces(&reader->tokens, reader->error));
+    item.whole.length = (size_t)(reader->tokens.text.start - item.whole.start) + 1;
+    if (reader->after_equals && reader->array_name.name.length > 0) {
+        return tdb_blame(note_array(reader, &item), reader->error, reader->outline->path,
+                         item.start.line);
+    }
     tdb_buffer *rows = &reader->outline->rows;
-    if (reader->after_equals && reader->array_name.length > 0) {
-        TDB_TRY(note_array(reader, &item));
-    } else if (TDB_ITEM_COUNT(tdb_inc_item, *rows) == TDB_MAX_INC_ROWS) {
+    if (TDB_ITEM_COUNT(tdb_inc_item, *rows) == TDB_MAX_INC_ROWS) {
         return TDB_FAIL(reader->error, TDB_ERROR_LIMIT,
                         "the file has more than the limit of %d keys", TDB_MAX_INC_ROWS);
-    } else {
-        tdb_buffer_add(rows, &item, sizeof item);
-        TDB_TRY(tdb_buffer_status(rows, reader->error));
     }
-    return skip_braces(&reader->tokens, reader->error);
+    tdb_buffer_add(rows, &item, sizeof item);
+    return tdb_buffer_status(rows, reader->error);
 }
 
 static tdb_status follow_token(outliner *reader) {
@@ -96,15 +120,21 @@ static tdb_status follow_token(outliner *reader) {
     }
     if (tokens->kind == TDB_TOKEN_DIRECTIVE) {
         TDB_TRY(follow_directive(reader));
+    } else if (tokens->kind == TDB_TOKEN_WORD && reader->after_equals) {
+        TDB_TRY(note_item(reader, &reader->outline->constants));
     } else if (tokens->kind == TDB_TOKEN_WORD) {
-        reader->last_word = tokens->text;
+        reader->last_name = (tdb_cpp_name){reader->after_colon && reader->last_name.name.start
+                                               ? reader->last_name.name
+                                               : tdb_text_of(""),
+                                           tokens->text};
     } else if (tdb_tokens_at(tokens, '[')) {
-        reader->array_name = reader->last_word;
+        reader->array_name = reader->last_name;
     } else if (tdb_tokens_at(tokens, ';')) {
-        reader->array_name.length = 0;
+        reader->array_name.name.length = 0;
     } else if (tdb_tokens_at(tokens, '{')) {
         TDB_TRY(note_braces(reader));
     }
+    reader->after_colon = tdb_tokens_at(tokens, ':');
     reader->after_equals = tdb_tokens_at(tokens, '=');
     return TDB_OK;
 }
@@ -131,12 +161,16 @@ void tdb_inc_outline_free(tdb_inc_outline *outline) {
     tdb_names_free(&outline->array_names);
     tdb_buffer_free(&outline->arrays);
     tdb_buffer_free(&outline->rows);
+    tdb_buffer_free(&outline->constants);
+    tdb_buffer_free(&outline->ends);
 }
 
 tdb_status tdb_inc_take_array(const tdb_inc_outline *outline, tdb_tokens *row, uint32_t *array,
                               tdb_error *error) {
-    tdb_text name = {0};
-    TDB_TRY(tdb_tokens_take_name(row, &name, error));
+    tdb_cpp_name parts;
+    char storage[NAME_SIZE];
+    TDB_TRY(tdb_tokens_take_name(row, &parts, error));
+    const tdb_text name = spell_name(parts, storage);
     *array = tdb_names_find(&outline->array_names, name);
     if (*array == TDB_NO_NAME) {
         return TDB_FAIL(error, TDB_ERROR_INPUT, "this row names array %.*s, which the file lacks",

@@ -8,18 +8,22 @@
 #define TDB_MAX_INC_BYTES ((size_t)64 << 20)
 #define TDB_MAX_INC_ROWS 4096
 
-/* Something that starts with '{'. */
 typedef struct {
     tdb_tokens start;
     tdb_text guard; /* of the enclosing #ifdef */
+    tdb_text whole; /* braces and all; a constant's value */
+    tdb_text name;  /* of a constant */
 } tdb_inc_item;
 
 /* Starts as {0}. */
 typedef struct {
     const char *path;
-    tdb_names array_names;
-    tdb_buffer arrays; /* of tdb_inc_item, by the number of their name */
-    tdb_buffer rows;   /* of tdb_inc_item */
+    tdb_names array_names; /* "Class::name", or the bare name */
+    /* These hold tdb_inc_item values. */
+    tdb_buffer arrays; /* by the number of their name */
+    tdb_buffer rows;
+    tdb_buffer constants;
+    tdb_buffer ends; /* each #endif */
 } tdb_inc_outline;
 
 /* The macro that an #ifdef or #if defined token tests; empty for any other token. */

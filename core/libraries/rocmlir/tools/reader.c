@@ -44,6 +44,10 @@ bool tdb_rocmlir_recognises(tdb_text contents) {
     return layout_of(contents) != LAYOUT_NONE;
 }
 
+bool tdb_rocmlir_is_monolith(tdb_text contents) {
+    return layout_of(contents) == LAYOUT_MONOLITH;
+}
+
 tdb_status tdb_rocmlir_read(const tdb_source_file *file) {
     const inc_layout layout = layout_of(file->contents);
     if (layout == LAYOUT_PROBLEM_MAP) {

@@ -7,6 +7,7 @@
 
 /* True also for the layouts that tdb_rocmlir_read only names and refuses. */
 bool tdb_rocmlir_recognises(tdb_text contents);
+bool tdb_rocmlir_is_monolith(tdb_text contents);
 tdb_status tdb_rocmlir_read(const tdb_source_file *file);
 
 /* QuickTuningPerfconfigs.inc. */

@@ -1,5 +1,6 @@
 #include "libraries/rocmlir/tools/trail.h"
 
+#include "libraries/best/tools/trail.h"
 #include "libraries/rocmlir/lookup/index.h"
 #include "libraries/rocmlir/lookup/steps.h"
 #include "libraries/rocmlir/tools/rules.h"
@@ -197,5 +198,6 @@ static const tdb_step_wording wordings[TDB_ROCMLIR_STEP_COUNT] = {
 };
 
 const char *tdb_rocmlir_describe_step(const tdb_step *step, tdb_buffer *text) {
-    return tdb_word_step(&wordings[step->code], step, text);
+    return step->code >= TDB_BEST_FIRST_STEP ? tdb_best_describe_step(step, text)
+                                             : tdb_word_step(&wordings[step->code], step, text);
 }

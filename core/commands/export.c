@@ -1,0 +1,203 @@
+#include "analysis/dropped.h"
+#include "commands/c_header.h"
+#include "commands/query.h"
+#include "generate/arch_lists.h"
+
+typedef struct {
+    tdb_invocation *run;
+    const tdb_export_format *format;
+    const tdb_library_tools *library; /* NULL for a format of any library */
+    const char *path;
+    tdb_device device; /* its arch and CU count restrict the tables, where they are set */
+    bool portfolio_order;
+    tdb_sources selected;
+    tdb_sources lists;
+    tdb_sources before;
+    tdb_sources after;
+} exporter;
+
+static void consider(exporter *state, const tdb_export_format *format,
+                     const tdb_library_tools *library, tdb_buffer *names) {
+    const char *wanted = tdb_argument(state->run, "format");
+    tdb_buffer_add_item(names, ", ", format->name);
+    if (wanted != NULL && tdb_text_names(tdb_text_of(wanted), format->name)) {
+        state->format = format;
+        state->library = library;
+    }
+}
+
+static tdb_status read_format(exporter *state) {
+    tdb_buffer names = {0};
+    const tdb_library_tools *tools = NULL;
+    for (size_t position = 0; (tools = tdb_tools_at(position)) != NULL; position++) {
+        for (const tdb_export_format *format = tools->formats; format->name != NULL; format++) {
+            consider(state, format, tools, &names);
+        }
+    }
+    consider(state, &tdb_c_header_format, NULL, &names);
+    const tdb_status status = state->format
+                                  ? TDB_OK
+                                  : TDB_FAIL(state->run->error, TDB_ERROR_USAGE,
+                                             "--format takes one of %s", tdb_buffer_string(&names));
+    tdb_buffer_free(&names);
+    return status;
+}
+
+static tdb_status read_options(exporter *state) {
+    tdb_invocation *run = state->run;
+    TDB_TRY(read_format(state));
+    /* A source of lists may be the very file or folder that an export of lists updates. */
+    tdb_strings inputs = {0};
+    if (!state->format->writes_lists) {
+        TDB_TRY(tdb_all_arguments(run, "db", true, &inputs));
+    }
+    TDB_TRY(tdb_output_argument(run, inputs, "PATH", &state->path));
+    const char *order = tdb_argument(run, "order");
+    if (order != NULL &&
+        (!tdb_text_names(tdb_text_of(order), "cover portfolio") || !state->format->writes_lists)) {
+        return TDB_FAIL(run->error, TDB_ERROR_USAGE,
+                        "--order takes cover or portfolio, and only for a format of lists");
+    }
+    state->portfolio_order = order != NULL && tdb_text_names(tdb_text_of(order), "portfolio");
+    const char *arch = tdb_argument(run, "arch");
+    if (arch != NULL && tdb_text_has_controls(tdb_text_of(arch))) {
+        return TDB_FAIL(run->error, TDB_ERROR_USAGE, "--arch has a control character in it");
+    }
+    if (arch != NULL) {
+        TDB_TRY(tdb_device_init(&state->device, arch, NULL, 0, run->error));
+    }
+    return tdb_number_argument(run, "cus", 1, UINT32_MAX, &state->device.cus);
+}
+
+static tdb_status select_tables(const exporter *state, const tdb_db *db, tdb_builder *builder) {
+    const tdb_device *device = &state->device;
+    tdb_error *error = state->run->error;
+    size_t foreign_count = 0;
+    bool has_cus = device->cus == 0;
+    for (size_t position = 0; position < tdb_table_count(db); position++) {
+        const tdb_table_info *table = tdb_table_at(db, position);
+        if (state->library != NULL && !tdb_same(table->library, state->library->name)) {
+            foreign_count++;
+        } else if ((device->arch[0] == '\0' || tdb_same(table->arch, device->arch)) &&
+                   (device->cus == 0 || table->cus == 0 || table->cus == device->cus)) {
+            has_cus = has_cus || table->cus == device->cus;
+            TDB_TRY(tdb_builder_copy(builder, tdb_table_of(table), error));
+        }
+    }
+    if (state->library != NULL && foreign_count == tdb_table_count(db)) {
+        return TDB_FAIL(
+            error, TDB_ERROR_INPUT,
+            "the sources have no tables of library %s, and the configs of custom kernels or other "
+            "libraries are never exported as %s's. Use --format c-header",
+            state->library->name, state->library->title);
+    }
+    if (tdb_builder_count(builder) == 0 || !has_cus) {
+        return TDB_FAIL(error, TDB_ERROR_INPUT,
+                        "no table is for this --arch and --cus. `tunedb tables` lists them");
+    }
+    if (foreign_count > 0) {
+        tdb_host_tell(state->run->host, "tunedb: note: %zu table%s of other libraries left out",
+                      foreign_count, tdb_plural(foreign_count));
+    }
+    return TDB_OK;
+}
+
+/* Opens what a step has built, and frees the builder. */
+static tdb_status open_built(tdb_status status, tdb_builder *builder, tdb_sources *result,
+                             tdb_error *error) {
+    if (status == TDB_OK) {
+        status = tdb_builder_finish(builder, NULL, NULL, &result->built, error);
+    }
+    tdb_builder_free(builder);
+    return status == TDB_OK ? tdb_open(result->built.bytes, result->built.size, &result->db, error)
+                            : status;
+}
+
+static tdb_status export_lists(exporter *state, tdb_export job) {
+    const tdb_host *host = job.host;
+    tdb_builder builder = {0};
+    const tdb_arch_list_job lists = {
+        host, job.db, state->device.cus != 0, state->portfolio_order, &builder, job.error};
+    TDB_TRY(open_built(tdb_make_arch_lists(&lists), &builder, &state->lists, job.error));
+    job.db = state->lists.db;
+    /* A destination that holds no tables has nothing to lose; the writer refuses what it cannot
+     * update. */
+    const tdb_status read = tdb_same(job.path, "-")
+                                ? TDB_ERROR_IO
+                                : tdb_sources_open(host, &job.path, 1, &state->before, job.error);
+    TDB_TRY(read == TDB_ERROR_MEMORY ? read : state->format->write(&job));
+    if (read == TDB_OK) {
+        TDB_TRY(tdb_sources_open(host, &job.path, 1, &state->after, job.error));
+        TDB_TRY(tdb_report_dropped_configs(host, state->before.db, state->after.db, job.error));
+    }
+    const size_t count = tdb_table_count(job.db);
+    tdb_host_tell(host, "Wrote %zu list%s to %s.", count, tdb_plural(count), job.path);
+    return TDB_OK;
+}
+
+static tdb_status export_tables(exporter *state) {
+    tdb_invocation *run = state->run;
+    const tdb_db *db = NULL;
+    tdb_builder builder = {0};
+    TDB_TRY(read_options(state));
+    TDB_TRY(tdb_open_sources(run, true, &db));
+    TDB_TRY(open_built(select_tables(state, db, &builder), &builder, &state->selected, run->error));
+    const tdb_export job = {run->host, state->selected.db, state->path, tdb_argument(run, "arch"),
+                            run->error};
+    if (state->format->writes_lists) {
+        return export_lists(state, job);
+    }
+    TDB_TRY(state->format->write(&job));
+    tdb_host_tell(run->host, "Wrote %s.", state->path);
+    return TDB_OK;
+}
+
+static tdb_status run_export(tdb_invocation *run) {
+    exporter state = {.run = run};
+    const tdb_status status = export_tables(&state);
+    tdb_sources_close(run->host, &state.selected);
+    tdb_sources_close(run->host, &state.lists);
+    tdb_sources_close(run->host, &state.before);
+    tdb_sources_close(run->host, &state.after);
+    return status;
+}
+
+static void write_format(const tdb_export_format *format, tdb_page *page) {
+    tdb_page_cell(page, TDB_BOLD, "%s", format->name);
+    tdb_page_cell(page, TDB_PLAIN, "%s", format->help);
+    tdb_page_end_row(page);
+}
+
+static void write_formats(tdb_page *page) {
+    tdb_buffer_add_string(page->out, "\nFormats:\n");
+    for (size_t position = 0; tdb_tools_at(position) != NULL; position++) {
+        for (const tdb_export_format *format = tdb_tools_at(position)->formats;
+             format->name != NULL; format++) {
+            write_format(format, page);
+        }
+    }
+    write_format(&tdb_c_header_format, page);
+    tdb_page_end_table(page, 2);
+}
+
+static const tdb_option options[] = {
+    TDB_DB_OPTION,
+    {"format", "FORMAT", "what to write", NULL},
+    {"output", "PATH", "the file or folder to write or update", NULL},
+    {"order", "ORDER",
+     "of measured lists: cover, as upstream has it, or portfolio, which loses least", NULL},
+    {"arch", "ARCH", "only this arch; migraphx writes it with any features given", NULL},
+    {"cus", "N", "only the measurements of devices with this CU count", NULL},
+    {0},
+};
+
+const tdb_command tdb_export_command = {
+    .name = "export",
+    .usage = "--db SOURCE --format FORMAT -o PATH",
+    .summary = "Write tables in a library's own format",
+    .example =
+        "tunedb export --db tuned.tdb --format rocmlir-monolith -o QuickTuningPerfconfigs.inc",
+    .options = options,
+    .write_more_help = write_formats,
+    .run = run_export,
+};

@@ -1,0 +1,164 @@
+#include "libraries/best/lookup/measured.h"
+
+static double load_double(const uint8_t *bytes) {
+    const uint64_t bits = tdb_load_u64(bytes);
+    double value = 0;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static size_t row_size(const tdb_measured *measured) {
+    return 8 * measured->identity_length + TDB_PROBLEM_TAIL_SIZE;
+}
+
+static void load_identity(const tdb_measured *measured, size_t number, tdb_identity *identity) {
+    const uint8_t *row = measured->problems + number * row_size(measured);
+    *identity = (tdb_identity){{0}};
+    for (size_t position = 0; position < measured->identity_length; position++) {
+        identity->values[position] = (int64_t)tdb_load_u64(row + 8 * position);
+    }
+}
+
+void tdb_measured_problem(const tdb_measured *measured, size_t number, tdb_problem *problem) {
+    tdb_identity identity;
+    load_identity(measured, number, &identity);
+    tdb_problem_of_identity(&identity, problem);
+}
+
+static const uint8_t *row_tail(const tdb_measured *measured, size_t number) {
+    return measured->problems + (number + 1) * row_size(measured) - TDB_PROBLEM_TAIL_SIZE;
+}
+
+tdb_timings tdb_measured_timings(const tdb_measured *measured, size_t number) {
+    const uint8_t *tail = row_tail(measured, number);
+    return (tdb_timings){measured->timings + (size_t)tdb_load_u32(tail) * TDB_TIMING_SIZE,
+                         tdb_load_u16(tail + 4), tdb_load_u16(tail + 6)};
+}
+
+tdb_timing tdb_timing_at(tdb_timings timings, size_t position) {
+    const uint8_t *row = timings.rows + position * TDB_TIMING_SIZE;
+    return (tdb_timing){tdb_load_u16(row), load_double(row + 2)};
+}
+
+double tdb_timing_of(tdb_timings timings, uint32_t config) {
+    for (size_t position = 0; position < timings.count; position++) {
+        if (tdb_timing_at(timings, position).config == config) {
+            return tdb_timing_at(timings, position).tflops;
+        }
+    }
+    return 0;
+}
+
+static int compare_to_row(const tdb_measured *measured, const tdb_identity *identity,
+                          size_t number) {
+    const uint8_t *row = measured->problems + number * row_size(measured);
+    for (size_t position = 0; position < measured->identity_length; position++) {
+        const int64_t stored = (int64_t)tdb_load_u64(row + 8 * position);
+        if (identity->values[position] != stored) {
+            return identity->values[position] < stored ? -1 : 1;
+        }
+    }
+    return 0;
+}
+
+size_t tdb_measured_find(const tdb_measured *measured, const tdb_problem *problem) {
+    tdb_identity identity;
+    tdb_problem_identify(problem, &identity);
+    size_t low = 0;
+    size_t high = measured->problem_count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        const int order = compare_to_row(measured, &identity, middle);
+        if (order == 0) {
+            return middle;
+        }
+        low = order > 0 ? middle + 1 : low;
+        high = order < 0 ? middle : high;
+    }
+    return measured->problem_count;
+}
+
+static bool timings_are_sound(tdb_timings timings, uint32_t config_count) {
+    double ceiling = TDB_MAX_TFLOPS;
+    for (size_t position = 0; position < timings.count; position++) {
+        const tdb_timing timing = tdb_timing_at(timings, position);
+        if (timing.config >= config_count ||
+            !(timing.tflops >= TDB_MIN_TFLOPS && timing.tflops <= ceiling)) {
+            return false;
+        }
+        ceiling = timing.tflops;
+    }
+    return timings.ranked_count >= 1 && timings.ranked_count <= timings.count &&
+           timings.count <= config_count;
+}
+
+static bool problem_is_sound(const tdb_measured *measured, size_t number) {
+    tdb_identity identity;
+    load_identity(measured, number, &identity);
+    for (size_t position = 1; position < TDB_IDENTITY_FIELDS; position++) {
+        if (identity.values[position] <= TDB_TYPE_UNSET ||
+            identity.values[position] >= TDB_TYPE_COUNT) {
+            return false;
+        }
+    }
+    if (identity.values[0] != measured->operation ||
+        (number > 0 && compare_to_row(measured, &identity, number - 1) <= 0)) {
+        return false;
+    }
+    tdb_problem problem;
+    tdb_problem_of_identity(&identity, &problem);
+    return tdb_problem_check(&problem, NULL) == TDB_OK;
+}
+
+/* The problems' timings lie back to back, and fill their part. */
+static bool rows_are_sound(const tdb_measured *measured, size_t timing_count) {
+    size_t next = 0;
+    for (size_t number = 0; number < measured->problem_count; number++) {
+        const uint8_t *tail = row_tail(measured, number);
+        if (tdb_load_u32(tail) != next || tdb_load_u16(tail + 4) > timing_count - next ||
+            !problem_is_sound(measured, number) ||
+            !timings_are_sound(tdb_measured_timings(measured, number),
+                               measured->table->info.config_count)) {
+            return false;
+        }
+        next += tdb_load_u16(tail + 4);
+    }
+    return next == timing_count;
+}
+
+static bool read_parts(const tdb_table *table, tdb_measured *measured) {
+    const tdb_bytes problems = tdb_table_part(table, TDB_PART_PROBLEMS);
+    const tdb_bytes timings = tdb_table_part(table, TDB_PART_TIMINGS);
+    if (problems.size < TDB_PROBLEMS_HEADER_SIZE ||
+        !tdb_operation_parse(tdb_text_of(table->info.operation), &measured->operation)) {
+        return false;
+    }
+    measured->table = table;
+    measured->identity_length = tdb_identity_length(measured->operation);
+    measured->list_length = tdb_load_u32(problems.bytes + 4);
+    measured->threshold = load_double(problems.bytes + 8);
+    measured->problems = problems.bytes + TDB_PROBLEMS_HEADER_SIZE;
+    measured->problem_count = (problems.size - TDB_PROBLEMS_HEADER_SIZE) / row_size(measured);
+    measured->timings = timings.bytes;
+    return tdb_load_u32(problems.bytes) == measured->identity_length &&
+           measured->list_length <= table->info.config_count && measured->threshold > 0 &&
+           measured->threshold <= 1 &&
+           (problems.size - TDB_PROBLEMS_HEADER_SIZE) % row_size(measured) == 0 &&
+           timings.size % TDB_TIMING_SIZE == 0 &&
+           rows_are_sound(measured, timings.size / TDB_TIMING_SIZE);
+}
+
+tdb_status tdb_measured_open(const tdb_table *table, tdb_measured *measured, tdb_error *error) {
+    static const uint32_t known_parts[] = {TDB_PART_PROBLEMS, TDB_PART_TIMINGS, TDB_PART_PREDICTOR,
+                                           0};
+    TDB_TRY(tdb_table_check_parts(table, known_parts, error));
+    if (!read_parts(table, measured)) {
+        return TDB_FAIL_DAMAGED(error, "a table's measurements are malformed");
+    }
+    if (!tdb_predictor_open(tdb_table_part(table, TDB_PART_PREDICTOR), measured->operation,
+                            measured->problem_count, table->info.config_count,
+                            &measured->predictor)) {
+        return TDB_FAIL_DAMAGED(error, "a table's predictor is malformed");
+    }
+    return TDB_OK;
+}

@@ -1,0 +1,198 @@
+#include "libraries/rocmlir/tools/monolith_edits.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "libraries/rocmlir/tools/writer.h"
+
+enum {
+    NAME_SIZE = 320
+};
+
+/* Where the compiler keeps arrays. */
+static const struct {
+    const char *name;
+    const char *owner;
+} homes[] = {
+    {"NonAccel", "PopulateParams"},
+    {"XDL", "PopulateParamsXDL"},
+    {"Wmma", "PopulateParamsWmma"},
+    {"GemmGemm", "PopulateParamsGemmGemm"},
+};
+
+static size_t home_of(const char *key, tdb_rocmlir_section section) {
+    if (section != TDB_SECTION_ACCEL) {
+        return section == TDB_SECTION_NON_ACCEL ? 0 : TDB_COUNT(homes) - 1;
+    }
+    return tdb_text_starts_with(tdb_text_of(key), "gfx9") ? 1 : 2;
+}
+
+/* The empty text before the section's #endif; NULL when the file has no such section. */
+static tdb_text section_end(const tdb_inc_outline *outline, const char *name, const char *kind) {
+    char guard[NAME_SIZE];
+    snprintf(guard, sizeof guard, "%s_%s_GEN", name, kind);
+    for (size_t left = TDB_ITEM_COUNT(tdb_inc_item, outline->ends); left > 0; left--) {
+        const tdb_inc_item *end = &TDB_ITEMS(tdb_inc_item, outline->ends)[left - 1];
+        if (tdb_text_is(end->guard, guard)) {
+            return (tdb_text){end->start.text.start - 1, 0};
+        }
+    }
+    return (tdb_text){0};
+}
+
+static void add_section(const tdb_inc_outline *outline, const char *name, const char *kind,
+                        const char *line_end, tdb_buffer *out) {
+    if (section_end(outline, name, kind).start == NULL) {
+        tdb_buffer_format(out, "%s#ifdef %s_%s_GEN%s%s#endif // %s_%s_GEN%s", line_end, name, kind,
+                          line_end, line_end, name, kind, line_end);
+    }
+}
+
+void tdb_monolith_add_missing_sections(const tdb_inc_outline *outline, const char *line_end,
+                                       tdb_buffer *out) {
+    for (size_t home = 0; home < TDB_COUNT(homes); home++) {
+        add_section(outline, homes[home].name, "DEFINITIONS", line_end, out);
+        add_section(outline, homes[home].name, "DECLARATIONS", line_end, out);
+    }
+    for (tdb_rocmlir_section section = 0; section < TDB_SECTION_ALL; section++) {
+        add_section(outline, tdb_rocmlir_section_name(section), "LOOKUP_TABLE", line_end, out);
+    }
+}
+
+void tdb_monolith_drop_unused_sections(tdb_monolith_editor *editor, size_t original_length) {
+    const char *start = editor->contents.start + original_length;
+    for (size_t position = 0; position < TDB_ITEM_COUNT(tdb_inc_item, editor->outline.ends);
+         position++) {
+        const char *directive =
+            TDB_ITEMS(tdb_inc_item, editor->outline.ends)[position].start.text.start - 1;
+        if (directive < start) {
+            continue;
+        }
+        const char *end = strchr(directive, '\n') + 1;
+        if (!tdb_edits_touch(&editor->edits, directive)) {
+            tdb_edits_replace(&editor->edits, (tdb_text){start, (size_t)(end - start)});
+        }
+        start = end;
+    }
+}
+
+static tdb_status replace_count(tdb_monolith_editor *editor, const tdb_monolith_row *row,
+                                tdb_text array_guard, uint32_t count) {
+    const tdb_text home = tdb_text_take(&array_guard, '_');
+    for (size_t position = 0; position < TDB_ITEM_COUNT(tdb_inc_item, editor->outline.constants);
+         position++) {
+        const tdb_inc_item *constant =
+            &TDB_ITEMS(tdb_inc_item, editor->outline.constants)[position];
+        tdb_text guard = constant->guard;
+        if (tdb_text_equal(constant->name, row->count_name) &&
+            tdb_text_equal(tdb_text_take(&guard, '_'), home)) {
+            tdb_buffer_add_integer(tdb_edits_replace(&editor->edits, constant->whole), count);
+            return TDB_OK;
+        }
+    }
+    return TDB_FAIL(editor->error, TDB_ERROR_INPUT, "the length of %s, %.*s, is declared nowhere",
+                    row->key, TDB_SHOWN(row->count_name));
+}
+
+tdb_status tdb_monolith_replace_list(tdb_monolith_editor *editor, const tdb_monolith_row *row,
+                                     const tdb_table *table) {
+    const tdb_inc_item *array = &TDB_ITEMS(tdb_inc_item, editor->outline.arrays)[row->array];
+    tdb_buffer *text = tdb_edits_replace(&editor->edits, array->whole);
+    tdb_buffer_format(text, "{%s", editor->line_end);
+    tdb_inc_add_configs(text, table, editor->line_end);
+    tdb_buffer_add_letter(text, '}');
+    return replace_count(editor, row, array->guard, table->info.config_count);
+}
+
+static void add_marker(tdb_buffer *text, const char *edge, const tdb_table_info *table,
+                       const char *home, const char *kind, const char *line_end) {
+    tdb_text key = tdb_text_of(table->name);
+    tdb_text_take(&key, '_');
+    const tdb_text operation = tdb_text_take(&key, '_');
+    tdb_buffer_format(text, "// %s_", edge);
+    for (size_t offset = 0; offset < operation.length; offset++) {
+        tdb_buffer_add_letter(text, tdb_upper(operation.start[offset]));
+    }
+    tdb_buffer_format(text, "_%s_%s_%s_%s%s", home, table->type, table->arch, kind, line_end);
+}
+
+static void add_array(tdb_monolith_editor *editor, const tdb_table *table, size_t home,
+                      const char *name) {
+    const char *end = editor->line_end;
+    tdb_buffer *text = tdb_edits_replace(
+        &editor->edits, section_end(&editor->outline, homes[home].name, "DEFINITIONS"));
+    add_marker(text, "BEGIN", &table->info, homes[home].name, "DEFS", end);
+    tdb_buffer_format(text, "const StringRef %s::initParameters%s[] = {%s", homes[home].owner, name,
+                      end);
+    tdb_inc_add_configs(text, table, end);
+    tdb_buffer_format(text, "};%s", end);
+    add_marker(text, "END", &table->info, homes[home].name, "DEFS", end);
+    tdb_buffer_add_string(text, end);
+
+    text = tdb_edits_replace(&editor->edits,
+                             section_end(&editor->outline, homes[home].name, "DECLARATIONS"));
+    add_marker(text, "BEGIN", &table->info, homes[home].name, "DECS", end);
+    tdb_buffer_format(text, "static constexpr size_t nInitParameters%s = %" PRIu32 ";%s", name,
+                      table->info.config_count, end);
+    tdb_buffer_format(text, "static const StringRef initParameters%s[nInitParameters%s];%s", name,
+                      name, end);
+    add_marker(text, "END", &table->info, homes[home].name, "DECS", end);
+    tdb_buffer_add_string(text, end);
+}
+
+tdb_status tdb_monolith_add_list(tdb_monolith_editor *editor, const tdb_table *table,
+                                 tdb_rocmlir_section section, const char **use) {
+    const size_t home = home_of(table->info.name, section);
+    tdb_buffer name = {0};
+    tdb_buffer text = {0};
+    tdb_monolith_add_array_name(&name, table->info.name);
+    tdb_buffer_format(&text, "%s::initParameters%s", homes[home].owner, tdb_buffer_string(&name));
+    const bool is_taken =
+        tdb_names_find(&editor->outline.array_names, tdb_buffer_text(&text)) != TDB_NO_NAME;
+    tdb_buffer_format(&text, ", %s::nInitParameters%s", homes[home].owner,
+                      tdb_buffer_string(&name));
+    add_array(editor, table, home, tdb_buffer_string(&name));
+    *use =
+        name.failed || text.failed ? NULL : tdb_arena_copy(&editor->arena, tdb_buffer_text(&text));
+    tdb_buffer_free(&name);
+    tdb_buffer_free(&text);
+    if (*use == NULL) {
+        return TDB_FAIL_MEMORY(editor->error);
+    }
+    return is_taken
+               ? TDB_FAIL(editor->error, TDB_ERROR_INPUT,
+                          "the array for %s is there already, but its key has no row that names it",
+                          table->info.name)
+               : TDB_OK;
+}
+
+/* The row, its comma, and an alias comment after it. */
+static tdb_text whole_row(const tdb_monolith_editor *editor, const tdb_monolith_row *row) {
+    tdb_text whole = row->item->whole;
+    tdb_text rest = tdb_text_from(editor->contents,
+                                  (size_t)(whole.start - editor->contents.start) + whole.length);
+    tdb_text line = tdb_text_take(&rest, '\n');
+    if (!tdb_text_starts_with(line, ",")) {
+        return whole;
+    }
+    const tdb_text comment = tdb_text_trim(tdb_text_from(line, 1));
+    whole.length += tdb_text_starts_with(comment, "// alias")
+                        ? (size_t)(comment.start - line.start) + comment.length
+                        : 1;
+    return whole;
+}
+
+void tdb_monolith_set_row(tdb_monolith_editor *editor, const tdb_monolith_row *row, const char *key,
+                          tdb_rocmlir_section section, const char *use,
+                          const tdb_table_info *owner) {
+    const tdb_text place =
+        row ? whole_row(editor, row)
+            : section_end(&editor->outline, tdb_rocmlir_section_name(section), "LOOKUP_TABLE");
+    const bool lacks_comma = row != NULL && place.length == row->item->whole.length;
+    tdb_buffer *text = tdb_edits_replace(&editor->edits, place);
+    tdb_buffer_format(text, "{\"%s\", {%s}}%s", key, use, lacks_comma ? "" : ",");
+    if (owner != NULL && row == NULL) {
+        tdb_buffer_format(text, "  // alias -> %s", owner->type);
+    }
+    tdb_buffer_add_string(text, row ? "" : editor->line_end);
+}
