@@ -6,7 +6,8 @@
 
 #include <stdbool.h>
 #include <stddef.h>
-#include <stdint.h>
+
+#include "support/bytes.h"
 
 #define TDB_MAGIC "\x89TDB\r\n\x1A\n"
 #define TDB_FORMAT_VERSION 1U
@@ -49,19 +50,6 @@ enum {
 /* A reader may skip an unknown part only when its tag starts with a small letter. */
 static inline bool tdb_part_is_optional(uint32_t tag) {
     return (tag & 0xFF) >= 'a' && (tag & 0xFF) <= 'z';
-}
-
-static inline uint16_t tdb_load_u16(const uint8_t *bytes) {
-    return (uint16_t)(bytes[0] | bytes[1] << 8);
-}
-
-static inline uint32_t tdb_load_u32(const uint8_t *bytes) {
-    return (uint32_t)bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 |
-           (uint32_t)bytes[3] << 24;
-}
-
-static inline uint64_t tdb_load_u64(const uint8_t *bytes) {
-    return tdb_load_u32(bytes) | (uint64_t)tdb_load_u32(bytes + 4) << 32;
 }
 
 #endif

@@ -18,9 +18,6 @@ typedef struct {
 /* The separator that a header uses most: tab, semicolon, comma or bar; with none, TDB_BLANKS. */
 char tdb_find_separator(tdb_text header);
 
-/* Takes one cell off the front of `rest`. `more` tells whether a separator followed it. */
-tdb_text tdb_take_cell(tdb_text *rest, char separator, bool *more);
-
 tdb_status tdb_split_row(tdb_text line, char separator, tdb_row *row, tdb_error *error);
 
 /* Whether a line holds only blanks, separators and the dashes of a ruled table. */

@@ -113,6 +113,10 @@ static tdb_text trim_start(tdb_text text) {
 }
 
 tdb_text tdb_text_trim(tdb_text text) {
+    if (text.length > 0 && tdb_is_alphanumeric(text.start[0]) &&
+        tdb_is_alphanumeric(text.start[text.length - 1])) {
+        return text;
+    }
     text = trim_start(text);
     for (size_t blank = trailing_blank(text); blank > 0; blank = trailing_blank(text)) {
         text.length -= blank;

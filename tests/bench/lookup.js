@@ -22,7 +22,7 @@ function hashesOf(input) {
   return answers.map(({ trail }) => BigInt(`0x${JSON.stringify(trail).match(/hash (\w+)/)[1]}`));
 }
 
-export function lookup() {
+export function timeNarrowing() {
   const random = seeded(3);
   const size = () => random.choose([1 + random.below(4096), 64 << random.below(7)]);
   const lines = Array.from(
@@ -46,9 +46,15 @@ export function lookup() {
   });
   const times = timeLookups(join(folder, "shards"), join(folder, "problems"), ...archs);
   assert.ok(times.agree);
-  console.log(
-    `Narrowing lookups: ${Object.keys(lists).length} keys, maps of ${mapped.length} problems, half of the queries hit`,
-  );
+  return {
+    ...times,
+    setting: `${Object.keys(lists).length} keys, maps of ${mapped.length} problems`,
+  };
+}
+
+export function lookup() {
+  const times = timeNarrowing();
+  console.log(`Narrowing lookups: ${times.setting}, half of the queries hit`);
   figure("plain reference", `${times.reference} ns`);
   figure("tdb_lookup", `${times.lookup} ns`);
   figure("tdb_pick", `${times.pick} ns`);

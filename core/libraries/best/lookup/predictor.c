@@ -3,7 +3,7 @@
 #include "libraries/best/lookup/arithmetic.h"
 
 /* Keeps an example that nearly equals the problem from taking all the weight. */
-#define DISTANCE_FLOOR 0.25F
+#define DISTANCE_FLOOR 2.0F
 #define SMALLEST_GAIN 1e-7F
 
 enum {

@@ -13,7 +13,7 @@
 #define TDB_MAX_TREE_DEPTH 40
 #define TDB_MAX_LEAF_MEMBERS 12
 #define TDB_MAX_EXAMPLES 8192
-#define TDB_MAX_NEIGHBOURS 20
+#define TDB_MAX_NEIGHBOURS 24
 
 /* The part's sections, in order; docs/file-format.md has their rows. */
 enum {
