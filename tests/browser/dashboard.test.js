@@ -6,9 +6,11 @@ import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { launch, serve } from "../support/browser.js";
+import { debugFile, modelledRows, randomShapes } from "../support/measurements.js";
 import {
   BUILDS,
   corpus,
+  generate,
   NATIVE,
   needsCorpus,
   picks,
@@ -139,6 +141,14 @@ test("files and folders are dropped, chosen and removed", async (context) => {
   await own("gfx942").waitFor();
   await page.getByLabel("Add files").setInputFiles(join(folder, "hostile.inc"));
   await page.getByLabel("Remove hostile.inc").waitFor();
+});
+
+test("a generated table is shown as a suggestion", async (context) => {
+  const { path } = generate({ "a.debug": debugFile(modelledRows(randomShapes(1, 20))) });
+  const page = await open(context, `${writePage(path)}#view=pick`);
+  await showsNativeAnswer(page, ["--db", path, "--gpu", "mi300x", "gemm f16 m=1024 n=1024 k=1024"]);
+  await page.getByText("tunedb's suggestion").waitFor();
+  assert.equal(await page.getByText("of the best expected").count(), 5);
 });
 
 test("names from files stay text", async (context) => {

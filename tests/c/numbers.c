@@ -1,6 +1,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "libraries/best/lookup/arithmetic.h"
 #include "support/fixture.h"
 
 static void check_integer(int64_t value) {
@@ -10,6 +11,37 @@ static void check_integer(int64_t value) {
     tdb_buffer_add_integer(&text, value);
     CHECK_TEXT(text.bytes, expected);
     tdb_buffer_free(&text);
+}
+
+static void check_reals(void) {
+    static const struct {
+        const char *text;
+        double value;
+    } cases[] = {{"9.746", 9.746}, {"0,165", 0.165},       {"120", 120},
+                 {".5", 0.5},      {"1.25E-05", 1.25e-05}, {"3e+2", 300}};
+    static const char *const refused[] = {"",        ".",     "e5",  "1e",     "-1",
+                                          "1,234.5", "1.2.3", "nan", "1e99999"};
+    double value = 0;
+    for (size_t position = 0; position < TDB_COUNT(cases); position++) {
+        CHECK(tdb_text_to_real(tdb_text_of(cases[position].text), &value) &&
+              value == cases[position].value);
+    }
+    for (size_t position = 0; position < TDB_COUNT(refused); position++) {
+        CHECK_THAT(!tdb_text_to_real(tdb_text_of(refused[position]), &value), "%s",
+                   refused[position]);
+    }
+    CHECK(tdb_text_to_real(tdb_text_of("0.000123456789012345678901234"), &value) &&
+          value > 0.0001234567890123 && value < 0.0001234567890124);
+}
+
+static void check_logarithms(uint64_t *seed) {
+    CHECK(tdb_log2(1024) == 10 && tdb_exp2(-3) == 0.125F && tdb_ceiling(2) == 2 &&
+          tdb_ceiling(2.01F) == 3);
+    for (int round = 0; round < 1000; round++) {
+        const float value = (float)(1 + random_below(seed, 1000000)) / 1000;
+        const float ratio = tdb_exp2(tdb_log2(value)) / value;
+        CHECK_THAT(ratio > 0.9999F && ratio < 1.0001F, "%g", (double)value);
+    }
 }
 
 int main(void) {
@@ -23,5 +55,7 @@ int main(void) {
         check_integer(-power);
     }
     check_integer(INT64_MIN);
+    check_reals();
+    check_logarithms(&seed);
     return check_finish();
 }

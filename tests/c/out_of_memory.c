@@ -31,6 +31,14 @@ int main(void) {
         "pick|--db|monolith.inc|--arch|gfx942|--json|--explain|--problems|problems",
         "coverage|monolith.inc|--arch|gfx908",
         "coverage|monolith.inc|--arch|gfx908|--json",
+        "gen|a.debug|--base|tuned.tdb|--base|monolith.inc|-o|out.tdb",
+        "gen|a.debug|--json|-o|out.tdb",
+        "eval|a.debug",
+        "pick|--db|tuned.tdb|--gpu|mi300x|gemm f16 m=1 n=2 k=3",
+        "export|--db|tuned.tdb|--format|rocmlir-shards|--order|portfolio|-o|folder",
+        "export|--db|tuned.tdb|--db|monolith.inc|--format|rocmlir-monolith|-o|new.inc",
+        "export|--db|tuned.tdb|--format|migraphx|-o|out.tsv",
+        "export|--db|tuned.tdb|--format|c-header|-o|out.h",
         "tables|monolith.inc",
         "devices",
         "problems",
@@ -39,6 +47,11 @@ int main(void) {
     fixture_put("shard.inc", tdb_text_of(fixture_shard_with_map));
     fixture_put("monolith.inc", tdb_text_of(fixture_monolith));
     fixture_put("problems", tdb_text_of("-t f16 -m 1 -n 2 -k 3\ngemm f16 m=1 n=1 k=1 config=v9:1"));
+    static char tuned[FIXTURE_TEXT_SIZE];
+    fixture_put("a.debug", tdb_text_of(fixture_measurements));
+    CHECK(fixture_run("gen|a.debug|-o|tuned.tdb", NULL) == 0);
+    fixture_put("tuned.tdb",
+                (tdb_text){memcpy(tuned, fixture.saved, fixture.saved_size), fixture.saved_size});
     fixture.chunk_size = 7;
     for (size_t position = 0; position < TDB_COUNT(command_lines); position++) {
         check_command(command_lines[position]);

@@ -78,6 +78,9 @@ int main(void) {
     fixture_load(fixture_shard_with_map, NULL);
     check_damage(fixture_database_bytes());
     check_other_version(fixture_database_bytes());
+    fixture_put("a.debug", tdb_text_of(fixture_measurements));
+    CHECK(fixture_run("gen|a.debug|-o|tuned.tdb", NULL) == 0);
+    check_damage((tdb_text){fixture.saved, fixture.saved_size});
     CHECK(open_with_part("rocmlir", TDB_TAG('n', 'e', 'w', 's')) == TDB_OK);
     CHECK(open_with_part("rocmlir", TDB_TAG('N', 'E', 'W', 'S')) == TDB_ERROR_UNSUPPORTED);
     CHECK(open_with_part("later", TDB_TAG('n', 'e', 'w', 's')) == TDB_ERROR_UNSUPPORTED);

@@ -7,6 +7,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
+import { debugFile, modelledRows, randomShapes } from "../support/measurements.js";
 import { BUILDS, NATIVE, run, scratch, succeed } from "../support/programs.js";
 import {
   ARCHS,
@@ -26,6 +27,13 @@ const FILES = {
   ...shardFiles(randomLists(random), (_key, configs) => [
     [CUBE_HASH, [random.below(configs.length)]],
   ]),
+  "a.debug": debugFile(modelledRows(randomShapes(1, 120))),
+  "b.debug.gz": gzipSync(
+    debugFile([
+      ...modelledRows(randomShapes(2, 60), { numCU: 80 }),
+      ...modelledRows(randomShapes(3, 60), { Chip: "gfx906" }, (...sizes) => `tensile:v1:${sizes}`),
+    ]),
+  ),
   "problems.txt": problemLines(40),
   "problems.gz": gzipSync(problemLines(40)),
   "cut.gz": gzipSync(problemLines(400)).subarray(0, 900),
@@ -50,7 +58,28 @@ async function digestOf([program, ...first], commandLine, cwd) {
   return { lines, digest: hash.digest("hex"), status: (await closed)[0] };
 }
 
-test("100,000 seeded queries", async () => {
+async function assertSameAnswers(commandLine, folder) {
+  const problems = join(scratch({ batch: problemLines(4000) }), "batch");
+  const [native, wasm] = await Promise.all(
+    BUILDS.map(([, build]) =>
+      digestOf(build, ["pick", "--json", "--problems", problems, ...commandLine], folder),
+    ),
+  );
+  assert.equal(native.lines, 4000);
+  assert.deepEqual(wasm, native, commandLine.join(" "));
+}
+
+test("24,000 seeded queries under policy best", async () => {
+  const folder = scratch(FILES);
+  succeed(NATIVE, ["gen", "a.debug", "b.debug.gz", "--base", "shards", "-o", "tuned.tdb"], {
+    cwd: folder,
+  });
+  for (const device of ["mi300x", "mi308x", "mi300a", "mi350x", "mi50", "rx7600"]) {
+    await assertSameAnswers(["--db", "tuned.tdb", "--gpu", device, "--top=9"], folder);
+  }
+});
+
+test("100,000 seeded queries under the compiler's policies", async () => {
   const options = [
     [],
     ["--accel=yes"],
@@ -63,12 +92,7 @@ test("100,000 seeded queries", async () => {
   const archs = [...ARCHS, "gfx1102", "gfx1250", "gfx906", "gfx11-generic"];
   const folder = scratch(FILES);
   for (let batch = 0; batch < 25; batch++) {
-    const problems = join(scratch({ batch: problemLines(4000) }), "batch");
     const commandLine = [
-      "pick",
-      "--json",
-      "--problems",
-      problems,
       "--db",
       random.choose(["monolith.inc", "shards"]),
       "--arch",
@@ -77,11 +101,7 @@ test("100,000 seeded queries", async () => {
       random.choose(["monolith", "narrowing"]),
       ...options[batch % options.length],
     ];
-    const [native, wasm] = await Promise.all(
-      BUILDS.map(([, build]) => digestOf(build, commandLine, folder)),
-    );
-    assert.equal(native.lines, 4000);
-    assert.deepEqual(wasm, native, commandLine.join(" "));
+    await assertSameAnswers(commandLine, folder);
   }
 });
 
@@ -97,6 +117,17 @@ const COMMANDS = [
   [1, "pick --db all.tdb --arch gfx1102 --problems problems.txt --problems problems.gz"],
   [1, "pick --db all.tdb --arch gfx942 --problems problems.txt --explain --top 3"],
   [0, "pick --db all.tdb --arch gfx942 --problems shapes.csv"],
+  [0, "gen a.debug b.debug.gz -o tuned.tdb"],
+  [0, "gen a.debug --base monolith.inc --th 0.98 --no-splitk --json -o based.tdb"],
+  [0, "eval a.debug b.debug.gz"],
+  [0, "eval b.debug.gz --json --loss 2"],
+  [0, "coverage tuned.tdb"],
+  [0, "pick --db tuned.tdb --gpu mi300a gemm f16 m=77 n=768 k=768"],
+  [0, "export --db based.tdb --format rocmlir-shards --order portfolio -o exported"],
+  [0, "export --db tuned.tdb --format rocmlir-monolith -o exported.inc"],
+  [0, "export --db based.tdb --format rocmlir-monolith -o exported.inc"],
+  [0, "export --db tuned.tdb --format migraphx -o migraphx.tsv"],
+  [0, "export --db tuned.tdb --format c-header -o tuned.h"],
   [0, "dashboard all.tdb -o page.html"],
   [0, "devices"],
   [0, "devices --json"],

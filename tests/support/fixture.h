@@ -46,5 +46,6 @@ const char *fixture_trail(const tdb_answer *answer);
 
 extern const char fixture_shard_with_map[];
 extern const char fixture_monolith[];
+extern const char fixture_measurements[];
 
 #endif

@@ -71,3 +71,16 @@ export function groupBy(items, keyOf) {
   }
   return groups;
 }
+
+/** Runs `gen` on the given files. */
+export function generate(files, ...options) {
+  const cwd = scratch(files);
+  const { status, stdout, stderr } = run(
+    NATIVE,
+    ["gen", ...Object.keys(files), "-o", "out.tdb", "--json", ...options],
+    { cwd },
+  );
+  assert.equal(status, 0, stderr);
+  const path = join(cwd, "out.tdb");
+  return { ...JSON.parse(stdout), stderr, path, bytes: readFileSync(path) };
+}
