@@ -133,6 +133,16 @@ tdb_status tdb_output_argument(const tdb_invocation *run, tdb_strings inputs, co
     if (*path == NULL || (*path)[0] == '\0') {
         return TDB_FAIL(run->error, TDB_ERROR_USAGE, "name the output, as in -o %s", example);
     }
+    /* In `gen -o *.debug`, the first input has become the output. */
+    const char *ending = strrchr(tdb_path_name(*path), '.');
+    if (strchr(example, '.') != NULL && ending != NULL &&
+        tdb_text_names(tdb_text_of(ending), ".debug .gz .inc") &&
+        run->host->inspect(run->host->context, *path) == TDB_PATH_FILE) {
+        return TDB_FAIL(run->error, TDB_ERROR_USAGE,
+                        "%s is an input by its name, which the output would replace. Name the "
+                        "output, as in -o %s",
+                        *path, example);
+    }
     /* A database may be updated in place; any other input would be lost. */
     const bool is_database = tdb_text_ends_with(tdb_text_of(*path), ".tdb") &&
                              tdb_text_ends_with(tdb_text_of(example), ".tdb");

@@ -18,8 +18,8 @@ typedef struct {
     uint32_t bound; /* no cover is smaller; below `size` only when the search hit its limit */
 } tdb_cover;
 
-/* No row may be empty. `node_limit` 0 scales the limit to the instance, to a few seconds' work.
- * The result lives in the arena, and depends on nothing but the arguments. */
+/* No row may be empty. `node_limit` is for each independent part; 0 scales it to a few seconds'
+ * work in all. The result lives in the arena, and depends on nothing but the arguments. */
 tdb_status tdb_cover_solve(tdb_sets rows, uint32_t column_count, uint32_t node_limit,
                            tdb_arena *arena, tdb_cover *cover, tdb_error *error);
 

@@ -1,7 +1,9 @@
 #include "generate/cover_instance.h"
 
-/* Dominance only speeds the search up, so it gives up past this many comparisons an item. */
-#define COMPARISONS_PER_ITEM 64
+/* Dominance only speeds the search up, so it gives up after a number of comparisons. */
+#define COMPARISONS_PER_ITEM 4
+#define FREE_COMPARISONS 2000000
+#define MAX_REDUCTION_ROUNDS 16
 
 static bool allocate(tdb_instance *instance, uint32_t item_count) {
     tdb_arena *arena = &instance->arena;
@@ -49,7 +51,7 @@ static void fill(const tdb_instance *source, uint32_t *sizes, tdb_instance *resu
     }
 }
 
-bool tdb_instance_restrict(const tdb_instance *source, tdb_instance *result) {
+static bool restrict_to_kept(const tdb_instance *source, tdb_instance *result) {
     *result = (tdb_instance){.has_empty_row = false};
     uint32_t *sizes = TDB_NEW(&result->arena, uint32_t, source->columns.count);
     if (sizes == NULL) {
@@ -108,7 +110,8 @@ static uint32_t rarest_item(const tdb_sets *sets, const tdb_sets *holders, uint3
 /* Of each set and superset, one is marked as gone; of two equal sets, the later. */
 static bool mark_nested(const tdb_sets *sets, const tdb_sets *holders, bool keep_larger,
                         bool *gone) {
-    const uint64_t budget = (uint64_t)COMPARISONS_PER_ITEM * sets->starts[sets->count];
+    const uint64_t budget =
+        FREE_COMPARISONS + (uint64_t)COMPARISONS_PER_ITEM * sets->starts[sets->count];
     uint64_t work = 0;
     bool any = false;
     for (uint32_t small = 0; small < sets->count && work < budget; small++) {
@@ -133,9 +136,36 @@ static bool mark_nested(const tdb_sets *sets, const tdb_sets *holders, bool keep
     return any;
 }
 
-bool tdb_instance_mark_dominated(tdb_instance *instance) {
+static bool mark_dominated(tdb_instance *instance) {
     const bool any_column =
         mark_nested(&instance->columns, &instance->rows, true, instance->column_gone);
     return mark_nested(&instance->rows, &instance->columns, false, instance->row_gone) ||
            any_column;
+}
+
+static bool take_essential_columns(tdb_instance *instance, uint32_t *taken, uint32_t *taken_count) {
+    const uint32_t before = *taken_count;
+    for (uint32_t row = 0; row < instance->rows.count; row++) {
+        if (!instance->row_gone[row] && tdb_set_size(&instance->rows, row) == 1) {
+            const uint32_t column = instance->rows.items[instance->rows.starts[row]];
+            taken[(*taken_count)++] = instance->names[column];
+            tdb_instance_take(instance, column);
+        }
+    }
+    return *taken_count > before;
+}
+
+bool tdb_instance_reduce(const tdb_instance *source, tdb_instance *result, uint32_t *taken,
+                         uint32_t *taken_count) {
+    bool has_room = restrict_to_kept(source, result);
+    for (int round = 0; round < MAX_REDUCTION_ROUNDS && has_room && !result->has_empty_row;
+         round++) {
+        if (!take_essential_columns(result, taken, taken_count) && !mark_dominated(result)) {
+            break;
+        }
+        tdb_instance larger = *result;
+        has_room = restrict_to_kept(&larger, result);
+        tdb_arena_free(&larger.arena);
+    }
+    return has_room;
 }

@@ -23,19 +23,18 @@ static inline uint32_t tdb_set_size(const tdb_sets *sets, uint32_t number) {
 
 /* Loops `item`, a pointer, over one set. */
 #define TDB_FOR_ITEMS(item, sets, number)                                                          \
-    for (const uint32_t *item = (sets).items + (sets).starts[number],                              \
+    for (const uint32_t *(item) = (sets).items + (sets).starts[number],                            \
                         *end_of_##item = (sets).items + (sets).starts[(number) + 1];               \
          (item) < end_of_##item; (item)++)
 
-/* Copies what is not gone into `result`, whose arena the caller frees. False when memory runs out.
- * Of `source`, only the rows, the column count, names, prices and flags are read. */
-bool tdb_instance_restrict(const tdb_instance *source, tdb_instance *result);
+/* Copies what is not gone into `result`, whose arena the caller frees, and shrinks it: a column
+ * that alone covers a row is appended to `taken`, and dominated rows and columns go. False when
+ * memory runs out. Of `source`, only the rows, the column count, names, prices and flags are read.
+ */
+bool tdb_instance_reduce(const tdb_instance *source, tdb_instance *result, uint32_t *taken,
+                         uint32_t *taken_count);
 
 /* Marks a column, and the rows that it covers, as gone. */
 void tdb_instance_take(tdb_instance *instance, uint32_t column);
-
-/* Marks the columns that another one makes needless, and the rows that another one implies.
- * Returns whether there were any. */
-bool tdb_instance_mark_dominated(tdb_instance *instance);
 
 #endif

@@ -2,6 +2,7 @@
 #include "generate/training.h"
 
 #include "libraries/best/lookup/arithmetic.h"
+#include "support/random.h"
 
 enum {
     SMALLEST_LEAF = 3,
@@ -32,8 +33,7 @@ typedef struct {
 } split;
 
 static float random_fraction(grower *state) {
-    state->random = state->random * 6364136223846793005U + 1442695040888963407U;
-    return (float)(state->random >> 40) / 16777216;
+    return (float)(tdb_random_bits(&state->random) >> 8) / 16777216;
 }
 
 static float feature_of(const grower *state, size_t position, size_t feature) {

@@ -4,7 +4,7 @@
 
 #include "generate/dataset.h"
 
-#define TDB_TREE_COUNT 32
+#define TDB_TREE_COUNT 48
 
 /* The problems that the predictor learns from, and how the pool's configs did on them. */
 typedef struct {

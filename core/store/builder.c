@@ -22,6 +22,12 @@ static tdb_status adopt(tdb_builder *builder, tdb_bytes whole, tdb_error *error)
     memcpy(copy, whole.bytes, whole.size);
     entry added = {.source = builder->source, .arrival = tdb_builder_count(builder)};
     TDB_TRY(tdb_table_open((tdb_bytes){copy, whole.size}, &added.table, error));
+    builder->config_count += added.table.info.config_count;
+    if (builder->config_count > TDB_MAX_DATABASE_CONFIGS) {
+        return TDB_FAIL(error, TDB_ERROR_LIMIT,
+                        "the tables have more than the limit of %d configs in all",
+                        TDB_MAX_DATABASE_CONFIGS);
+    }
     tdb_buffer_add(&builder->entries, &added, sizeof added);
     return tdb_buffer_status(&builder->entries, error);
 }

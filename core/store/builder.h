@@ -6,11 +6,13 @@
 #include "support/buffer.h"
 
 #define TDB_MAX_DATABASE_BYTES ((size_t)1 << 30)
+#define TDB_MAX_DATABASE_CONFIGS 4000000
 
 typedef struct {
     tdb_arena arena;
     tdb_buffer entries;
     size_t table_bytes;
+    size_t config_count;
     uint32_t source; /* counts up from one source to the next */
 } tdb_builder;
 

@@ -116,13 +116,25 @@ tdb_status tdb_split_row(tdb_text line, char separator, tdb_row *row, tdb_error 
     return TDB_OK;
 }
 
+bool tdb_row_is_open(const tdb_row *row) {
+    for (size_t position = 0; position < row->count; position++) {
+        const tdb_text cell = row->cells[position];
+        /* A cell keeps its opening quote only when nothing closed it, or when it is a doubled one.
+         */
+        if (tdb_text_starts_with(cell, "\"") && !tdb_text_starts_with(cell, "\"\"")) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool tdb_is_empty_row(tdb_text line) {
     if (line.length > 0 && tdb_is_alphanumeric(line.start[0])) {
         return false;
     }
     line = tdb_text_trim(line);
     for (size_t offset = 0; offset < line.length; offset++) {
-        if (strchr("\t;,| \"-:+=", line.start[offset]) == NULL) {
+        if (strchr("\t;,| \"-:+=`", line.start[offset]) == NULL) {
             return false;
         }
     }

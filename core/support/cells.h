@@ -20,7 +20,10 @@ char tdb_find_separator(tdb_text header);
 
 tdb_status tdb_split_row(tdb_text line, char separator, tdb_row *row, tdb_error *error);
 
-/* Whether a line holds only blanks, separators and the dashes of a ruled table. */
+/* Whether the row ends inside a quoted cell, which then goes on in the next line. */
+bool tdb_row_is_open(const tdb_row *row);
+
+/* Whether a line holds only blanks, separators, and the rules or fences around a table. */
 bool tdb_is_empty_row(tdb_text line);
 
 #endif

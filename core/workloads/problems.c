@@ -6,7 +6,8 @@
 #include "workloads/short_form.h"
 
 enum {
-    MAX_TITLE_LINES = 20
+    MAX_TITLE_LINES = 20,
+    MAX_LINES_IN_A_ROW = 50,
 };
 
 static const struct {
@@ -49,6 +50,9 @@ typedef struct {
     /* Lines that cannot be read are forgiven as titles if a header follows. */
     tdb_error first_title;
     size_t title_count;
+    /* A row whose quoted cell has a line break in it, so far. */
+    tdb_buffer open_row;
+    tdb_line open_line;
 } file_reader;
 
 static tdb_status fail_title(const file_reader *reader) {
@@ -72,8 +76,46 @@ static tdb_status read_outside_table(file_reader *reader, const tdb_line *line) 
     return reader->title_count > MAX_TITLE_LINES ? fail_title(reader) : TDB_OK;
 }
 
+static tdb_status keep_open(file_reader *reader, tdb_text line) {
+    tdb_buffer_add_text(&reader->open_row, line);
+    tdb_buffer_add_letter(&reader->open_row, ' ');
+    return tdb_buffer_status(&reader->open_row, reader->sink->error);
+}
+
+static tdb_status read_cells(file_reader *reader, const tdb_row *row) {
+    tdb_draft draft;
+    TDB_TRY(tdb_columns_read_row(&reader->columns, row, &draft, reader->sink->error));
+    return tdb_sink_draft(reader->sink, &draft, tdb_text_of(""));
+}
+
+static tdb_status fail_open_row(const file_reader *reader) {
+    tdb_error *error = reader->sink->error;
+    return tdb_blame(
+        TDB_FAIL(error, TDB_ERROR_INPUT, "a quote opens in this row, and never closes"), error,
+        reader->open_line.file, reader->open_line.number);
+}
+
+static tdb_status continue_row(file_reader *reader, const tdb_line *line) {
+    if (line->number - reader->open_line.number > MAX_LINES_IN_A_ROW) {
+        return fail_open_row(reader);
+    }
+    tdb_row row;
+    TDB_TRY(keep_open(reader, line->text));
+    TDB_TRY(tdb_split_row(tdb_buffer_text(&reader->open_row), reader->columns.separator, &row,
+                          reader->sink->error));
+    if (tdb_row_is_open(&row)) {
+        return TDB_OK;
+    }
+    TDB_TRY(read_cells(reader, &row));
+    tdb_buffer_truncate(&reader->open_row, 0);
+    return TDB_OK;
+}
+
 static tdb_status read_line(void *state, const tdb_line *line) {
     file_reader *reader = state;
+    if (reader->open_row.size > 0) {
+        return continue_row(reader, line);
+    }
     tdb_error *error = reader->sink->error;
     const tdb_text trimmed = tdb_text_trim(line->text);
     /* A first column may be named "#". */
@@ -96,15 +138,20 @@ static tdb_status read_line(void *state, const tdb_line *line) {
     if (!reader->in_table) {
         return read_outside_table(reader, line);
     }
-    tdb_draft draft;
     TDB_TRY(tdb_split_row(line->text, reader->columns.separator, &row, error));
-    TDB_TRY(tdb_columns_read_row(&reader->columns, &row, &draft, error));
-    return tdb_sink_draft(reader->sink, &draft, tdb_text_of(""));
+    reader->open_line = *line;
+    return tdb_row_is_open(&row) ? keep_open(reader, line->text) : read_cells(reader, &row);
 }
 
 tdb_status tdb_read_problem_file(const tdb_host *host, const char *path, tdb_record_sink *sink) {
     file_reader reader = {.sink = sink};
-    TDB_TRY(tdb_read_lines(host, path, read_line, &reader, sink->error));
+    const tdb_status status = tdb_read_lines(host, path, read_line, &reader, sink->error);
+    const bool is_open = reader.open_row.size > 0;
+    tdb_buffer_free(&reader.open_row);
+    TDB_TRY(status);
+    if (is_open) {
+        return fail_open_row(&reader);
+    }
     return reader.title_count > 0 ? fail_title(&reader) : TDB_OK;
 }
 

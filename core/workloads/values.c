@@ -10,25 +10,51 @@ static size_t count_digits(tdb_text text) {
     return count;
 }
 
+/* The length of the mark between groups of digits that `text` starts with, or 0. */
+static size_t group_mark_length(tdb_text text) {
+    static const char *const marks[] = {",", ".", " ", "'", "_", "\xC2\xA0", "\xE2\x80\xAF"};
+    for (size_t position = 0; position < TDB_COUNT(marks); position++) {
+        if (tdb_text_starts_with(text, marks[position])) {
+            return strlen(marks[position]);
+        }
+    }
+    return 0;
+}
+
 /* Digits in groups of three, with the same mark between all. */
 static bool parse_grouped(tdb_text text, int64_t *value) {
     const size_t lead = count_digits(text);
-    if (lead < 1 || lead > 3 || lead == text.length || text.length > 20 || text.start[0] == '0' ||
-        strchr(",. '_", text.start[lead]) == NULL) {
+    tdb_text rest = tdb_text_from(text, lead);
+    const tdb_text mark = {rest.start, group_mark_length(rest)};
+    if (lead < 1 || lead > 3 || mark.length == 0 || text.start[0] == '0') {
         return false;
     }
-    const char mark = text.start[lead];
     tdb_text_to_integer((tdb_text){text.start, lead}, value);
-    for (tdb_text rest = tdb_text_from(text, lead); rest.length > 0;
-         rest = tdb_text_from(rest, 4)) {
+    for (; rest.length > 0; rest = tdb_text_from(rest, mark.length + 3)) {
         int64_t group = 0;
-        if (rest.start[0] != mark || count_digits(tdb_text_from(rest, 1)) != 3) {
+        if (!tdb_text_equal((tdb_text){rest.start, group_mark_length(rest)}, mark) ||
+            count_digits(tdb_text_from(rest, mark.length)) != 3 || *value > TDB_MAX_SIZE) {
             return false;
         }
-        tdb_text_to_integer((tdb_text){rest.start + 1, 3}, &group);
+        tdb_text_to_integer((tdb_text){rest.start + mark.length, 3}, &group);
         *value = *value * 1000 + group;
     }
     return true;
+}
+
+/* "1.024E+03", but not "1.02E+03", which a spreadsheet may have rounded. */
+static bool parse_with_exponent(tdb_text text, int64_t *value) {
+    const size_t letter = tdb_text_find(text, tdb_text_contains(text, "e") ? "e" : "E");
+    const size_t lead = count_digits(text);
+    int64_t exponent = 0;
+    double real = 0;
+    if (letter == text.length || !tdb_text_to_real(text, &real) || real > (double)TDB_MAX_SIZE ||
+        !tdb_text_to_integer(tdb_text_from(text, letter + 1), &exponent)) {
+        return false;
+    }
+    const int64_t decimals = letter > lead ? (int64_t)(letter - lead - 1) : 0;
+    *value = (int64_t)real;
+    return decimals >= exponent && (double)*value == real;
 }
 
 static bool parse_with_zero_fraction(tdb_text text, int64_t *value) {
@@ -41,7 +67,7 @@ static bool parse_with_zero_fraction(tdb_text text, int64_t *value) {
 }
 
 bool tdb_parse_whole_number(tdb_text text, int64_t *value) {
-    if (tdb_text_to_integer(text, value)) {
+    if (tdb_text_to_integer(text, value) || parse_with_exponent(text, value)) {
         return true;
     }
     int64_t grouped = 0;

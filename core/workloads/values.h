@@ -8,7 +8,7 @@
 tdb_status tdb_value_parse(const tdb_field *field, tdb_text text, int64_t *value, tdb_error *error);
 void tdb_value_format(const tdb_field *field, int64_t value, tdb_buffer *out);
 
-/* Also reads "1,024" and "1024.0". Refuses "1.000", which could be either. */
+/* Also reads "1,024", "1024.0" and "1.024E+03". Refuses "1.000", which could be either. */
 bool tdb_parse_whole_number(tdb_text text, int64_t *value);
 
 /* One type, or A's and B's as in "fp8_bf8". `type_b` is unset when they are the same. */

@@ -43,6 +43,9 @@ static void check_one_problem_many_ways(void) {
         "\"\"hi\"\"\"\r\n",
         "GEMM shapes of a model;;;\n;;;\nk;n;m;dtype\n64;77,0;1.024;f16\n;;;\n",
         "\ttype\tm\tn\tk\r0\tf16\t1024.0\t77\t64\r\ttype\tm\tn\tk\r",
+        "```csv\nnote,type,m,n,k\n\"two,\n\nlines\",f16,1.024E+03,7.7e1,64\n```\n",
+        "type;m;n;k\nf16;1\xC2\xA0"
+        "024;77;64",
         "#,op,type,m,n,k\n1,gemm,f16,1024,77,64\n# done\n",
         "| type | m | n | k |\n|---|---:|---|---|\n| f16 | 1024 | 77 | 64 |\n",
     };
@@ -140,6 +143,8 @@ static void check_refusals(void) {
         {"-t f16 -m -n 1 -k 1", "-m needs a value", 1},
         {"type;m;n;k\nf16;4.000;1;1", "not '4.000'", 2},
         {"type,m,n,k\nf16,1,024,77,64", "5 cells", 2},
+        {"type,m,n,k\nf16,1.02E+03,1,1", "not '1.02E+03'", 2},
+        {"note,type,m,n,k\n\"open,f16,1,1,1\nx,f16,1,1,1", "never closes", 2},
         {"type m n k g\nf16 1 1 1", "4 cells", 2},
         {"op,type,m,n,k\nfft,f16,1,1,1", "'fft' is not an operation", 2},
     };

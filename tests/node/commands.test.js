@@ -178,6 +178,7 @@ for (const [name, build] of BUILDS) {
         [`pick --arch gfx942 --db one.inc --library cublas ${TINY}`, /not a library/],
         ["import one.inc", /name the output/],
         ["import one.inc -o one.inc", /is an input/],
+        ["import -o one.inc rdna.inc", /is an input by its name/],
         ["import one.inc --arch gfx90a -o never.tdb", /no table for gfx90a/],
         ["import checkout/external -o never.tdb", /no tuning tables/],
       ];

@@ -55,6 +55,25 @@ test("seeded random instances", () => {
   }
 });
 
+test("clustered instances with long covers", () => {
+  const { below } = seeded(40);
+  const near = (count, configOf) =>
+    Array.from({ length: count }, (_, number) => [
+      ...new Set([0, 1, 2, 3].slice(below(3)).map(() => `c:${configOf(number)}`)),
+    ]);
+  const apart = near(1000, (number) => 10 * (number % 20) + below(10));
+  const chained = near(800, (number) => (number + below(12)) % 150);
+  for (const [rows, options] of [
+    [apart, []],
+    [chained, ["--max-nodes=100"]],
+  ]) {
+    const [{ cover, gap }] = generate(fileOf(rows), ...options).tables;
+    assertCovers(cover, rows);
+    assert.equal(cover.length, smallestByCbc(rows));
+    assert.ok(gap === 0 || rows === chained);
+  }
+});
+
 test("at the node limit, the gap to a true bound is reported", () => {
   const rows = randomRows(1, 300, 50, 8);
   const { tables, stderr } = generate(fileOf(rows), "--max-nodes=1");

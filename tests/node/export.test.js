@@ -2,7 +2,15 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { debugFile, modelledRows, randomShapes, shortForm, tile } from "../support/measurements.js";
+import {
+  CONV_HEADER,
+  CONV_ROW,
+  debugFile,
+  modelledRows,
+  randomShapes,
+  shortForm,
+  tile,
+} from "../support/measurements.js";
 import {
   corpus,
   generate,
@@ -17,25 +25,6 @@ import {
 import { LARGE, randomLists, SMALL, seeded, shard, shardFiles } from "../support/tables.js";
 
 const SHAPES = randomShapes(3, 40);
-const CONV_HEADER =
-  "Direction DataType Chip numCU FilterLayout InputLayout OutputLayout N C H W K Y X PaddingH PaddingW PerfConfig TFlops".split(
-    " ",
-  );
-const CONV_ROW = {
-  Direction: "fwd",
-  FilterLayout: "gkc01",
-  InputLayout: "ngc01",
-  OutputLayout: "ngk01",
-  N: 1,
-  C: 64,
-  H: 14,
-  W: 14,
-  K: 128,
-  Y: 3,
-  X: 3,
-  PaddingH: 1,
-  PaddingW: 1,
-};
 const MEASURED = generate({
   "gemm.debug": debugFile([
     ...modelledRows(SHAPES),

@@ -5,6 +5,8 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import {
+  CONV_HEADER,
+  CONV_ROW,
   debugFile,
   GEMM_HEADER,
   modelledRows,
@@ -130,25 +132,7 @@ test("a later round supersedes, and only ok rows count", () => {
 });
 
 test("problems that upstream's key confuses, and devices, stay apart", () => {
-  const conv =
-    "Direction DataType Chip numCU FilterLayout InputLayout OutputLayout N C H W K Y X PaddingH PaddingW Groups PaddingBottom PerfConfig TFlops".split(
-      " ",
-    );
-  const sizes = {
-    Direction: "fwd",
-    FilterLayout: "gkc01",
-    InputLayout: "ngc01",
-    OutputLayout: "ngk01",
-    N: 1,
-    C: 64,
-    H: 14,
-    W: 14,
-    K: 128,
-    Y: 3,
-    X: 3,
-    PaddingH: 1,
-    PaddingW: 1,
-  };
+  const conv = [...CONV_HEADER, "Groups", "PaddingBottom"];
   const attention =
     "DataType Chip numCU TransQ G SeqLenQ SeqLenK HeadDimQK HeadDimV WithAttnScale WithAttnBias PerfConfig TFlops".split(
       " ",
@@ -166,9 +150,9 @@ test("problems that upstream's key confuses, and devices, stay apart", () => {
   const made = generate({
     "conv.debug": debugFile(
       [
-        ...timed(sizes, { [A]: 9 }),
-        ...timed({ ...sizes, Groups: 2 }, { [B]: 9 }),
-        ...timed({ ...sizes, PaddingBottom: 0 }, { [C]: 9 }),
+        ...timed(CONV_ROW, { [A]: 9 }),
+        ...timed({ ...CONV_ROW, Groups: 2 }, { [B]: 9 }),
+        ...timed({ ...CONV_ROW, PaddingBottom: 0 }, { [C]: 9 }),
       ],
       conv,
     ),

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "support/random.h"
+
 enum {
     MOST_REPORTED = 30
 };
@@ -43,6 +45,5 @@ int check_finish(void) {
 }
 
 uint64_t random_below(uint64_t *state, uint64_t bound) {
-    *state = *state * 6364136223846793005U + 1442695040888963407U;
-    return (*state >> 24) % bound;
+    return tdb_random_bits(state) % bound;
 }

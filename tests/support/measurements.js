@@ -6,6 +6,26 @@ export const GEMM_HEADER =
     " ",
   );
 
+export const CONV_HEADER =
+  "Direction DataType Chip numCU FilterLayout InputLayout OutputLayout N C H W K Y X PaddingH PaddingW PerfConfig TFlops".split(
+    " ",
+  );
+export const CONV_ROW = {
+  Direction: "fwd",
+  FilterLayout: "gkc01",
+  InputLayout: "ngc01",
+  OutputLayout: "ngk01",
+  N: 1,
+  C: 64,
+  H: 14,
+  W: 14,
+  K: 128,
+  Y: 3,
+  X: 3,
+  PaddingH: 1,
+  PaddingW: 1,
+};
+
 export const tile = (m, n, split = 1) =>
   `v4:${m},${n},8,${Math.max(16, m / 2)},${Math.max(16, n / 2)},16,8,${split},1,2,0,0,1,1`;
 

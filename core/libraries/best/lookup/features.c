@@ -75,7 +75,8 @@ void tdb_find_effects(const tdb_pool *restrict pool, const tdb_problem *problem,
         const float n_tiles = tdb_ceiling(n / pool->tile_n[config]);
         const float k_tiles = tdb_ceiling(k / k_step);
         const float looped = 1 + loops_over_m * (m_tiles - 1);
-        const float rounds = m_tiles / looped * n_tiles * pool->split[config] * batches_per_cu;
+        const float rounds =
+            tdb_min(m_tiles / looped * n_tiles * pool->split[config] * batches_per_cu, 1e30F);
         const float iterations = k_tiles * looped;
         const float filled = tdb_log2(m * n / (m_tiles * n_tiles * area));
         const float load = tdb_log2(rounds);

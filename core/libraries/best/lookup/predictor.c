@@ -194,7 +194,7 @@ void tdb_predict(const tdb_predictor *predictor, const tdb_problem *problem, uin
         state.levels[neighbour] = 0;
     }
     for (size_t config = 0; config < state.config_count; config++) {
-        open[config] = usable == NULL || usable[config];
+        open[config] = usable == NULL || usable[config] ? 1.0F : 0.0F;
     }
     for (prediction->count = 0; prediction->count < wanted; prediction->count++) {
         const size_t config = next_config(&state, open);
