@@ -18,6 +18,10 @@ add_library(tunedb_lookup STATIC ${lookup_sources}
   libraries/database.c libraries/registry.c)
 add_library(tunedb::lookup ALIAS tunedb_lookup)
 tunedb_source_target(tunedb_lookup)
+# -O3 makes the code much larger, which pays only in the predictor's loops.
+target_compile_options(tunedb_lookup PRIVATE $<$<CONFIG:Release>:-O2>)
+set_source_files_properties(libraries/best/lookup/features.c libraries/best/lookup/predictor.c
+                            PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 target_include_directories(tunedb_lookup PUBLIC include PRIVATE "${generated}")
 target_include_directories(tunedb_lookup SYSTEM PRIVATE "${generated}/system")
 

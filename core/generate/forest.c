@@ -138,8 +138,8 @@ static void grow_tree(grower *state) {
     branch pending[TDB_MAX_TREE_DEPTH + 1] = {{.count = state->examples->count}};
     for (size_t count = 1; count > 0 && !nodes->failed;) {
         const branch node = pending[--count];
-        for (size_t place = 0; node.link != 0 && place < 4; place++) {
-            nodes->bytes[node.link + place] = (char)(nodes->size >> (8 * place));
+        if (node.link != 0) {
+            tdb_store_u32((uint8_t *)nodes->bytes + node.link, (uint32_t)nodes->size);
         }
         const split chosen = choose_split(state, node);
         if (chosen.score == 0) {

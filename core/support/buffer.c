@@ -34,21 +34,21 @@ static bool grow(tdb_buffer *buffer, size_t more) {
     return true;
 }
 
-/* Adds `size` bytes for the caller to fill. */
-static inline char *claim(tdb_buffer *buffer, size_t size) {
+char *tdb_buffer_reserve(tdb_buffer *buffer, size_t size) {
     if (buffer->failed || (size >= buffer->capacity - buffer->size && !grow(buffer, size))) {
         buffer->failed = true;
         return NULL;
     }
-    char *claimed = buffer->bytes + buffer->size;
-    buffer->size += size;
-    claimed[size] = '\0';
-    return claimed;
+    return buffer->bytes + buffer->size;
 }
 
-void *tdb_buffer_extend(tdb_buffer *buffer, size_t size) {
-    char *claimed = claim(buffer, size);
-    return claimed ? memset(claimed, 0, size) : NULL;
+/* Adds `size` bytes for the caller to fill. */
+static char *claim(tdb_buffer *buffer, size_t size) {
+    char *claimed = tdb_buffer_reserve(buffer, size);
+    if (claimed != NULL) {
+        tdb_buffer_commit(buffer, claimed + size);
+    }
+    return claimed;
 }
 
 void tdb_buffer_add(tdb_buffer *buffer, const void *bytes, size_t size) {
@@ -67,12 +67,14 @@ void tdb_buffer_add_string(tdb_buffer *buffer, const char *string) {
 }
 
 void tdb_buffer_add_integer(tdb_buffer *buffer, int64_t value) {
-    char digits[TDB_DECIMAL_SIZE];
     if (value < 0) {
         tdb_buffer_add_letter(buffer, '-');
     }
-    const char *end = tdb_write_decimal(digits, value < 0 ? 0 - (uint64_t)value : (uint64_t)value);
-    tdb_buffer_add(buffer, digits, (size_t)(end - digits));
+    char *end = tdb_buffer_reserve(buffer, TDB_DECIMAL_SIZE);
+    if (end != NULL) {
+        tdb_buffer_commit(
+            buffer, tdb_write_decimal(end, value < 0 ? 0 - (uint64_t)value : (uint64_t)value));
+    }
 }
 
 void tdb_buffer_add_fixed(tdb_buffer *buffer, double value, int decimals) {

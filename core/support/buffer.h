@@ -25,8 +25,14 @@ static inline tdb_status tdb_buffer_status(const tdb_buffer *buffer, tdb_error *
     return buffer->failed ? TDB_FAIL_MEMORY(error) : TDB_OK;
 }
 
-/* Adds `size` zero bytes and returns them, or NULL. */
-void *tdb_buffer_extend(tdb_buffer *buffer, size_t size);
+/* Makes room for `size` more bytes and returns where they would go, or NULL. Nothing is added until
+ * tdb_buffer_commit says where the writing ended. */
+char *tdb_buffer_reserve(tdb_buffer *buffer, size_t size);
+
+static inline void tdb_buffer_commit(tdb_buffer *buffer, char *end) {
+    *end = '\0';
+    buffer->size = (size_t)(end - buffer->bytes);
+}
 
 void tdb_buffer_add(tdb_buffer *buffer, const void *bytes, size_t size);
 void tdb_buffer_add_text(tdb_buffer *buffer, tdb_text text);

@@ -13,6 +13,13 @@ static inline uint32_t tdb_load_u32(const uint8_t *bytes) {
            (uint32_t)bytes[3] << 24;
 }
 
+static inline void tdb_store_u32(uint8_t *bytes, uint32_t value) {
+    bytes[0] = (uint8_t)value;
+    bytes[1] = (uint8_t)(value >> 8);
+    bytes[2] = (uint8_t)(value >> 16);
+    bytes[3] = (uint8_t)(value >> 24);
+}
+
 static inline uint64_t tdb_load_u64(const uint8_t *bytes) {
     return tdb_load_u32(bytes) | (uint64_t)tdb_load_u32(bytes + 4) << 32;
 }

@@ -20,14 +20,10 @@ static uint32_t take_character(tdb_text *rest) {
     return valid ? code : NOT_UTF8;
 }
 
-/* Copies the run of printable ASCII that needs no escape anywhere. */
 static void copy_plain(tdb_buffer *out, tdb_text *rest) {
     size_t length = 0;
-    for (; length < rest->length; length++) {
-        const unsigned char letter = (unsigned char)rest->start[length];
-        if (letter < ' ' || letter >= 0x7F || letter == '"' || letter == '\\') {
-            break;
-        }
+    while (length < rest->length && tdb_needs_no_escape(rest->start[length])) {
+        length++;
     }
     tdb_buffer_add(out, rest->start, length);
     *rest = tdb_text_from(*rest, length);

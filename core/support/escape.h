@@ -4,6 +4,11 @@
 
 #include "support/buffer.h"
 
+/* Printable ASCII that stands for itself everywhere. */
+static inline bool tdb_needs_no_escape(char letter) {
+    return letter >= ' ' && letter < 0x7F && letter != '"' && letter != '\\';
+}
+
 /* The inside of a JSON string. */
 void tdb_escape_json(tdb_buffer *out, tdb_text text);
 

@@ -2,6 +2,10 @@
 
 #include "support/escape.h"
 
+enum {
+    PLAIN_RUN = 256
+};
+
 /* The last byte written tells whether a value came before this one. */
 static bool follows_value(const tdb_buffer *out) {
     if (out->size == 0) {
@@ -11,9 +15,20 @@ static bool follows_value(const tdb_buffer *out) {
     return last != '{' && last != '[' && last != '\n';
 }
 
+/* Copies the plain start of the string as it scans it, since most have nothing to escape. */
 static void add_quoted(tdb_buffer *out, const char *string) {
-    tdb_buffer_add_letter(out, '"');
-    tdb_escape_json(out, tdb_text_of(string));
+    char *end = tdb_buffer_reserve(out, PLAIN_RUN + 1);
+    if (end == NULL) {
+        return;
+    }
+    *end++ = '"';
+    for (const char *limit = end + PLAIN_RUN; end < limit && tdb_needs_no_escape(*string);) {
+        *end++ = *string++;
+    }
+    tdb_buffer_commit(out, end);
+    if (*string != '\0') {
+        tdb_escape_json(out, tdb_text_of(string));
+    }
     tdb_buffer_add_letter(out, '"');
 }
 

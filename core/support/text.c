@@ -47,32 +47,35 @@ bool tdb_text_contains(tdb_text text, const char *needle) {
     return tdb_text_find(text, needle) < text.length;
 }
 
-static size_t skip_joiners(tdb_text text, size_t offset) {
-    while (offset < text.length &&
-           (text.start[offset] == '_' || text.start[offset] == '-' || text.start[offset] == ' ')) {
-        offset++;
-    }
-    return offset;
+static bool is_joiner(char letter) {
+    return letter == '_' || letter == '-' || letter == ' ';
 }
 
-static bool spelled_alike(tdb_text left, tdb_text right) {
-    size_t in_left = skip_joiners(left, 0);
-    size_t in_right = skip_joiners(right, 0);
-    while (in_left < left.length && in_right < right.length) {
-        if (tdb_lower(left.start[in_left]) != tdb_lower(right.start[in_right])) {
+/* `name` ends at a blank or a zero byte. */
+static bool spelled_alike(tdb_text text, const char *name) {
+    for (size_t offset = 0;; offset++, name++) {
+        while (offset < text.length && is_joiner(text.start[offset])) {
+            offset++;
+        }
+        while (*name == '_' || *name == '-') {
+            name++;
+        }
+        const bool name_ended = *name == ' ' || *name == '\0';
+        if (offset == text.length || name_ended) {
+            return offset == text.length && name_ended;
+        }
+        if (tdb_lower(text.start[offset]) != tdb_lower(*name)) {
             return false;
         }
-        in_left = skip_joiners(left, in_left + 1);
-        in_right = skip_joiners(right, in_right + 1);
     }
-    return in_left == left.length && in_right == right.length;
 }
 
 bool tdb_text_names(tdb_text text, const char *names) {
-    tdb_text rest = tdb_text_of(names);
-    while (rest.length > 0) {
-        if (spelled_alike(text, tdb_text_take(&rest, ' '))) {
+    while (*names != '\0') {
+        if (spelled_alike(text, names)) {
             return true;
+        }
+        while (*names != '\0' && *names++ != ' ') {
         }
     }
     return false;
@@ -128,9 +131,12 @@ tdb_text tdb_text_take(tdb_text *rest, char separator) {
     if (rest->length == 0) {
         return *rest;
     }
-    const char *found = memchr(rest->start, separator, rest->length);
-    const tdb_text taken = {rest->start, found ? (size_t)(found - rest->start) : rest->length};
-    *rest = tdb_text_from(*rest, taken.length + (found != NULL));
+    /* Most pieces are a few bytes long, for which a call to memchr costs more than it saves. */
+    tdb_text taken = {rest->start, 0};
+    while (taken.length < rest->length && taken.start[taken.length] != separator) {
+        taken.length++;
+    }
+    *rest = tdb_text_from(*rest, taken.length + (taken.length < rest->length));
     return taken;
 }
 

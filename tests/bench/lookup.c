@@ -15,7 +15,8 @@
 
 enum {
     QUERY_COUNT = 20000,
-    ROUNDS = 15,
+    MOST_ROUNDS = 100,
+    MOST_SECONDS = 4,
     LIST_MAX = 30,
 };
 
@@ -130,7 +131,10 @@ static void time_and_report(void) {
     method methods[] = {
         {"reference", by_reference, 0, 0}, {"lookup", by_lookup, 0, 0}, {"pick", by_pick, 0, 0}};
     const size_t before = allocation_count;
-    for (size_t turn = 0; turn < ROUNDS * TDB_COUNT(methods); turn++) {
+    const double deadline = now_ns() + MOST_SECONDS * 1e9;
+    for (size_t turn = 0; turn < MOST_ROUNDS * TDB_COUNT(methods) &&
+                          (turn < TDB_COUNT(methods) || now_ns() < deadline);
+         turn++) {
         time_once(&methods[turn % TDB_COUNT(methods)]);
     }
     printf("{\"allocations\":%zu,\"agree\":%s", allocation_count - before,

@@ -52,6 +52,10 @@ test("imported lists are borrowed by hardware, not by spelling", () => {
   assert.equal(lenderOf("gfx906", "gfx908"), undefined);
   assert.equal(askLists({ gfx1100_gemm_f32: [NON_ACCEL] }, "gfx1030").table, "gfx1100_gemm_f32");
   assert.equal(askLists({ gfx1100_gemm_f32: [NON_ACCEL] }, "gfx1201").match, "none");
+  assert.equal(
+    askLists({ gfx1100_gemm_f32: [NON_ACCEL] }, "gfx1100", "gemm fp4 m=1 n=1 k=1").match,
+    "none",
+  );
 });
 
 test("a config that the device cannot run is never lent", () => {

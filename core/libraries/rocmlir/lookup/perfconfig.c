@@ -74,12 +74,14 @@ void tdb_perfconfig_decode(const char *text, tdb_perfconfig *config) {
             continue;
         }
         known_prefix = true;
+        if (count > MAX_VALUES || format->order[count - 1] == 0 || format->order[count] != 0) {
+            continue;
+        }
         *config =
             (tdb_perfconfig){format->kind,
                              format->order,
                              {[TDB_SPLIT_K] = 1, [TDB_SCHEDULE] = 1, [TDB_OUTPUT_SWIZZLE] = 2}};
-        if (strlen((const char *)format->order) == count &&
-            read_values(tdb_text_from(whole, strlen(format->prefix)), config)) {
+        if (read_values(tdb_text_from(whole, strlen(format->prefix)), config)) {
             return;
         }
     }

@@ -8,10 +8,15 @@ enum {
 };
 
 /* Every writer here ends its piece with '_'. */
+static inline char *add_number(char *end, int64_t number) {
+    end = tdb_write_decimal(end, (uint64_t)number);
+    *end = '_';
+    return end + 1;
+}
+
 static char *add_numbers(char *end, const int64_t *numbers, size_t count) {
     for (size_t position = 0; position < count; position++) {
-        end = tdb_write_decimal(end, (uint64_t)numbers[position]);
-        *end++ = '_';
+        end = add_number(end, numbers[position]);
     }
     return end;
 }
@@ -39,8 +44,11 @@ static char *add_flags(char *end, const int64_t *flags, size_t count) {
 
 static char *add_gemm(char *end, const tdb_gemm *gemm) {
     const int64_t flags[] = {gemm->trans_a, gemm->trans_b};
-    const int64_t numbers[] = {gemm->g, gemm->m, gemm->k, gemm->n};
-    return add_numbers(add_flags(end, flags, TDB_COUNT(flags)), numbers, TDB_COUNT(numbers));
+    end = add_flags(end, flags, TDB_COUNT(flags));
+    end = add_number(end, gemm->g);
+    end = add_number(end, gemm->m);
+    end = add_number(end, gemm->k);
+    return add_number(end, gemm->n);
 }
 
 static char *add_conv(char *end, const tdb_conv *conv) {

@@ -106,7 +106,7 @@ static void propose_entries(const tdb_offer *offer, const tdb_request *request,
 
 static tdb_type stand_in_for(const tdb_rocmlir_target *target) {
     if (target->unit == TDB_UNIT_NONE) {
-        return TDB_F32;
+        return target->type == TDB_FP4 ? TDB_TYPE_UNSET : TDB_F32;
     }
     return target->type == TDB_BF16 ? TDB_F16 : TDB_TYPE_UNSET;
 }
