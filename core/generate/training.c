@@ -66,8 +66,8 @@ static void add_example(const tdb_examples *examples, size_t example, const floa
     add_floats(part, &best_share, 1);
     add_floats(part, examples->features[example], examples->feature_count);
     for (size_t config = 0; config < examples->pool.count; config++) {
-        tdb_buffer_add_u16(
-            part, best_merit > 0 ? (uint16_t)(merits[config] / best_merit * UINT16_MAX) : 0);
+        const float relative = best_merit > 0 ? merits[config] / best_merit : 0;
+        tdb_buffer_add_u16(part, (uint16_t)(relative * UINT16_MAX));
     }
 }
 

@@ -78,7 +78,7 @@ export function wasm() {
   ];
   const [nativeSeconds, wasmSeconds] = bestSeconds(
     [NATIVE, WASM].map((build) => [...build, ...commandLine]),
-    3,
+    9,
   );
   console.log("pick --json over 100,000 mixed problems, start-up included");
   figure("native", `${nativeSeconds.toFixed(2)} s`);
