@@ -72,9 +72,7 @@ static void write_method_row(size_t method, const tdb_scores *scores, double los
 
 static void write_text(const tdb_group *group, const tdb_evaluation *evaluations, double loss,
                        tdb_page *page) {
-    tdb_device device = {.cus = group->info.cus};
-    tdb_text_copy(tdb_text_of(group->info.arch), device.arch, sizeof device.arch);
-    tdb_text_copy(tdb_text_of(group->info.product), device.product, sizeof device.product);
+    const tdb_device device = tdb_measured_device(&group->info);
     tdb_buffer title = {0};
     tdb_buffer_format(&title, "%s%s%s on ", group->info.name,
                       group->info.variant[0] != '\0' ? " of " : "", group->info.variant);

@@ -27,10 +27,7 @@ static tdb_status find_start(const tdb_arch_list_job *job, const char *name, tdb
 
 static tdb_status make_measured_list(const tdb_arch_list_job *job, const tdb_group *groups,
                                      size_t count, tdb_arena *arena) {
-    tdb_matrix joint = groups->matrix;
-    for (size_t position = 1; position < count; position++) {
-        joint.count += groups[position].matrix.count;
-    }
+    const tdb_matrix joint = tdb_joint_matrix(groups, count);
     tdb_seed seed;
     tdb_cover_options options = {0};
     tdb_list list;

@@ -65,4 +65,7 @@ uint32_t tdb_matrix_find_config(const tdb_matrix *matrix, const char *text);
 /* How many groups from `first` on have its library and name. */
 size_t tdb_dataset_run_length(const tdb_dataset *dataset, size_t first);
 
+/* The samples of `count` neighbouring groups as one matrix, with the first group's CU count. */
+tdb_matrix tdb_joint_matrix(const tdb_group *groups, size_t count);
+
 #endif

@@ -81,10 +81,9 @@ static tdb_status update_aliases(const tdb_generator *generator, const tdb_group
 static tdb_status generate_run(tdb_generator *generator, const tdb_group *groups, size_t count) {
     const double threshold = generator->options.threshold;
     const bool has_arch_list = groups->library->store_list != NULL;
-    tdb_matrix joint = groups->matrix;
+    const tdb_matrix joint = tdb_joint_matrix(groups, count);
     bool has_new_rows = groups->has_new_rows;
     for (size_t position = 1; position < count; position++) {
-        joint.count += groups[position].matrix.count;
         has_new_rows = has_new_rows || groups[position].has_new_rows;
     }
     tdb_seed seed;

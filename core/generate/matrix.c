@@ -38,3 +38,11 @@ size_t tdb_dataset_run_length(const tdb_dataset *dataset, size_t first) {
     }
     return end - first;
 }
+
+tdb_matrix tdb_joint_matrix(const tdb_group *groups, size_t count) {
+    tdb_matrix joint = groups->matrix;
+    for (size_t position = 1; position < count; position++) {
+        joint.count += groups[position].matrix.count;
+    }
+    return joint;
+}

@@ -30,13 +30,18 @@ tdb_status tdb_measurements_add_subject(tdb_measurements *measurements, const td
                          (tdb_text){(const char *)&subject, sizeof subject}, number, error);
 }
 
+tdb_device tdb_measured_device(const tdb_table_info *info) {
+    tdb_device device = {.cus = info->cus};
+    tdb_text_copy(tdb_text_of(info->arch), device.arch, sizeof device.arch);
+    tdb_text_copy(tdb_text_of(info->product), device.product, sizeof device.product);
+    return device;
+}
+
 static tdb_status add_table(tdb_measurements *measurements, const tdb_table *table,
                             tdb_error *error) {
     tdb_measured measured;
     TDB_TRY(tdb_measured_open(table, &measured, error));
-    tdb_device device = {.cus = table->info.cus};
-    tdb_text_copy(tdb_text_of(table->info.arch), device.arch, sizeof device.arch);
-    tdb_text_copy(tdb_text_of(table->info.product), device.product, sizeof device.product);
+    const tdb_device device = tdb_measured_device(&table->info);
     tdb_measurement row = {.precedence = TDB_FROM_DATABASE};
     TDB_TRY(
         tdb_names_add(&measurements->origins, tdb_text_of(table->info.origin), &row.origin, error));

@@ -53,4 +53,7 @@ tdb_status tdb_measurements_add_database(tdb_measurements *measurements, const t
 
 void tdb_measurements_free(tdb_measurements *measurements);
 
+/* The device on which a table was measured. */
+tdb_device tdb_measured_device(const tdb_table_info *info);
+
 #endif
