@@ -31,7 +31,8 @@ add_library(tunedb_tools STATIC ${tools_sources}
   support/buffer.c support/cells.c support/edits.c support/escape.c support/folder.c support/host.c
   support/json.c support/lines.c support/names.c support/tokens.c
   store/builder.c
-  libraries/library_tools.c libraries/sentence.c libraries/sources.c libraries/tools_registry.c)
+  libraries/library_tools.c libraries/sentence.c libraries/sources.c libraries/space.c
+  libraries/tools_registry.c)
 add_library(tunedb::tools ALIAS tunedb_tools)
 tunedb_source_target(tunedb_tools)
 target_compile_definitions(tunedb_tools PRIVATE TDB_VERSION="${PROJECT_VERSION}")

@@ -15,6 +15,9 @@ tdb_status tdb_native_fail(tdb_error *error);
 /* Retries after signals and short writes. Sets errno when it fails. */
 bool tdb_native_write(int descriptor, const void *bytes, size_t size);
 
+/* Creates the folders of a file's path. A failure shows when the file is created. */
+void tdb_native_make_parents(char *path);
+
 tdb_path_kind tdb_native_inspect(void *context, const char *path);
 tdb_status tdb_native_list(void *context, const char *path, tdb_entry_visitor visit, void *state,
                            tdb_error *error);

@@ -10,8 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* A failure here shows when the file is created. */
-static void make_parents(char *path) {
+void tdb_native_make_parents(char *path) {
     for (char *slash = strchr(path + 1, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         mkdir(path, 0777);
@@ -38,7 +37,7 @@ static tdb_status replace(const char *path, const struct stat *old, const void *
         errno = ENAMETOOLONG;
         return tdb_native_fail(error);
     }
-    make_parents(partial);
+    tdb_native_make_parents(partial);
     const int descriptor = open(partial, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (descriptor < 0) {
         return tdb_native_fail(error);

@@ -46,10 +46,10 @@ static tdb_status take_option(tdb_invocation *run, const tdb_command *command,
     const tdb_option *option = find_option(command, spelled);
     if (option == NULL) {
         return TDB_FAIL(
-            run->error, TDB_ERROR_USAGE, "%s has no option %.*s. %sSee `tunedb %s --help`",
+            run->error, TDB_ERROR_USAGE, "%s has no option %.*s. %sSee `tunedb%c%s --help`",
             command->name, TDB_SHOWN(spelled),
             command->takes_query && argument[1] != '-' ? "Put a problem in quotes. " : "",
-            command->name);
+            tdb_command_joint(command), command->name);
     }
     const char *value = argument[spelled.length] == '=' ? argument + spelled.length + 1 : NULL;
     if (option->value == NULL && value != NULL) {

@@ -35,10 +35,20 @@ typedef struct {
     const char *summary;
     const char *example;
     const tdb_option *options;
+    bool is_program;  /* runs as tunedb-NAME, and not as a command of tunedb */
     bool takes_query; /* adds the options that describe a device, a library and its policy */
     void (*write_more_help)(tdb_page *page); /* may be NULL */
     tdb_status (*run)(tdb_invocation *run);
 } tdb_command;
+
+/* What joins "tunedb" to the command's name. */
+static inline char tdb_command_joint(const tdb_command *command) {
+    return command->is_program ? '-' : ' ';
+}
+
+/* As tdb_run, for a program that is one command. */
+int tdb_run_program(const tdb_host *host, const tdb_command *command, const char *const *arguments,
+                    size_t argument_count);
 
 extern const tdb_command tdb_pick_command;
 extern const tdb_command tdb_coverage_command;

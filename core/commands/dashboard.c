@@ -30,10 +30,8 @@ static tdb_status fill_template(tdb_invocation *run, tdb_text empty_page, tdb_bu
     if (element == empty_page.length) {
         return TDB_FAIL(run->error, TDB_ERROR_DAMAGED, "dashboard.html is damaged. Build it again");
     }
-    const tdb_db *db = run->default_db;
-    if (run->operands.count > 0 || tdb_argument(run, "db") != NULL) {
-        TDB_TRY(tdb_open_sources(run, true, &db));
-    }
+    const tdb_db *db = NULL;
+    TDB_TRY(tdb_open_any_sources(run, true, &db));
     const size_t head_length = element + strlen(database_element);
     tdb_buffer_add(page, empty_page.start, head_length);
     if (db != NULL) {

@@ -39,8 +39,8 @@ static void write_policies(tdb_page *page, const tdb_library_tools *tools) {
 
 void tdb_write_help(tdb_invocation *run, const tdb_command *command) {
     tdb_page page = {.out = &run->out, .colour = run->host->colour};
-    tdb_buffer_format(&run->out, "Usage: tunedb %s %s\n\n%s.\n\nOptions:\n", command->name,
-                      command->usage, command->summary);
+    tdb_buffer_format(&run->out, "Usage: tunedb%c%s %s\n\n%s.\n\nOptions:\n",
+                      tdb_command_joint(command), command->name, command->usage, command->summary);
     const char *title = NULL;
     const tdb_option *options = NULL;
     for (size_t list = 0; (options = tdb_command_options(command, list, &title)) != NULL; list++) {

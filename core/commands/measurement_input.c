@@ -21,11 +21,12 @@ static tdb_status read_all(tdb_invocation *run, const tdb_db *base, tdb_measurem
         return TDB_FAIL(run->error, TDB_ERROR_USAGE,
                         "give one or more .debug files; - is standard input");
     }
+    const tdb_debug_options options = {.allow_emulated =
+                                           tdb_argument(run, "allow-emulated") != NULL};
     qsort(run->operands.items, run->operands.count, sizeof *run->operands.items,
           tdb_compare_strings);
     for (size_t position = 0; position < run->operands.count; position++) {
-        TDB_TRY(tdb_read_debug_file(run->host, run->operands.items[position],
-                                    tdb_argument(run, "allow-emulated") != NULL, measurements,
+        TDB_TRY(tdb_read_debug_file(run->host, run->operands.items[position], options, measurements,
                                     run->error));
     }
     if (base != NULL) {

@@ -69,7 +69,7 @@ static tdb_status read_types(const tdb_invocation *run, tdb_record_sink *sink) {
 }
 
 static tdb_type only_type(const tdb_db *db) {
-    const size_t count = tdb_table_count(db);
+    const size_t count = db != NULL ? tdb_table_count(db) : 0;
     for (size_t position = 1; position < count; position++) {
         if (!tdb_same(tdb_table_at(db, position)->type, tdb_table_at(db, 0)->type)) {
             return TDB_TYPE_UNSET;

@@ -12,7 +12,8 @@ typedef struct {
     const char *library; /* that the dialect implies, or NULL */
 } tdb_listed_problem;
 
-/* Adds at least one tdb_listed_problem to `problems`, which the caller frees, or fails. */
+/* Adds at least one tdb_listed_problem to `problems`, which the caller frees, or fails.
+ * `db` may be NULL. */
 tdb_status tdb_list_problems(tdb_invocation *run, const tdb_db *db, const tdb_device *device,
                              tdb_buffer *problems);
 

@@ -38,13 +38,33 @@ const tdb_option tdb_query_options[] = {
     {0},
 };
 
-tdb_status tdb_open_sources(tdb_invocation *run, bool with_operands, const tdb_db **db) {
+static tdb_status open_bundled(tdb_invocation *run) {
+    const tdb_host *host = run->host;
+    tdb_buffer path = {0};
+    tdb_buffer_format(&path, "%s/bundled.tdb", host->share);
+    const char *const paths[] = {path.bytes};
+    tdb_status status = tdb_buffer_status(&path, run->error);
+    if (status == TDB_OK && host->inspect(host->context, path.bytes) == TDB_PATH_FILE) {
+        status = tdb_sources_open(host, paths, 1, &run->sources, run->error);
+    }
+    tdb_buffer_free(&path);
+    return status;
+}
+
+tdb_status tdb_open_any_sources(tdb_invocation *run, bool with_operands, const tdb_db **db) {
     tdb_strings paths;
     TDB_TRY(tdb_all_arguments(run, "db", with_operands, &paths));
     if (paths.count > 0) {
         TDB_TRY(tdb_sources_open(run->host, paths.items, paths.count, &run->sources, run->error));
+    } else if (run->default_db == NULL && run->host->share != NULL) {
+        TDB_TRY(open_bundled(run));
     }
-    *db = paths.count > 0 ? run->sources.db : run->default_db;
+    *db = run->sources.db != NULL ? run->sources.db : run->default_db;
+    return TDB_OK;
+}
+
+tdb_status tdb_open_sources(tdb_invocation *run, bool with_operands, const tdb_db **db) {
+    TDB_TRY(tdb_open_any_sources(run, with_operands, db));
     if (*db == NULL) {
         return TDB_FAIL(run->error, TDB_ERROR_USAGE,
                         "no tables are given. Name a checkout or a .tdb file with --db; `tunedb "

@@ -6,8 +6,11 @@
 
 extern const tdb_option tdb_query_options[];
 
-/* Opens the --db sources, and the operands if they are sources too. With none, gives the default.
- */
+/* Opens the --db sources, and the operands if they are sources too. With none, gives the caller's
+ * default, else the bundled database, else NULL. */
+tdb_status tdb_open_any_sources(tdb_invocation *run, bool with_operands, const tdb_db **db);
+
+/* The same, but fails in place of giving NULL. */
 tdb_status tdb_open_sources(tdb_invocation *run, bool with_operands, const tdb_db **db);
 
 bool tdb_names_device(const tdb_invocation *run);

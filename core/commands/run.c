@@ -32,6 +32,19 @@ static tdb_status find_command(const char *name, const tdb_command **command, td
                     name);
 }
 
+static tdb_status run_command(tdb_invocation *run, const tdb_command *command,
+                              const char *const *arguments, size_t count) {
+    for (size_t position = 0; position < count && !tdb_same(arguments[position], "--");
+         position++) {
+        if (asks_for_help(arguments[position])) {
+            tdb_write_help(run, command);
+            return TDB_OK;
+        }
+    }
+    TDB_TRY(tdb_arguments_parse(run, command, arguments, count));
+    return command->run(run);
+}
+
 static tdb_status dispatch(tdb_invocation *run, const char *const *arguments, size_t count) {
     if (count == 0) {
         tdb_write_overview(run, commands, TDB_COUNT(commands));
@@ -43,23 +56,36 @@ static tdb_status dispatch(tdb_invocation *run, const char *const *arguments, si
         tdb_buffer_format(&run->out, "tunedb %s\n", tdb_version());
         return TDB_OK;
     }
-    bool wants_help = asks_for_help(arguments[0]) || tdb_same(arguments[0], "help");
+    const bool wants_help = asks_for_help(arguments[0]) || tdb_same(arguments[0], "help");
     if (wants_help && count == 1) {
         tdb_write_overview(run, commands, TDB_COUNT(commands));
         return TDB_OK;
     }
     const tdb_command *command = NULL;
     TDB_TRY(find_command(arguments[wants_help], &command, run->error));
-    for (size_t position = 1; position < count && !tdb_same(arguments[position], "--");
-         position++) {
-        wants_help = wants_help || asks_for_help(arguments[position]);
-    }
     if (wants_help) {
         tdb_write_help(run, command);
         return TDB_OK;
     }
-    TDB_TRY(tdb_arguments_parse(run, command, arguments + 1, count - 1));
-    return command->run(run);
+    return run_command(run, command, arguments + 1, count - 1);
+}
+
+/* Prints what the run has left, releases it, and gives its exit status. */
+static int conclude(tdb_invocation *run, tdb_status status) {
+    if (status == TDB_OK) {
+        status = tdb_host_flush(run->host, &run->out, run->error);
+    }
+    if (status != TDB_OK) {
+        tdb_host_report(run->host, "error", run->error);
+    }
+    tdb_sources_close(run->host, &run->sources);
+    tdb_buffer_free(&run->out);
+    tdb_arena_free(&run->arena);
+    if (status != TDB_OK) {
+        return EXIT_FAILED;
+    }
+    *run->error = (tdb_error){.status = TDB_OK};
+    return run->unanswered ? EXIT_UNANSWERED : EXIT_DONE;
 }
 
 int tdb_run(const tdb_host *host, const tdb_db *db, const char *const *arguments,
@@ -67,19 +93,16 @@ int tdb_run(const tdb_host *host, const tdb_db *db, const char *const *arguments
     tdb_error unwanted;
     tdb_invocation run = {host, db, .error = error ? error : &unwanted};
     *run.error = (tdb_error){.status = TDB_OK};
-    tdb_status status = dispatch(&run, arguments, argument_count);
-    if (status == TDB_OK) {
-        status = tdb_host_flush(host, &run.out, run.error);
+    return conclude(&run, dispatch(&run, arguments, argument_count));
+}
+
+int tdb_run_program(const tdb_host *host, const tdb_command *command, const char *const *arguments,
+                    size_t argument_count) {
+    tdb_error error = {.status = TDB_OK};
+    tdb_invocation run = {host, .error = &error};
+    if (argument_count > 0 && tdb_same(arguments[0], "--version")) {
+        tdb_buffer_format(&run.out, "tunedb-%s %s\n", command->name, tdb_version());
+        return conclude(&run, TDB_OK);
     }
-    if (status != TDB_OK) {
-        tdb_host_report(host, "error", run.error);
-    }
-    tdb_sources_close(host, &run.sources);
-    tdb_buffer_free(&run.out);
-    tdb_arena_free(&run.arena);
-    if (status != TDB_OK) {
-        return EXIT_FAILED;
-    }
-    *run.error = (tdb_error){.status = TDB_OK};
-    return run.unanswered ? EXIT_UNANSWERED : EXIT_DONE;
+    return conclude(&run, run_command(&run, command, arguments, argument_count));
 }

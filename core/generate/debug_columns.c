@@ -4,7 +4,8 @@
 #include "workloads/values.h"
 
 static const char *const column_names[TDB_COLUMN_COUNT] = {
-    "PerfConfig", "TFlops", "Status",  "Round",     "Chip arch",  "numCU numCUs",
+    "PerfConfig", "TFlops", "Status",  "Round",     "Verified",
+    "MedianNs",   "Spread", "Samples", "Chip arch", "numCU numCUs",
     "Product",    "Kernel", "Backend", "Toolchain", "KernelHash",
 };
 

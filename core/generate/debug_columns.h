@@ -10,6 +10,10 @@ typedef enum {
     TDB_COLUMN_TFLOPS,
     TDB_COLUMN_STATUS,
     TDB_COLUMN_ROUND,
+    TDB_COLUMN_VERIFIED,
+    TDB_COLUMN_MEDIAN,
+    TDB_COLUMN_SPREAD,
+    TDB_COLUMN_SAMPLES,
     /* From here on, columns describe the subject or the origin, which runs of rows share. */
     TDB_COLUMN_CHIP,
     TDB_COLUMN_CUS,

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "generate/debug_columns.h"
 #include "support/escape.h"
 #include "support/lines.h"
 
@@ -12,7 +11,7 @@ enum {
 
 typedef struct {
     const tdb_host *host;
-    bool allow_emulated;
+    tdb_debug_options options;
     tdb_measurements *measurements;
     tdb_error *error;
     tdb_debug_columns columns;
@@ -26,6 +25,21 @@ typedef struct {
     char last_cell[64];  /* of the row before */
     tdb_line short_line; /* forgiven only if it turns out to be the last; number 0 for none */
 } debug_reader;
+
+tdb_run_status tdb_debug_row_status(const tdb_debug_row *row) {
+    const tdb_run_status named =
+        tdb_run_status_parse(tdb_debug_cell(row->columns, row->cells, TDB_COLUMN_STATUS));
+    if (row->measurement.tflops > 0) {
+        return TDB_RAN_OK;
+    }
+    return named == TDB_RAN_OK || named == TDB_RAN_COUNT ? TDB_RAN_INVALID : named;
+}
+
+bool tdb_debug_row_is_verified(const tdb_debug_row *row) {
+    bool verified = false;
+    tdb_text_to_flag(tdb_debug_cell(row->columns, row->cells, TDB_COLUMN_VERIFIED), &verified);
+    return verified;
+}
 
 static tdb_status add_origin(debug_reader *reader, const tdb_line *line, uint32_t *origin) {
     tdb_text name = tdb_text_of(tdb_path_name(line->file));
@@ -46,7 +60,7 @@ static tdb_status add_origin(debug_reader *reader, const tdb_line *line, uint32_
 }
 
 static tdb_status learn_key(debug_reader *reader, const tdb_line *line, uint32_t *number) {
-    if (!reader->allow_emulated &&
+    if (!reader->options.allow_emulated &&
         tdb_text_names(tdb_debug_cell(&reader->columns, &reader->row, TDB_COLUMN_BACKEND), "cpu")) {
         return TDB_FAIL(reader->error, TDB_ERROR_INPUT,
                         "this row was emulated on a CPU, so its speed says nothing of a GPU. "
@@ -112,6 +126,10 @@ static tdb_status add_row(debug_reader *reader, const tdb_line *line, uint32_t k
     TDB_TRY(add_config(reader, &measurement.config));
     tdb_text_copy(reader->row.cells[reader->row.count - 1], reader->last_cell,
                   sizeof reader->last_cell);
+    if (reader->options.visit != NULL) {
+        const tdb_debug_row row = {measurement, &reader->columns, &reader->row};
+        return reader->options.visit(reader->options.state, &row);
+    }
     return tdb_measurements_add(reader->measurements, &measurement, reader->error);
 }
 
@@ -189,9 +207,9 @@ static tdb_status read_line(void *state, const tdb_line *line) {
     return add_row(reader, line, key);
 }
 
-tdb_status tdb_read_debug_file(const tdb_host *host, const char *path, bool allow_emulated,
+tdb_status tdb_read_debug_file(const tdb_host *host, const char *path, tdb_debug_options options,
                                tdb_measurements *measurements, tdb_error *error) {
-    debug_reader reader = {host, allow_emulated, measurements, .error = error};
+    debug_reader reader = {host, options, measurements, .error = error};
     const tdb_status status = tdb_read_lines(host, path, read_line, &reader, error);
     tdb_names_free(&reader.keys);
     tdb_buffer_free(&reader.meanings);

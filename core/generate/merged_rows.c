@@ -7,11 +7,7 @@ static int compare_configs(const void *left, const void *right) {
 }
 
 static void classify(tdb_config *config) {
-    size_t position = 0;
-    while (!tdb_tools_at(position)->owns_config(config->text)) {
-        position++;
-    }
-    config->library = tdb_tools_at(position);
+    config->library = tdb_tools_owning(config->text);
     tdb_config_view view;
     config->library->describe_config(NULL, config->text, &view);
     config->tiling = view.tiling;

@@ -2,6 +2,14 @@
 
 #include <inttypes.h>
 
+const tdb_library_tools *tdb_tools_owning(const char *config) {
+    size_t position = 0;
+    while (!tdb_tools_at(position)->owns_config(config)) {
+        position++;
+    }
+    return tdb_tools_at(position);
+}
+
 tdb_status tdb_option_number(const char *option, const char *text, uint32_t lowest,
                              uint32_t highest, uint32_t *number, tdb_error *error) {
     uint64_t value = 0;

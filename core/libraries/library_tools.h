@@ -2,6 +2,7 @@
 #ifndef TDB_LIBRARIES_LIBRARY_TOOLS_H
 #define TDB_LIBRARIES_LIBRARY_TOOLS_H
 
+#include "libraries/space.h"
 #include "model/gemm_shape.h"
 #include "store/builder.h"
 #include "support/host.h"
@@ -96,7 +97,7 @@ typedef struct {
 
     const tdb_export_format *formats; /* ends with a NULL name */
 
-    /* These five are NULL for a library with no files of its own. */
+    /* The first three are NULL for a library with no checkout. */
     const char *repository;
     const char *const *tuning_paths; /* git sparse-checkout patterns; ends with NULL */
     const char *file_ending;         /* which files of a folder are worth opening */
@@ -114,6 +115,9 @@ typedef struct {
     tdb_status (*assess)(const tdb_query *query, const tdb_answer *answer,
                          tdb_assessment *assessments, tdb_error *error);
 
+    /* Adds the library's own tuning space, without the quick list. NULL when it defines none. */
+    tdb_status (*enumerate)(const tdb_space_request *request, tdb_space *space, tdb_error *error);
+
     /* Whether measurements of this config belong to the library. */
     bool (*owns_config)(const char *config);
     /* As the names of tables have it. */
@@ -130,6 +134,9 @@ const tdb_library_tools *tdb_tools_at(size_t position);
 
 /* Ignores case. NULL for an unknown name. */
 const tdb_library_tools *tdb_tools_find(const char *name);
+
+/* The library that measurements of this config belong to. */
+const tdb_library_tools *tdb_tools_owning(const char *config);
 
 /* Reads an option's whole number, from `lowest` to `highest`. */
 tdb_status tdb_option_number(const char *option, const char *text, uint32_t lowest,

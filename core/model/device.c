@@ -28,7 +28,25 @@ static tdb_text arch_name(tdb_text text) {
     return name;
 }
 
+/* "sm_90", also as "SM90" or "sm_90a". */
+static bool parse_nvidia_arch(tdb_text text, tdb_device *device) {
+    if (text.length < 4 || !tdb_text_names((tdb_text){text.start, 2}, "sm")) {
+        return false;
+    }
+    tdb_text digits = tdb_text_from(text, text.start[2] == '_' ? 3 : 2);
+    digits.length -= tdb_is_letter(digits.start[digits.length - 1]);
+    uint64_t number = 0;
+    if (!tdb_text_to_unsigned(digits, 10, &number) || digits.length < 2 || digits.length > 3) {
+        return false;
+    }
+    tdb_text_copy(tdb_text_of("sm_"), device->arch, sizeof device->arch);
+    return tdb_text_copy(digits, device->arch + strlen("sm_"), sizeof device->arch - strlen("sm_"));
+}
+
 static bool parse_arch(tdb_text text, tdb_device *device) {
+    if (parse_nvidia_arch(text, device)) {
+        return true;
+    }
     const size_t start = find_gfx(text);
     if (start == text.length ||
         !tdb_text_copy(arch_name(tdb_text_from(text, start)), device->arch, sizeof device->arch)) {

@@ -9,6 +9,7 @@ typedef enum {
     TDB_FAMILY_CDNA,
     TDB_FAMILY_RDNA,
     TDB_FAMILY_GCN,
+    TDB_FAMILY_NVIDIA,
 } tdb_family;
 
 typedef enum {
@@ -21,6 +22,7 @@ typedef enum {
     TDB_UNIT_NONE,
     TDB_UNIT_MFMA,
     TDB_UNIT_WMMA,
+    TDB_UNIT_MMA,
 } tdb_matrix_unit;
 
 typedef enum {

@@ -96,6 +96,21 @@ tdb_gemm_shape tdb_problem_shape(const tdb_problem *problem, int64_t kernel) {
     return (tdb_gemm_shape){problem->gemm.g, problem->gemm.m, problem->gemm.n, problem->gemm.k};
 }
 
+double tdb_problem_flops(const tdb_problem *problem) {
+    tdb_gemm_shape shape = tdb_operation_has_conv(problem->operation)
+                               ? conv_shape(&problem->conv, TDB_FORWARD, 0)
+                               : tdb_problem_shape(problem, 0);
+    if (problem->operation == TDB_ATTENTION) {
+        const tdb_attention *attention = &problem->attention;
+        const int64_t shared = tdb_product_of(attention->g, attention->num_heads_kv);
+        shape.g = shared > shape.g ? shared : shape.g;
+        shape.k += attention->head_dim_v;
+    } else if (tdb_operation_is_fused(problem->operation)) {
+        shape.k += problem->operation == TDB_GEMM_GEMM ? problem->gemm.o : problem->conv.o;
+    }
+    return 2 * (double)shape.g * (double)shape.m * (double)shape.n * (double)shape.k;
+}
+
 static int64_t round_up(int64_t size, int64_t tile) {
     const bool power_of_two = (tile & (tile - 1)) == 0;
     return power_of_two ? (size + tile - 1) & -tile : tdb_divide_up(size, tile) * tile;

@@ -50,4 +50,7 @@ int64_t tdb_problem_kernel_count(const tdb_problem *problem);
  * has. Attention's first product is K times Q, so m is seq_len_k. */
 tdb_gemm_shape tdb_problem_shape(const tdb_problem *problem, int64_t kernel);
 
+/* The work that a speed in TFLOP/s refers to, as rocMLIR's tuning counts it. */
+double tdb_problem_flops(const tdb_problem *problem);
+
 #endif

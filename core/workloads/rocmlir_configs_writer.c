@@ -14,13 +14,6 @@ static const char *const flag_orders[TDB_OPERATION_COUNT] = {
     [TDB_CONV_GEMM] = "f I transC transO n c H W k y x p q u v l j g gemmO",
 };
 
-static const char *spell_type(tdb_type type) {
-    if (!tdb_type_is_fp8(type)) {
-        return type == TDB_FP4 ? "f4E2M1FN" : tdb_type_name(type);
-    }
-    return type == TDB_BF8 || type == TDB_BF8_FNUZ || type == TDB_BF8_OCP ? "bf8" : "fp8";
-}
-
 static void add_types(const tdb_problem *problem, tdb_buffer *out) {
     static const char *const verbs[TDB_TYPE_COUNT] = {[TDB_F32] = "conv",
                                                       [TDB_F16] = "convfp16",
@@ -32,12 +25,13 @@ static void add_types(const tdb_problem *problem, tdb_buffer *out) {
         tdb_buffer_add_string(out, verbs[problem->type]);
         return;
     }
-    tdb_buffer_format(out, "%s%s", is_conv ? "conv" : "-t ", spell_type(problem->type));
+    tdb_buffer_format(out, "%s%s", is_conv ? "conv" : "-t ", tdb_rocmlir_type_name(problem->type));
     if (tdb_type_is_fp8(problem->type) || type_b != problem->type) {
-        tdb_buffer_format(out, "_%s", spell_type(type_b));
+        tdb_buffer_format(out, "_%s", tdb_rocmlir_type_name(type_b));
     }
     if (problem->operation == TDB_GEMM) {
-        tdb_buffer_format(out, " -out_datatype %s", spell_type(tdb_problem_type_out(problem)));
+        tdb_buffer_format(out, " -out_datatype %s",
+                          tdb_rocmlir_type_name(tdb_problem_type_out(problem)));
     }
 }
 

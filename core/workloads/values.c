@@ -184,3 +184,28 @@ tdb_status tdb_fail_unknown_type(tdb_text text, tdb_error *error) {
                     "'%.*s' is not a type. Use f32, f16, bf16, i8, fp8, bf8 or fp4",
                     TDB_SHOWN(text));
 }
+
+void tdb_value_format_for_rocmlir(const tdb_field *field, int64_t value, tdb_buffer *out) {
+    if (field->kind == TDB_FIELD_FLAG) {
+        tdb_buffer_add_string(out, value ? "True" : "False");
+        return;
+    }
+    if (field->kind != TDB_FIELD_LAYOUT) {
+        tdb_value_format(field, value, out);
+        return;
+    }
+    const bool is_filter = field->offset == offsetof(tdb_problem, conv.filter_layout);
+    const bool is_output = field->offset == offsetof(tdb_problem, conv.output_layout);
+    for (uint64_t letters = (uint64_t)value; letters != 0; letters >>= 8) {
+        const char letter = (char)(letters & 0xFF);
+        const bool is_k = (is_filter && letter == 'N') || (is_output && letter == 'C');
+        tdb_buffer_add_letter(out, (char)(is_k ? 'k' : tdb_lower(letter)));
+    }
+}
+
+const char *tdb_rocmlir_type_name(tdb_type type) {
+    if (!tdb_type_is_fp8(type)) {
+        return type == TDB_FP4 ? "f4E2M1FN" : tdb_type_name(type);
+    }
+    return type == TDB_BF8 || type == TDB_BF8_FNUZ || type == TDB_BF8_OCP ? "bf8" : "fp8";
+}

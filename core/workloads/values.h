@@ -8,6 +8,11 @@
 tdb_status tdb_value_parse(const tdb_field *field, tdb_text text, int64_t *value, tdb_error *error);
 void tdb_value_format(const tdb_field *field, int64_t value, tdb_buffer *out);
 
+/* As rocmlir-gen's options and .debug files have it: "True", "gkc01". */
+void tdb_value_format_for_rocmlir(const tdb_field *field, int64_t value, tdb_buffer *out);
+
+const char *tdb_rocmlir_type_name(tdb_type type);
+
 /* Also reads "1,024", "1024.0" and "1.024E+03". Refuses "1.000", which could be either. */
 bool tdb_parse_whole_number(tdb_text text, int64_t *value);
 

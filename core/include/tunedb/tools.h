@@ -31,7 +31,7 @@ typedef tdb_status (*tdb_entry_visitor)(void *state, const char *name, tdb_path_
 typedef struct {
     void *context;
     bool colour;       /* TDB_OUTPUT is a terminal that wants colour */
-    const char *share; /* the folder that holds dashboard.html; NULL when there is none */
+    const char *share; /* the folder of dashboard.html and bundled.tdb; NULL for none */
 
     tdb_path_kind (*inspect)(void *context, const char *path);
     /* Visits a folder's entries in any order, leaving out symbolic links to folders. */
@@ -92,7 +92,7 @@ const char *tdb_version(void);
 
 /* Runs a `tunedb` command line, less the program's name, and returns its exit status: 0 done,
  * 1 a problem had no answer, 2 failed. A failure is printed to TDB_MESSAGES and left in `error`.
- * `db`, which may be NULL, serves commands that are given no source. */
+ * `db` serves commands that are given no source; if it is NULL, the bundled database does. */
 int tdb_run(const tdb_host *host, const tdb_db *db, const char *const *arguments,
             size_t argument_count, tdb_error *error);
 

@@ -18,6 +18,7 @@ enum {
     TDB_BEST_LIST_SUBSET,   /* ; count */
     TDB_BEST_LIST,          /* ; by padding */
     TDB_BEST_COVER,         /* ; count, length */
+    TDB_BEST_STARTING_LIST, /* */
     TDB_BEST_STEP_END,
 };
 

@@ -92,6 +92,11 @@ static const tdb_step_wording wordings[TDB_BEST_STEP_END - TDB_BEST_FIRST_STEP] 
     AT(TDB_BEST_LIST) = {"pick", NULL, describe_list},
     AT(TDB_BEST_COVER) = {"problem",
                           "The candidates are {n0} of the {n1} config{s1} of its set cover.", NULL},
+    AT(TDB_BEST_STARTING_LIST) =
+        {"pick",
+         "It is a starting list that was never timed. Its order is kept, but configs whose tiles "
+         "take over a quarter more work than the tightest come last.",
+         NULL},
 };
 
 const char *tdb_best_describe_step(const tdb_step *step, tdb_buffer *text) {

@@ -3,6 +3,7 @@
 
 #include "libraries/best/lookup/best.h"
 #include "libraries/best/lookup/steps.h"
+#include "libraries/custom/lookup/list.h"
 
 typedef struct {
     tdb_offer *offers;
@@ -28,7 +29,7 @@ static tdb_status open_tables(tdb_tables tables, tdb_arena *arena, const void **
     for (size_t position = 0; position < tables.count; position++) {
         TDB_TRY(tdb_offer_open(&tables.tables[position], arena, &offers[position], error));
         if (offers[position].measured == NULL) {
-            return TDB_FAIL_DAMAGED(error, "a custom table has no measurements");
+            TDB_TRY(tdb_custom_list_open(&offers[position], error));
         }
     }
     *built = (custom_index){offers, tables.count};
@@ -99,7 +100,9 @@ static tdb_status answer_query(const void *opened, const tdb_query *query, bool 
     };
     const custom_index *index = opened;
     const tdb_offer *offer = tdb_best_choose(index->offers, index->count, &request, answer);
-    if (offer != NULL && policy == BEST) {
+    if (offer != NULL && offer->measured == NULL) {
+        tdb_custom_list_propose(offer, query, answer);
+    } else if (offer != NULL && policy == BEST) {
         tdb_best_rank(offer, &request, answer);
     } else if (offer != NULL) {
         propose_cover(offer->measured, query, policy == NARROWING, answer);

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "libraries/best/tools/trail.h"
+#include "libraries/custom/tools/starting_lists.h"
 
 enum {
     TILE_M,
@@ -108,6 +109,8 @@ const tdb_library_tools tdb_custom_tools = {
     .options = options,
     .usual_kinds = no_kinds,
     .formats = no_formats,
+    .recognises = tdb_starting_lists_recognise,
+    .read = tdb_starting_lists_read,
     .describe_step = tdb_best_describe_step,
     .describe_config = describe_config,
     .owns_config = owns_config,

@@ -3,7 +3,7 @@
 /* The compiler drops a name's last two characters, and knows gfx9, gfx10, gfx11 and gfx12. */
 static bool is_known_to_compiler(const char *arch, size_t length) {
     const bool is_gfx1 = arch[3] == '1';
-    return (is_gfx1 | (arch[3] == '9')) && length == strlen("gfx942") + is_gfx1;
+    return (is_gfx1 | (arch[3] == '9')) && arch[0] == 'g' && length == strlen("gfx942") + is_gfx1;
 }
 
 static bool supports(tdb_type type, const tdb_arch *facts) {

@@ -4,6 +4,7 @@
 #include "libraries/rocmlir/tools/candidates.h"
 #include "libraries/rocmlir/tools/generated_list.h"
 #include "libraries/rocmlir/tools/reader.h"
+#include "libraries/rocmlir/tools/space.h"
 #include "libraries/rocmlir/tools/trail.h"
 #include "libraries/rocmlir/tools/writer.h"
 
@@ -110,6 +111,7 @@ const tdb_library_tools tdb_rocmlir_tools = {
     .describe_step = tdb_rocmlir_describe_step,
     .describe_config = tdb_rocmlir_describe_config,
     .assess = tdb_rocmlir_assess,
+    .enumerate = tdb_rocmlir_enumerate,
     .owns_config = tdb_rocmlir_owns_config,
     .spell_operation = tdb_rocmlir_operation_name,
     .find_list = tdb_rocmlir_list_in_use,

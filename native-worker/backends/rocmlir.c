@@ -1,0 +1,230 @@
+/* Tunes through rocMLIR's own programs: rocmlir-gen, piped into rocmlir-tuning-driver. */
+#include <sys/wait.h>
+
+#include "backends/backend.h"
+#include "backends/devices.h"
+#include "backends/rocmlir_programs.h"
+#include "process/child.h"
+#include "process/pipeline.h"
+
+enum {
+    GPU_TIMEOUT_STATUS = 3
+};
+
+static tdb_rocmlir_build build;
+static bool verifies_on_cpu;
+
+static tdb_status read_verify_mode(tdb_job *job) {
+    const char *given = tdb_argument(job->run, "verify");
+    const tdb_text mode = tdb_text_of(given != NULL ? given : "gpu");
+    if (!tdb_text_names(mode, "gpu cpu none")) {
+        return TDB_FAIL(job->run->error, TDB_ERROR_USAGE,
+                        "--verify takes gpu, cpu or none, not '%s'", given);
+    }
+    verifies_on_cpu = tdb_text_names(mode, "cpu");
+    job->verifies_winners = !tdb_text_names(mode, "none");
+    if (job->verifies_winners && build.missing != NULL) {
+        job->verifies_winners = false;
+        tdb_host_tell(job->run->host,
+                      "tunedb: warning: the build has no %s, so winners stay unverified. Build it, "
+                      "and the same command verifies them",
+                      build.missing);
+    }
+    return TDB_OK;
+}
+
+static tdb_status open_rocmlir(tdb_job *job) {
+    const char *folder = tdb_argument(job->run, "rocmlir-build");
+    if (tdb_argument(job->run, "kernel") != NULL) {
+        return TDB_FAIL(job->run->error, TDB_ERROR_USAGE, "--backend rocmlir takes no --kernel");
+    }
+    if (folder == NULL && !job->dry_run) {
+        return TDB_FAIL(job->run->error, TDB_ERROR_USAGE,
+                        "--backend rocmlir needs --rocmlir-build DIR");
+    }
+    if (!job->dry_run) {
+        TDB_TRY(tdb_rocmlir_build_open(job, folder, &build));
+        TDB_TRY(read_verify_mode(job));
+    }
+    TDB_TRY(tdb_choose_or_assume_gpus(job));
+    if (job->provenance.device.cus == 0) {
+        tdb_host_tell(job->run->host,
+                      "tunedb: warning: the CU count is unknown, so rocMLIR assumes the arch's "
+                      "smallest. Give --gpu or --cus");
+    }
+    return TDB_OK;
+}
+
+typedef struct {
+    const tdb_problem *problem;
+    const tdb_task *task;
+    int channel;
+    tdb_report *report;
+    bool answered;
+    char verdict[16];
+} listener;
+
+/* The optional middle field: milliseconds in an array, or an object with a count. */
+static void read_statistics(tdb_text field, tdb_outcome *outcome) {
+    tdb_buffer samples = {0};
+    if (tdb_text_starts_with(field, "[") && tdb_text_ends_with(field, "]")) {
+        for (tdb_text rest = {field.start + 1, field.length - 2}; rest.length > 0;) {
+            double milliseconds = 0;
+            if (tdb_text_to_real(tdb_text_trim(tdb_text_take(&rest, ',')), &milliseconds)) {
+                tdb_buffer_add(&samples, &milliseconds, sizeof milliseconds);
+            }
+        }
+    }
+    if (samples.size > 0) {
+        tdb_outcome_summarise(outcome, TDB_ITEMS(double, samples), TDB_ITEM_COUNT(double, samples));
+    }
+    tdb_buffer_free(&samples);
+}
+
+/* "CONFIG <tab> [JSON <tab>] NANOSECONDS". False for any other line. */
+static bool read_result(const listener *state, tdb_text line, tdb_report *report) {
+    const tdb_text config = tdb_text_trim(tdb_text_take(&line, '\t'));
+    const tdb_text middle =
+        tdb_text_contains(line, "\t") ? tdb_text_take(&line, '\t') : tdb_text_of("");
+    while (tdb_text_contains(line, "\t")) {
+        tdb_text_take(&line, '\t');
+    }
+    const tdb_text last = tdb_text_trim(line);
+    double ns = 0;
+    if (tdb_debug_check_config(config, NULL) != TDB_OK || !tdb_text_contains(config, ",")) {
+        return false;
+    }
+    tdb_text_copy(config, report->config, sizeof report->config);
+    if (tdb_text_names(last, "N/A Discarded")) {
+        tdb_outcome_fail(&report->outcome, TDB_RAN_INVALID, "the driver says %.*s",
+                         TDB_SHOWN(last));
+        return true;
+    }
+    if (!tdb_text_to_real(last, &ns) || !tdb_is_plausible_time(state->problem, ns)) {
+        return false;
+    }
+    report->outcome = (tdb_outcome){.status = TDB_RAN_OK};
+    read_statistics(tdb_text_trim(middle), &report->outcome);
+    report->outcome.median_ns = ns;
+    return true;
+}
+
+/* A line with no end may have been cut off in the middle of its number. */
+static void hear(void *context, tdb_text line, bool ended) {
+    listener *state = context;
+    tdb_report heard = {.partial = true};
+    const tdb_text trimmed = tdb_text_trim(line);
+    if (state->task->kind == TDB_TASK_VERIFY) {
+        const tdb_text rest = tdb_text_from(line, tdb_text_find(line, "["));
+        if (rest.length >= strlen("[1 1 1]") && rest.start[strlen("[1 1 1")] == ']' &&
+            (state->verdict[0] == '\0' || tdb_same(state->verdict, "[1 1 1]"))) {
+            tdb_text_copy((tdb_text){rest.start, strlen("[1 1 1]")}, state->verdict,
+                          sizeof state->verdict);
+        }
+    } else if (state->task->kind == TDB_TASK_LIST) {
+        if (tdb_debug_check_config(trimmed, NULL) == TDB_OK && tdb_text_contains(trimmed, ",")) {
+            tdb_text_copy(trimmed, heard.config, sizeof heard.config);
+            tdb_channel_send(state->channel, &heard, sizeof heard);
+        }
+    } else if (ended && read_result(state, line, &heard)) {
+        state->answered = true;
+        if (state->task->kind == TDB_TASK_SWEEP) {
+            tdb_channel_send(state->channel, &heard, sizeof heard);
+        } else {
+            state->report->outcome = heard.outcome;
+        }
+    }
+}
+
+static void write_verification(const tdb_problem *problem, tdb_command_line *lines) {
+    tdb_line_add(&lines[0], "-print-verify-results=summary");
+    /* The GPU's reference is a plain gemm or conv. */
+    if (verifies_on_cpu || tdb_operation_is_fused(problem->operation)) {
+        tdb_line_add(&lines[0], "-pv");
+    } else {
+        tdb_line_add(&lines[0], "-pv_with_gpu");
+        tdb_line_add(&lines[0], "--verifier-keep-perf-config=false");
+    }
+    tdb_line_add(&lines[1], "%s", build.driver);
+    tdb_line_add(&lines[1], "-c");
+    tdb_line_add(&lines[2], "%s", build.runner);
+    tdb_line_add(&lines[2], "-O2");
+    tdb_line_add(&lines[2], "--shared-libs=%s,%s,%s", build.libraries[0], build.libraries[1],
+                 build.libraries[2]);
+    tdb_line_add(&lines[2], "--entry-point-result=void");
+}
+
+static void write_lines(const tdb_job *job, const listener *state, tdb_command_line *lines) {
+    const tdb_task *task = state->task;
+    const bool verifies = task->kind == TDB_TASK_VERIFY;
+    tdb_rocmlir_generator_line(job, &build, state->problem, verifies ? task->config : "",
+                               &lines[0]);
+    if (verifies) {
+        write_verification(state->problem, lines);
+    } else if (task->kind == TDB_TASK_LIST) {
+        tdb_line_add(&lines[0], "--emit-tuning-space=%s", tdb_space_name(job->space));
+    } else if (task->kind == TDB_TASK_SWEEP) {
+        tdb_rocmlir_tuning_line(job, &build, &lines[1]);
+        tdb_line_add(&lines[1], "--tuning-space=%s", tdb_space_name(job->space));
+    } else {
+        tdb_rocmlir_tuning_line(job, &build, &lines[1]);
+        tdb_line_add(&lines[1], "--benchmark-config=%s", task->config);
+    }
+}
+
+static tdb_run_status failure_of(const tdb_ending *ending) {
+    if (WIFSIGNALED(ending->wait_status) || strcasestr(ending->complaint, "hipError") != NULL ||
+        strcasestr(ending->complaint, "HIP error") != NULL) {
+        return TDB_RAN_CRASHED;
+    }
+    return WEXITSTATUS(ending->wait_status) == GPU_TIMEOUT_STATUS ? TDB_RAN_TIMEOUT
+                                                                  : TDB_RAN_COMPILE_ERROR;
+}
+
+static void conclude(const listener *state, const tdb_ending *ending) {
+    tdb_outcome *outcome = &state->report->outcome;
+    const tdb_task_kind kind = state->task->kind;
+    if (state->verdict[0] != '\0' && !tdb_same(state->verdict, "[1 1 1]")) {
+        tdb_outcome_fail(outcome, TDB_RAN_WRONG, "rocMLIR's verifier says %s", state->verdict);
+    } else if (outcome->status == TDB_RAN_INVALID) {
+        /* With no valid config the driver fails as well, which adds nothing. */
+    } else if (ending->wait_status != 0) {
+        tdb_report_ending(state->report,
+                          kind == TDB_TASK_VERIFY ? TDB_RAN_CRASHED : failure_of(ending),
+                          ending->wait_status, ending->complaint);
+    } else if (kind != TDB_TASK_LIST && !state->answered && state->verdict[0] == '\0') {
+        tdb_outcome_fail(outcome, TDB_RAN_CRASHED, "no result was printed. %s", ending->complaint);
+    }
+}
+
+static void perform(const tdb_job *job, const tdb_task *task, int channel, tdb_report *report) {
+    if (task->kind == TDB_TASK_START) {
+        tdb_child_guard_descendants();
+        tdb_isolate_gpu(&job->provenance.device, task->device);
+        return;
+    }
+    listener state = {tdb_job_problem(job, task->problem), task, channel, .report = report};
+    tdb_command_line lines[TDB_MAX_STAGES] = {0};
+    tdb_pipeline pipeline = {.visit = hear, .state = &state};
+    write_lines(job, &state, lines);
+    for (size_t stage = 0; stage < TDB_MAX_STAGES && lines[stage].words.size > 0; stage++) {
+        pipeline.stages[stage] = tdb_line_finish(&lines[stage]);
+    }
+    const tdb_ending ending = tdb_pipeline_run(&pipeline);
+    conclude(&state, &ending);
+    for (size_t stage = 0; stage < TDB_MAX_STAGES; stage++) {
+        tdb_line_free(&lines[stage]);
+    }
+}
+
+const tdb_backend tdb_rocmlir_backend = {
+    .name = "rocmlir",
+    .option = "rocmlir-build",
+    .library = "rocmlir",
+    .timeout_s = 600,
+    .retime_passes = 1,
+    .sweeps = true,
+    .open = open_rocmlir,
+    .check = tdb_rocmlir_check_problem,
+    .perform = perform,
+};

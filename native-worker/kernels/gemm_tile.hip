@@ -1,0 +1,109 @@
+// One operand's way from global memory into LDS, where it keeps its orientation.
+#include "gemm_units.hip"
+
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800 && STAGES > 1
+#define HAS_ASYNC_COPIES
+#endif
+
+// A tile of ROWS rows by TILE_K. ALIGNED says that each line of the operand starts on 16 bytes.
+template <int ROWS, bool IS_K_MAJOR, bool ALIGNED> struct Tile {
+    static constexpr bool K_MAJOR = IS_K_MAJOR;
+    static constexpr int CHUNK = 16 / sizeof(Input);
+    static constexpr int LINES = K_MAJOR ? ROWS : TILE_K;
+    static constexpr int CHUNKS_PER_LINE = (K_MAJOR ? TILE_K : ROWS) / CHUNK;
+    // The extra chunk spreads a column over all banks.
+    static constexpr int PITCH = (CHUNKS_PER_LINE + 1) * CHUNK;
+    static constexpr int SIZE = LINES * PITCH;
+    static constexpr int LINES_PER_PASS = THREADS / CHUNKS_PER_LINE;
+    static constexpr int PASSES = (LINES + LINES_PER_PASS - 1) / LINES_PER_PASS;
+#ifdef HAS_ASYNC_COPIES
+    static constexpr bool ASYNC = ALIGNED;
+#else
+    static constexpr bool ASYNC = false;
+#endif
+    static_assert(THREADS % CHUNKS_PER_LINE == 0, "a pass must cover whole lines");
+
+    typedef Pack<unsigned, 4> Chunk;
+
+    const Input *operand;
+    int line_count, line_length, first_row;
+    Chunk held[PASSES];
+
+    __device__ Tile(const Input *start, int rows, int depth, int row)
+        : operand(start), line_count(K_MAJOR ? rows : depth), line_length(K_MAJOR ? depth : rows),
+          first_row(row) {
+    }
+
+    __device__ static int offset(int row, int k) {
+        return K_MAJOR ? row * PITCH + k : k * PITCH + row;
+    }
+
+    __device__ static int own_line(int pass) {
+        return threadIdx.x / CHUNKS_PER_LINE + pass * LINES_PER_PASS;
+    }
+
+    __device__ static int own_place() {
+        return threadIdx.x % CHUNKS_PER_LINE * CHUNK;
+    }
+
+    __device__ static bool has_work(int pass) {
+        return LINES >= LINES_PER_PASS || own_line(pass) < LINES;
+    }
+
+    // `length` elements, or all that fit, and then zeros.
+    __device__ static Chunk read(const Input *source, int length) {
+        if (ALIGNED) {
+            return length > 0 ? *(const Chunk *)source : Chunk{};
+        }
+        Pack<Input, CHUNK> chunk = {};
+#pragma unroll
+        for (int element = 0; element < CHUNK; element++) {
+            if (element < length) {
+                chunk.items[element] = source[element];
+            }
+        }
+        return tdb_bit_cast<Chunk>(chunk);
+    }
+
+    // Starts to bring the tile at depth `k` to `stage`. Without async copies it gets as far as
+    // registers, and `stage` may still be in use.
+    __device__ void fetch(Input *stage, int k) {
+        const int first_line = K_MAJOR ? first_row : k;
+        const int place = (K_MAJOR ? k : first_row) + own_place();
+        const Input *source = operand + (long long)(first_line + own_line(0)) * line_length + place;
+#pragma unroll
+        for (int pass = 0; pass < PASSES && has_work(pass); pass++) {
+            const int length = first_line + own_line(pass) < line_count ? line_length - place : 0;
+#ifdef HAS_ASYNC_COPIES
+            if (ASYNC) {
+                tdb_copy_async(stage + own_line(pass) * PITCH + own_place(), source, length > 0);
+            }
+#endif
+            if (!ASYNC) {
+                held[pass] = read(source, length);
+            }
+            source += (long long)LINES_PER_PASS * line_length;
+        }
+    }
+
+    __device__ void deposit(Input *stage) const {
+#pragma unroll
+        for (int pass = 0; !ASYNC && pass < PASSES && has_work(pass); pass++) {
+            *(Chunk *)(stage + own_line(pass) * PITCH + own_place()) = held[pass];
+        }
+    }
+};
+
+__device__ inline void end_fetches() {
+#ifdef HAS_ASYNC_COPIES
+    tdb_commit_copies();
+#endif
+}
+
+// Waits for the oldest stage, and for all waves to have left the one before it.
+__device__ inline void await_stage() {
+#ifdef HAS_ASYNC_COPIES
+    tdb_await_copies<STAGES - 2>();
+#endif
+    __syncthreads();
+}

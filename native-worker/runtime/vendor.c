@@ -1,0 +1,144 @@
+#include "runtime/vendor.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "process/child.h"
+
+enum {
+    SURVEY_TIMEOUT_S = 120
+};
+
+typedef struct {
+    const char *hip_name;
+    const char *cuda_name;
+    size_t offset;
+} call;
+
+#define HIP_CALL(member, hip, cuda, parameters) {#hip, #cuda, offsetof(tdb_hip, member)},
+#define RTC_CALL(member, hip, cuda, parameters) {#hip, #cuda, offsetof(tdb_rtc, member)},
+
+static const call hip_calls[] = {TDB_HIP_CALLS(HIP_CALL)};
+static const call rtc_calls[] = {TDB_RTC_CALLS(RTC_CALL)};
+
+static void locate(void *library, char path[PATH_MAX]) {
+    const struct link_map *map = NULL;
+    if (dlinfo(library, RTLD_DI_LINKMAP, &map) != 0 || realpath(map->l_name, path) == NULL) {
+        path[0] = '\0';
+    }
+}
+
+tdb_status tdb_bind(void *library, const char *name, void *member, tdb_error *error) {
+    void *function = dlsym(library, name);
+    memcpy(member, &function, sizeof function);
+    if (function == NULL) {
+        char path[PATH_MAX];
+        locate(library, path);
+        return TDB_FAIL(error, TDB_ERROR_UNSUPPORTED, "%s has no function %s", path, name);
+    }
+    return TDB_OK;
+}
+
+static tdb_status open_library(const tdb_library_search *search, void **library, tdb_error *error) {
+    const char *const roots[] = {getenv(search->root_variable), search->usual_root, ""};
+    for (size_t root = 0; root < TDB_COUNT(roots); root++) {
+        const bool by_name = root + 1 == TDB_COUNT(roots);
+        for (const char *const *name = search->names; roots[root] != NULL && *name != NULL;
+             name++) {
+            char path[PATH_MAX];
+            snprintf(path, sizeof path, "%s/%s/%s", roots[root], search->folder, *name);
+            const bool exists = !by_name && roots[root][0] != '\0' && access(path, F_OK) == 0;
+            *library = exists || by_name ? dlopen(by_name ? *name : path, RTLD_NOW) : NULL;
+            if (*library != NULL) {
+                return TDB_OK;
+            }
+            if (exists) {
+                return TDB_FAIL(error, TDB_ERROR_IO, "%s does not load: %s", path, dlerror());
+            }
+        }
+    }
+    return TDB_FAIL(error, TDB_ERROR_IO, "no %s%s is in $%s/%s, in %s/%s or on the library path",
+                    search->names[0], search->names[1] ? " or the like" : "", search->root_variable,
+                    search->folder, search->usual_root, search->folder);
+}
+
+static tdb_status bind_all(const tdb_vendor *vendor, void *library, const call *calls, size_t count,
+                           void *table, tdb_error *error) {
+    for (size_t position = 0; position < count; position++) {
+        const char *name = vendor->is_nvidia ? calls[position].cuda_name : calls[position].hip_name;
+        TDB_TRY(tdb_bind(library, name, (char *)table + calls[position].offset, error));
+    }
+    return TDB_OK;
+}
+
+tdb_status tdb_vendor_load(const tdb_vendor *vendor, tdb_hip *hip, tdb_error *error) {
+    void *library = NULL;
+    *hip = (tdb_hip){0};
+    TDB_TRY(open_library(&vendor->runtime, &library, error));
+    TDB_TRY(bind_all(vendor, library, hip_calls, TDB_COUNT(hip_calls), hip, error));
+    TDB_TRY(vendor->bind(library, hip, error));
+    int count = 0;
+    tdb_hip_status status = hip->init(0);
+    status = status != 0 ? status : hip->count_devices(&count);
+    if (count == 0) {
+        char path[PATH_MAX];
+        locate(library, path);
+        return TDB_FAIL(error, TDB_ERROR_IO, "%s loads, but finds no device (%s)", path,
+                        hip->describe_status(status));
+    }
+    return TDB_OK;
+}
+
+tdb_status tdb_vendor_load_compiler(const tdb_vendor *vendor, tdb_rtc *rtc, char file[NAME_MAX],
+                                    tdb_error *error) {
+    void *library = NULL;
+    char path[PATH_MAX];
+    TDB_TRY(open_library(&vendor->compiler, &library, error));
+    locate(library, path);
+    tdb_text_copy(tdb_text_of(tdb_path_name(path)), file, NAME_MAX);
+    return bind_all(vendor, library, rtc_calls, TDB_COUNT(rtc_calls), rtc, error);
+}
+
+static tdb_status look_around(tdb_survey *survey, tdb_error *error) {
+    tdb_hip hip;
+    int version = 0;
+    int count = 0;
+    TDB_TRY(tdb_vendor_load(survey->vendor, &hip, error));
+    hip.get_version(&version);
+    hip.count_devices(&count);
+    survey->vendor->write_version(version, survey->version, sizeof survey->version);
+    count = count < TDB_MAX_GPUS ? count : TDB_MAX_GPUS;
+    for (int device = 0; device < count; device++) {
+        tdb_gpu *gpu = &survey->gpus[device];
+        hip.get_name(gpu->product, sizeof gpu->product - 1, device);
+        TDB_TRY(tdb_hip_check(&hip, survey->vendor->describe(&hip, device, gpu),
+                              "describing a device", error));
+    }
+    survey->gpu_count = count;
+    return TDB_OK;
+}
+
+static void survey_in_child(const void *vendor, int channel) {
+    static tdb_survey survey;
+    tdb_error error;
+    survey.vendor = vendor;
+    if (look_around(&survey, &error) != TDB_OK) {
+        snprintf(survey.failure, sizeof survey.failure, "%s", error.message);
+    }
+    tdb_channel_send(channel, &survey, sizeof survey);
+}
+
+void tdb_survey_gpus(tdb_survey *survey, tdb_buffer *tried) {
+    const tdb_vendor *const vendors[] = {&tdb_rocm, &tdb_cuda};
+    survey->gpu_count = 0;
+    for (size_t position = 0; position < TDB_COUNT(vendors) && survey->gpu_count == 0; position++) {
+        if (!tdb_child_ask(survey_in_child, vendors[position], SURVEY_TIMEOUT_S, survey,
+                           sizeof *survey)) {
+            *survey = (tdb_survey){.failure = "the runtime crashes or hangs as it starts"};
+        }
+        tdb_buffer_format(tried, "%s: %s. ", vendors[position]->name, survey->failure);
+    }
+}

@@ -1,0 +1,140 @@
+#include "supervisor/resume.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "cli/native.h"
+#include "generate/debug_reader.h"
+#include "model/gemm_shape.h"
+
+typedef struct {
+    tdb_results *results;
+    tdb_measurements names; /* the first subjects are the job's problems, in order */
+    uint64_t foreign_rows;
+} resumer;
+
+/* The operation whose header is, or with `partly` starts with, this text; else -1. */
+static int header_of(tdb_text text, bool partly) {
+    int found = -1;
+    for (int operation = 0; operation < TDB_OPERATION_COUNT; operation++) {
+        tdb_buffer header = {0};
+        tdb_debug_write_header((tdb_operation)operation, &header);
+        tdb_buffer_truncate(&header, partly ? text.length : header.size - 1);
+        found = tdb_text_equal(text, tdb_buffer_text(&header)) ? operation : found;
+        tdb_buffer_free(&header);
+    }
+    return found;
+}
+
+/* Gives the length of the whole lines. */
+static tdb_status inspect(tdb_results *results, tdb_text contents, size_t *length) {
+    const char *last_break = memrchr(contents.start, '\n', contents.length);
+    *length = last_break != NULL ? (size_t)(last_break - contents.start) + 1 : 0;
+    tdb_text rest = contents;
+    const tdb_text first = tdb_text_take(&rest, '\n');
+    /* After a power cut, the end of a file can read as zeros. */
+    const tdb_text written = {first.start, strnlen(first.start, first.length)};
+    if (*length > 0 ? !tdb_text_contains(first, "\tKernelHash\t")
+                    : header_of(written, true) < 0 || (written.length == 0 && first.length > 0)) {
+        return TDB_FAIL(results->job->run->error, TDB_ERROR_USAGE,
+                        "this is not a file as tunedb-worker writes it, so nothing is added to it. "
+                        "Name another with -o");
+    }
+    for (rest = (tdb_text){contents.start, *length}; rest.length > 0;) {
+        const tdb_text line = tdb_text_trim(tdb_text_take(&rest, '\n'));
+        if (tdb_text_starts_with(line, "DataType") || tdb_text_starts_with(line, "Direction")) {
+            results->header = header_of(line, false);
+        }
+    }
+    return TDB_OK;
+}
+
+static bool is_of_this_build(const tdb_provenance *provenance, const tdb_debug_row *row) {
+    const char *const own[] = {provenance->backend, provenance->toolchain, provenance->kernel_hash};
+    for (size_t position = 0; position < TDB_COUNT(own); position++) {
+        const tdb_debug_column column = (tdb_debug_column)(TDB_COLUMN_BACKEND + position);
+        if (!tdb_text_is(tdb_debug_cell(row->columns, row->cells, column), own[position])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static tdb_status take_row(void *context, const tdb_debug_row *row) {
+    resumer *state = context;
+    const tdb_job *job = state->results->job;
+    const tdb_measurement *measurement = &row->measurement;
+    if (measurement->subject >= tdb_job_problem_count(job)) {
+        return TDB_OK;
+    }
+    tdb_ledger *ledger = &state->results->ledgers[measurement->subject];
+    const uint32_t round =
+        measurement->precedence > TDB_FIRST_ROUND ? measurement->precedence - TDB_FIRST_ROUND : 1;
+    if (!is_of_this_build(&job->provenance, row)) {
+        tdb_ledger_note_foreign(ledger, round);
+        state->foreign_rows++;
+        return TDB_OK;
+    }
+    tdb_outcome outcome = {tdb_debug_row_status(row), .verified = tdb_debug_row_is_verified(row)};
+    const tdb_text median = tdb_debug_cell(row->columns, row->cells, TDB_COLUMN_MEDIAN);
+    if (outcome.status == TDB_RAN_OK &&
+        (!tdb_text_to_real(median, &outcome.median_ns) || outcome.median_ns <= 0)) {
+        return TDB_FAIL(job->run->error, TDB_ERROR_INPUT, "the row is ok, but has no MedianNs");
+    }
+    uint64_t samples = 0;
+    tdb_text_to_real(tdb_debug_cell(row->columns, row->cells, TDB_COLUMN_SPREAD), &outcome.spread);
+    tdb_text_to_unsigned(tdb_debug_cell(row->columns, row->cells, TDB_COLUMN_SAMPLES), 10,
+                         &samples);
+    outcome.spread = outcome.spread < 1e6 ? outcome.spread : 0;
+    outcome.samples = (uint32_t)samples;
+    uint32_t trial = 0;
+    TDB_TRY(tdb_ledger_enter(ledger, tdb_names_at(&state->names.configs, measurement->config),
+                             &trial, job->run->error));
+    tdb_ledger_note(ledger, trial, round, &outcome);
+    return TDB_OK;
+}
+
+static tdb_status read_rows(resumer *state) {
+    tdb_results *results = state->results;
+    const tdb_job *job = results->job;
+    for (size_t problem = 0; problem < tdb_job_problem_count(job); problem++) {
+        uint32_t subject = 0;
+        TDB_TRY(tdb_measurements_add_subject(
+            &state->names, &job->provenance.device, tdb_text_of(job->provenance.kernel),
+            tdb_job_problem(job, problem), &subject, job->run->error));
+    }
+    TDB_TRY(tdb_read_debug_file(job->run->host, results->path,
+                                (tdb_debug_options){true, take_row, state}, &state->names,
+                                job->run->error));
+    bool starts_again = false;
+    for (size_t problem = 0; problem < tdb_job_problem_count(job); problem++) {
+        const tdb_ledger *ledger = &results->ledgers[problem];
+        results->resumed_rows += ledger->configs.count;
+        starts_again |= ledger->base_round > 0 && ledger->configs.count == 0;
+    }
+    if (starts_again) {
+        tdb_host_tell(job->run->host,
+                      "tunedb: warning: %s has %" PRIu64
+                      " rows from another kernel, command or toolchain. Their problems are tuned "
+                      "again, and new rows supersede old ones config by config",
+                      results->path, state->foreign_rows);
+    }
+    return TDB_OK;
+}
+
+tdb_status tdb_resume(tdb_results *results) {
+    const tdb_invocation *run = results->job->run;
+    tdb_text contents;
+    size_t length = 0;
+    TDB_TRY(tdb_host_map(run->host, results->path, &contents, run->error));
+    tdb_status status = inspect(results, contents, &length);
+    tdb_host_unmap(run->host, contents);
+    TDB_TRY(status);
+    if (length < contents.length && ftruncate(results->descriptor, (off_t)length) != 0) {
+        return tdb_native_fail(run->error);
+    }
+    resumer state = {.results = results};
+    status = length > 0 ? read_rows(&state) : TDB_OK;
+    tdb_measurements_free(&state.names);
+    return status;
+}
