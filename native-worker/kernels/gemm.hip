@@ -54,20 +54,22 @@ __device__ inline Input *stage_of_b(int stage) {
 }
 
 __device__ __forceinline__ void multiply_stage(WaveSums &sums, int stage) {
-    const int lane = threadIdx.x % TDB_WAVE_SIZE;
-    const int wave = threadIdx.x / TDB_WAVE_SIZE;
+    const unsigned lane = threadIdx.x % TDB_WAVE_SIZE;
+    const unsigned wave = threadIdx.x / TDB_WAVE_SIZE;
+    const Input *a = stage_of_a(stage) + TileA::offset(wave / WAVES_N * WAVE_M, 0) +
+                     Unit::lane_offset<TileA, true>(lane);
+    const Input *b = stage_of_b(stage) + TileB::offset(wave % WAVES_N * WAVE_N, 0) +
+                     Unit::lane_offset<TileB, false>(lane);
 #pragma unroll Unit::UNROLL
     for (int k = 0; k < TILE_K; k += Unit::DEPTH) {
         Unit::Fragment columns[FRAGMENTS_N];
 #pragma unroll
         for (int j = 0; j < FRAGMENTS_N; j++) {
-            const int column = wave % WAVES_N * WAVE_N + 16 * j;
-            columns[j] = Unit::load<TileB, false>(stage_of_b(stage), column, k, lane);
+            columns[j] = Unit::load<TileB, false>(b + TileB::offset(16 * j, k));
         }
 #pragma unroll
         for (int i = 0; i < FRAGMENTS_M; i++) {
-            const int row = wave / WAVES_N * WAVE_M + 16 * i;
-            const Unit::Fragment rows = Unit::load<TileA, true>(stage_of_a(stage), row, k, lane);
+            const Unit::Fragment rows = Unit::load<TileA, true>(a + TileA::offset(16 * i, k));
 #pragma unroll
             for (int j = 0; j < FRAGMENTS_N; j++) {
                 Unit::multiply(sums[i][j], rows, columns[j]);
@@ -89,8 +91,8 @@ __device__ __forceinline__ void multiply(WaveSums &sums, TileA a, TileB b, const
             await_stage();
         }
         if (fetches) {
-            a.fetch(stage_of_a(filling), (step + AHEAD) * TILE_K);
-            b.fetch(stage_of_b(filling), (step + AHEAD) * TILE_K);
+            a.fetch(stage_of_a(filling));
+            b.fetch(stage_of_b(filling));
         }
         end_fetches();
         if (multiplies) {
@@ -133,30 +135,43 @@ struct Destination {
     }
 };
 
-// Sums leave through LDS, 16 rows of each wave at a time, so that whole rows are written together.
-__device__ __forceinline__ void write_sums(const WaveSums &sums, const Destination &destination) {
-    constexpr int PITCH = TILE_N + 8;
-    const int lane = threadIdx.x % TDB_WAVE_SIZE;
-    const int wave = threadIdx.x / TDB_WAVE_SIZE;
-    Sum *strips = (Sum *)tdb_dynamic_shared();
-    Sum *own = strips + wave / WAVES_N * 16 * PITCH + wave % WAVES_N * WAVE_N;
+constexpr int STRIP_PITCH = TILE_N + 8;
+
+// Registers cannot be indexed, so this looks for the wanted row of fragments among all.
+__device__ __forceinline__ void stash_strip(const WaveSums &sums, int wanted, Sum *strips) {
+    const unsigned lane = threadIdx.x % TDB_WAVE_SIZE;
+    const unsigned wave = threadIdx.x / TDB_WAVE_SIZE;
+    Sum *own = strips + (wave / WAVES_N * 16 + Unit::row(lane, 0)) * STRIP_PITCH +
+               wave % WAVES_N * WAVE_N + Unit::column(lane, 0);
 #pragma unroll
     for (int i = 0; i < FRAGMENTS_M; i++) {
-        __syncthreads();
+        if (i != wanted) {
+            continue;
+        }
 #pragma unroll
         for (int each = 0; each < FRAGMENTS_N * SUMS_PER_LANE; each++) {
             const int j = each / SUMS_PER_LANE;
             const int element = each % SUMS_PER_LANE;
-            own[Unit::row(lane, element) * PITCH + 16 * j + Unit::column(lane, element)] =
+            own[Unit::row(0, element) * STRIP_PITCH + 16 * j + Unit::column(0, element)] =
                 sums[i][j][element];
         }
+    }
+}
+
+// Sums leave through LDS, 16 rows of each wave at a time, so that whole rows are written together.
+__device__ __forceinline__ void write_sums(const WaveSums &sums, const Destination &destination) {
+    Sum *strips = (Sum *)tdb_dynamic_shared();
+    const int quad = threadIdx.x % QUADS_PER_ROW;
+#pragma unroll 1
+    for (int strip = 0; strip < FRAGMENTS_M; strip++) {
         __syncthreads();
-        const int quad = threadIdx.x % QUADS_PER_ROW;
+        stash_strip(sums, strip, strips);
+        __syncthreads();
 #pragma unroll 1
         for (unsigned line = threadIdx.x / QUADS_PER_ROW; line < TILE_M / FRAGMENTS_M;
              line += THREADS / QUADS_PER_ROW) {
-            const int row = line / 16 * WAVE_M + 16 * i + line % 16;
-            const Quad value = *(const Quad *)(strips + line * PITCH + 4 * quad);
+            const int row = line / 16 * WAVE_M + 16 * strip + line % 16;
+            const Quad value = *(const Quad *)(strips + line * STRIP_PITCH + 4 * quad);
             if (destination.has(row, quad) && destination.partial != nullptr) {
                 destination.partial[row * QUADS_PER_ROW + quad] = value;
             } else if (destination.has(row, quad)) {
@@ -200,15 +215,16 @@ __device__ inline void add_partials(const Quad *partials, int split_k,
     }
 }
 
-extern "C" __global__ void __launch_bounds__(THREADS)
+// The second bound lets NVIDIA's compiler spend registers on loading fragments early.
+extern "C" __global__ void __launch_bounds__(THREADS, 1)
     gemm(const Input *a, const Input *b, Output *c, Quad *partials, int *arrivals, int m, int n,
          int k, int split_k) {
     static_assert(THREADS % QUADS_PER_ROW == 0, "a pass must cover whole rows");
     const Work work = find_work(m, n, k, split_k);
     const long long batch = work.batch;
     WaveSums sums = {};
-    multiply(sums, TileA(a + batch * m * k, m, k, work.row),
-             TileB(b + batch * n * k, n, k, work.column), work);
+    multiply(sums, TileA(a + batch * m * k, m, k, work.row, work.first_step * TILE_K),
+             TileB(b + batch * n * k, n, k, work.column, work.first_step * TILE_K), work);
     Quad *own_partial = partials + (long long)blockIdx.x * TILE_M * QUADS_PER_ROW;
     const Destination destination = {c + (batch * m + work.row) * n + work.column, n, m - work.row,
                                      n - work.column, split_k > 1 ? own_partial : nullptr};

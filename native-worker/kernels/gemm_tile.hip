@@ -25,13 +25,18 @@ template <int ROWS, bool IS_K_MAJOR, bool ALIGNED> struct Tile {
 
     typedef Pack<unsigned, 4> Chunk;
 
-    const Input *operand;
-    int line_count, line_length, first_row;
+    // This thread's first chunk of the next tile, and how much of the operand lies beyond it.
+    const Input *next;
+    int line_length, lines_left, length_left;
     Chunk held[PASSES];
 
-    __device__ Tile(const Input *start, int rows, int depth, int row)
-        : operand(start), line_count(K_MAJOR ? rows : depth), line_length(K_MAJOR ? depth : rows),
-          first_row(row) {
+    __device__ Tile(const Input *operand, int rows, int depth, int row, int k) {
+        const int line = (K_MAJOR ? row : k) + own_line(0);
+        const int place = (K_MAJOR ? k : row) + own_place();
+        line_length = K_MAJOR ? depth : rows;
+        lines_left = (K_MAJOR ? rows : depth) - line;
+        length_left = line_length - place;
+        next = operand + (long long)line * line_length + place;
     }
 
     __device__ static int offset(int row, int k) {
@@ -65,18 +70,20 @@ template <int ROWS, bool IS_K_MAJOR, bool ALIGNED> struct Tile {
         return tdb_bit_cast<Chunk>(chunk);
     }
 
-    // Starts to bring the tile at depth `k` to `stage`. Without async copies it gets as far as
-    // registers, and `stage` may still be in use.
-    __device__ void fetch(Input *stage, int k) {
-        const int first_line = K_MAJOR ? first_row : k;
-        const int place = (K_MAJOR ? k : first_row) + own_place();
-        const Input *source = operand + (long long)(first_line + own_line(0)) * line_length + place;
+    __device__ static Input *own_chunk(Input *stage, int pass) {
+        return stage + (own_line(0) * PITCH + own_place()) + pass * LINES_PER_PASS * PITCH;
+    }
+
+    // Starts to bring the next tile to `stage`. Without async copies it gets as far as registers,
+    // and `stage` may still be in use.
+    __device__ void fetch(Input *stage) {
+        const Input *source = next;
 #pragma unroll
         for (int pass = 0; pass < PASSES && has_work(pass); pass++) {
-            const int length = first_line + own_line(pass) < line_count ? line_length - place : 0;
+            const int length = pass * LINES_PER_PASS < lines_left ? length_left : 0;
 #ifdef HAS_ASYNC_COPIES
             if (ASYNC) {
-                tdb_copy_async(stage + own_line(pass) * PITCH + own_place(), source, length > 0);
+                tdb_copy_async(own_chunk(stage, pass), source, length > 0);
             }
 #endif
             if (!ASYNC) {
@@ -84,12 +91,14 @@ template <int ROWS, bool IS_K_MAJOR, bool ALIGNED> struct Tile {
             }
             source += (long long)LINES_PER_PASS * line_length;
         }
+        next += K_MAJOR ? TILE_K : (long long)TILE_K * line_length;
+        (K_MAJOR ? length_left : lines_left) -= TILE_K;
     }
 
     __device__ void deposit(Input *stage) const {
 #pragma unroll
         for (int pass = 0; !ASYNC && pass < PASSES && has_work(pass); pass++) {
-            *(Chunk *)(stage + own_line(pass) * PITCH + own_place()) = held[pass];
+            *(Chunk *)own_chunk(stage, pass) = held[pass];
         }
     }
 };

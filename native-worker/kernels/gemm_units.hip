@@ -2,9 +2,11 @@
 //
 //   DEPTH, UNROLL      the K of one step, and how many steps to unroll
 //   Fragment, Sums     a lane's share of an operand, and of the 16x16 result
-//   load<Tile, IS_A>   takes a fragment from LDS. B's columns are its tile's rows
+//   lane_offset        from a fragment's corner in LDS to a lane's share. B's columns count as rows
+//   load               takes the share that starts there
 //   multiply           adds one step's product
-//   row, column        where element `element` of a lane's sums lies in the result
+//   row, column        where element `element` of a lane's sums lies in the result. The lane's part
+//                      and the element's add up
 #include "ptx.hip"
 
 typedef TDB_TYPE Input;
@@ -14,16 +16,15 @@ template <class T, int COUNT> struct alignas(sizeof(T) * COUNT < 16 ? sizeof(T) 
     T items[COUNT];
 };
 
-// COUNT elements of one row, from `k` on.
-template <class Tile, int COUNT>
-__device__ inline Pack<Input, COUNT> load_run(const Input *tile, int row, int k) {
+// COUNT elements of one row.
+template <class Tile, int COUNT> __device__ inline Pack<Input, COUNT> load_run(const Input *first) {
     if (Tile::K_MAJOR) {
-        return *(const Pack<Input, COUNT> *)(tile + Tile::offset(row, k));
+        return *(const Pack<Input, COUNT> *)first;
     }
     Pack<Input, COUNT> run;
 #pragma unroll
     for (int element = 0; element < COUNT; element++) {
-        run.items[element] = tile[Tile::offset(row, k + element)];
+        run.items[element] = first[Tile::offset(0, element)];
     }
     return run;
 }
@@ -92,10 +93,12 @@ struct Unit {
     typedef Operand Fragment;
     typedef VECTOR(Sum, SUMS_PER_LANE) Sums;
 
-    template <class Tile, bool IS_A>
-    __device__ static Fragment load(const Input *tile, int row, int k, int lane) {
-        const int first = RDNA3 ? k : k + lane / 16 * RUN;
-        return tdb_bit_cast<Fragment>(load_run<Tile, RUN>(tile, row + lane % 16, first));
+    template <class Tile, bool IS_A> __device__ static int lane_offset(unsigned lane) {
+        return Tile::offset(lane % 16, RDNA3 ? 0 : lane / 16 * RUN);
+    }
+
+    template <class Tile, bool IS_A> __device__ static Fragment load(const Input *own) {
+        return tdb_bit_cast<Fragment>(load_run<Tile, RUN>(own));
     }
 
     __device__ static void multiply(Sums &sums, const Fragment &a, const Fragment &b) {
@@ -112,35 +115,43 @@ struct Unit {
 };
 
 #elif defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800 && !defined(TDB_TYPE_F32)
-// mma.sync, twice. Word w of a fragment is from rows 8 * (w % 2) on, and half w / 2 of the depth.
+// mma.sync, twice. A fragment's four words are from its four quarters, of 8 rows by half the depth.
+// A's go down the rows first, and B's along the depth, so that each operand is in adjacent words.
 struct Unit {
     static constexpr int DEPTH = 32 / sizeof(Input);
     static constexpr int UNROLL = 8;
     typedef Pack<unsigned, 4> Fragment;
     typedef Sum Sums[SUMS_PER_LANE];
 
-    template <class Tile, bool IS_A>
-    __device__ static Fragment load(const Input *tile, int row, int k, int lane) {
+    template <class Tile, bool IS_A> __device__ static int quarter_offset(unsigned word) {
+        return Tile::offset((IS_A ? word % 2 : word / 2) * 8,
+                            (IS_A ? word / 2 : word % 2) * DEPTH / 2);
+    }
+
+    template <class Tile, bool IS_A> __device__ static int lane_offset(unsigned lane) {
+        if (Tile::K_MAJOR || sizeof(Input) == 2) {
+            return quarter_offset<Tile, IS_A>(lane / 8) + lane % 8 * Tile::PITCH;
+        }
+        return Tile::offset(lane / 4, lane % 4 * 4);
+    }
+
+    template <class Tile, bool IS_A> __device__ static Fragment load(const Input *own) {
         Fragment fragment;
-        if constexpr (Tile::K_MAJOR) {
-            const int offset = Tile::offset(row + lane % 16, k + lane / 16 * DEPTH / 2);
-            tdb_load_matrices<false>(fragment.items, tile + offset);
-        } else if constexpr (sizeof(Input) == 2) {
-            const int offset = Tile::offset(row + (lane & 8), k + lane / 16 * 8 + lane % 8);
-            tdb_load_matrices<true>(fragment.items, tile + offset);
+        if constexpr (Tile::K_MAJOR || sizeof(Input) == 2) {
+            tdb_load_matrices<!Tile::K_MAJOR>(fragment.items, own);
         } else {
 #pragma unroll
             for (int word = 0; word < 4; word++) {
-                fragment.items[word] = tdb_bit_cast<unsigned>(load_run<Tile, 4 / sizeof(Input)>(
-                    tile, row + word % 2 * 8 + lane / 4, k + word / 2 * 16 + lane % 4 * 4));
+                fragment.items[word] = tdb_bit_cast<unsigned>(
+                    load_run<Tile, 4 / sizeof(Input)>(own + quarter_offset<Tile, IS_A>(word)));
             }
         }
         return fragment;
     }
 
     __device__ static void multiply(Sums &sums, const Fragment &a, const Fragment &b) {
-        tdb_mma<Input>(sums, a.items, b.items[0], b.items[2]);
-        tdb_mma<Input>(sums + 4, a.items, b.items[1], b.items[3]);
+        tdb_mma<Input>(sums, a.items, b.items[0], b.items[1]);
+        tdb_mma<Input>(sums + 4, a.items, b.items[2], b.items[3]);
     }
 
     __device__ static int row(int lane, int element) {
@@ -160,13 +171,15 @@ struct Unit {
     typedef Pack<Sum, 4> Fragment;
     typedef Sum Sums[SUMS_PER_LANE];
 
-    template <class Tile, bool IS_A>
-    __device__ static Fragment load(const Input *tile, int first, int k, int lane) {
+    template <class Tile, bool IS_A> __device__ static int lane_offset(unsigned lane) {
+        return Tile::offset(IS_A ? row(lane, 0) : column(lane, 0), 0);
+    }
+
+    template <class Tile, bool IS_A> __device__ static Fragment load(const Input *own) {
         Fragment fragment = {};
 #pragma unroll
         for (int item = 0; item < (IS_A ? SUMS_PER_LANE / 4 : 4); item++) {
-            const int own = IS_A ? row(lane, 4 * item) : column(lane, item);
-            fragment.items[item] = tdb_widen(tile[Tile::offset(first + own, k)]);
+            fragment.items[item] = tdb_widen(own[Tile::offset(IS_A ? 8 * item : item, 0)]);
         }
         return fragment;
     }

@@ -67,11 +67,15 @@ tdb_status tdb_builds_request(tdb_builds *builds, const tdb_plan *plan, tdb_orde
     return tdb_buffer_status(&builds->waiting, job->run->error);
 }
 
+bool tdb_builds_is_pending(const tdb_builds *builds, tdb_order order) {
+    return order.build != TDB_NO_BUILD && !build_at(builds, order.build)->is_done;
+}
+
 tdb_readiness tdb_builds_screen(const tdb_builds *builds, const tdb_plan *plan, tdb_order order,
                                 tdb_outcome *outcome) {
     const tdb_job *job = builds->job;
     const build *made = order.build != TDB_NO_BUILD ? build_at(builds, order.build) : NULL;
-    if (made != NULL && !made->is_done) {
+    if (tdb_builds_is_pending(builds, order)) {
         return TDB_BUILD_PENDING;
     }
     if (made != NULL && made->outcome.status != TDB_RAN_OK) {

@@ -24,6 +24,8 @@ typedef struct {
 /* Has what an order needs compiled. With no trial, that is the problem's fixture. */
 tdb_status tdb_builds_request(tdb_builds *builds, const tdb_plan *plan, tdb_order *order);
 
+bool tdb_builds_is_pending(const tdb_builds *builds, tdb_order order);
+
 /* Whether the order can run. When it is rejected, `outcome` says why. */
 tdb_readiness tdb_builds_screen(const tdb_builds *builds, const tdb_plan *plan, tdb_order order,
                                 tdb_outcome *outcome);

@@ -106,15 +106,27 @@ static const tdb_lane *owner_of(const supervisor *state, const tdb_tuning *tunin
     return NULL;
 }
 
-/* A problem stays on one GPU. Only when none is left to start do others help with its search, and
- * its leaders are still compared on one. */
+/* While its own problem waits for the compiler, a lane turns to one that has plenty to time. */
+static tdb_tuning *keep_busy(const supervisor *state, tdb_tuning *own) {
+    const bool waits = !own->has_order && own->plan.task == TDB_TASK_MEASURE;
+    for (size_t position = 0; waits && position < state->open_count; position++) {
+        tdb_tuning *other = state->open[position];
+        if (owner_of(state, other) == NULL && tdb_tuning_has_backlog(other)) {
+            return other;
+        }
+    }
+    return own;
+}
+
+/* A problem has one GPU at a time. Only when none is left to start do others help with its search,
+ * and its leaders are still compared on one. */
 static tdb_tuning *choose_tuning(const supervisor *state, const tdb_lane *lane) {
     if (tdb_lane_is_retired(lane)) {
         return NULL;
     }
     if (lane->tuning != NULL &&
         (owner_of(state, lane->tuning) == lane || lane->tuning->plan.task == TDB_TASK_MEASURE)) {
-        return lane->tuning;
+        return keep_busy(state, lane->tuning);
     }
     tdb_tuning *helped = NULL;
     for (size_t position = 0; position < state->open_count; position++) {

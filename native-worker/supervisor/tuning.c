@@ -4,6 +4,10 @@
 
 #include "search/finals.h"
 
+enum {
+    BACKLOG = 24 /* orders, that repay preparing their problem */
+};
+
 static tdb_order *orders_of(const tdb_tuning *tuning) {
     return TDB_ITEMS(tdb_order, tuning->plan.orders);
 }
@@ -139,6 +143,15 @@ tdb_status tdb_tuning_settle(tdb_tuning *tuning) {
     tuning->can_prepare =
         fixture == TDB_BUILD_READY && !tuning->plan.is_done && !tuning->is_abandoned;
     return TDB_OK;
+}
+
+bool tdb_tuning_has_backlog(const tdb_tuning *tuning) {
+    size_t ready = 0;
+    for (size_t position = tuning->next_order;
+         tuning->has_order && position < order_count(tuning) && ready < BACKLOG; position++) {
+        ready += !tdb_builds_is_pending(tuning->builds, orders_of(tuning)[position]);
+    }
+    return ready == BACKLOG;
 }
 
 tdb_order tdb_tuning_take_order(tdb_tuning *tuning, tdb_task *task) {

@@ -30,6 +30,9 @@ tdb_status tdb_tuning_open(tdb_tuning *tuning, size_t problem, tdb_results *resu
 /* Records the candidates that were rejected, and moves on when the step is done. */
 tdb_status tdb_tuning_settle(tdb_tuning *tuning);
 
+/* Whether many orders could run now. */
+bool tdb_tuning_has_backlog(const tdb_tuning *tuning);
+
 /* Only when it has one. */
 
 tdb_order tdb_tuning_take_order(tdb_tuning *tuning, tdb_task *task);
