@@ -70,6 +70,14 @@ tdb_status tdb_open_sources(tdb_invocation *run, bool with_operands, const tdb_d
                         "no tables are given. Name a checkout or a .tdb file with --db; `tunedb "
                         "import --git rocmlir -o rocmlir.tdb` fetches AMD's");
     }
+    const bool is_bundled = *db != run->default_db && tdb_argument(run, "db") == NULL &&
+                            !(with_operands && run->operands.count > 0);
+    if (is_bundled && tdb_argument(run, "json") == NULL) {
+        tdb_host_tell(
+            run->host,
+            "tunedb: note: with no --db, the bundled database answers. It is of tunedb's own "
+            "kernels; `tunedb import --git rocmlir -o rocmlir.tdb` fetches AMD's tables");
+    }
     return TDB_OK;
 }
 

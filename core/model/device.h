@@ -66,6 +66,9 @@ const tdb_arch *tdb_arch_find(const char *name);
 /* Ignores case, blanks and brand words. NULL for an unknown name. */
 const tdb_product *tdb_product_find(tdb_text name);
 
+/* The device's CU count. One of unknown size is taken for the largest product of its arch. */
+uint32_t tdb_device_likely_cus(const tdb_device *device);
+
 const char *tdb_family_name(const tdb_arch *facts);
 const char *tdb_matrix_unit_name(tdb_matrix_unit unit);
 

@@ -99,6 +99,17 @@ const tdb_product *tdb_product_find(tdb_text name) {
     return NULL;
 }
 
+uint32_t tdb_device_likely_cus(const tdb_device *device) {
+    if (device->cus != 0) {
+        return device->cus;
+    }
+    uint32_t cus = device->facts != NULL ? (uint32_t)device->facts->min_cus : 1;
+    for (const tdb_product *each = products; each < products + TDB_COUNT(products); each++) {
+        cus = tdb_same(each->arch, device->arch) && each->cus > cus ? each->cus : cus;
+    }
+    return cus;
+}
+
 const char *tdb_family_name(const tdb_arch *facts) {
     static const char *const names[] = {"CDNA", "RDNA", "GCN", "NVIDIA"};
     return facts ? names[facts->family] : "other";

@@ -38,15 +38,7 @@ void tdb_instance_init(tdb_instance *instance, const tdb_kernel *kernel, const t
     for (size_t position = 0; position < info->field_count; position++) {
         values[position] = tdb_field_get(problem, info->fields[position]);
     }
-    /* A device of unknown size is taken for the largest product of its arch. */
-    values[TDB_SLOT_CUS] = device->cus != 0 ? device->cus : (uint32_t)device->facts->min_cus;
-    const tdb_product *product = NULL;
-    for (size_t position = 0; device->cus == 0 && (product = tdb_product_at(position));
-         position++) {
-        if (tdb_same(product->arch, device->arch) && product->cus > values[TDB_SLOT_CUS]) {
-            values[TDB_SLOT_CUS] = product->cus;
-        }
-    }
+    values[TDB_SLOT_CUS] = tdb_device_likely_cus(device);
     values[TDB_SLOT_WAVE_SIZE] = device->facts->wave_size;
     values[TDB_SLOT_NVIDIA] = device->facts->family == TDB_FAMILY_NVIDIA;
     values[TDB_SLOT_TYPE_BYTES] = tdb_element_bytes(tdb_element_in(TDB_ELEMENT_OF_INPUT, problem));

@@ -56,20 +56,19 @@ __device__ inline Input *stage_of_b(int stage) {
 __device__ __forceinline__ void multiply_stage(WaveSums &sums, int stage) {
     const unsigned lane = threadIdx.x % TDB_WAVE_SIZE;
     const unsigned wave = threadIdx.x / TDB_WAVE_SIZE;
-    const Input *a = stage_of_a(stage) + TileA::offset(wave / WAVES_N * WAVE_M, 0) +
-                     Unit::lane_offset<TileA, true>(lane);
-    const Input *b = stage_of_b(stage) + TileB::offset(wave % WAVES_N * WAVE_N, 0) +
-                     Unit::lane_offset<TileB, false>(lane);
+    const int own_a = Unit::lane_offset<TileA, true>(lane, wave / WAVES_N * WAVE_M);
+    const int own_b = Unit::lane_offset<TileB, false>(lane, wave % WAVES_N * WAVE_N);
 #pragma unroll Unit::UNROLL
     for (int k = 0; k < TILE_K; k += Unit::DEPTH) {
         Unit::Fragment columns[FRAGMENTS_N];
 #pragma unroll
         for (int j = 0; j < FRAGMENTS_N; j++) {
-            columns[j] = Unit::load<TileB, false>(b + TileB::offset(16 * j, k));
+            columns[j] = Unit::load<TileB, false>(stage_of_b(stage), own_b, 16 * j, k);
         }
 #pragma unroll
         for (int i = 0; i < FRAGMENTS_M; i++) {
-            const Unit::Fragment rows = Unit::load<TileA, true>(a + TileA::offset(16 * i, k));
+            const Unit::Fragment rows =
+                Unit::load<TileA, true>(stage_of_a(stage), own_a, 16 * i, k);
 #pragma unroll
             for (int j = 0; j < FRAGMENTS_N; j++) {
                 Unit::multiply(sums[i][j], rows, columns[j]);

@@ -11,8 +11,7 @@ template <int ROWS, bool IS_K_MAJOR, bool ALIGNED> struct Tile {
     static constexpr int CHUNK = 16 / sizeof(Input);
     static constexpr int LINES = K_MAJOR ? ROWS : TILE_K;
     static constexpr int CHUNKS_PER_LINE = (K_MAJOR ? TILE_K : ROWS) / CHUNK;
-    // The extra chunk spreads a column over all banks.
-    static constexpr int PITCH = (CHUNKS_PER_LINE + 1) * CHUNK;
+    static constexpr int PITCH = CHUNKS_PER_LINE * CHUNK;
     static constexpr int SIZE = LINES * PITCH;
     static constexpr int LINES_PER_PASS = THREADS / CHUNKS_PER_LINE;
     static constexpr int PASSES = (LINES + LINES_PER_PASS - 1) / LINES_PER_PASS;
@@ -22,6 +21,7 @@ template <int ROWS, bool IS_K_MAJOR, bool ALIGNED> struct Tile {
     static constexpr bool ASYNC = false;
 #endif
     static_assert(THREADS % CHUNKS_PER_LINE == 0, "a pass must cover whole lines");
+    static_assert((SIZE & (SIZE - 1)) == 0, "shuffling needs powers of two");
 
     typedef Pack<unsigned, 4> Chunk;
 
@@ -39,8 +39,21 @@ template <int ROWS, bool IS_K_MAJOR, bool ALIGNED> struct Tile {
         next = operand + (long long)line * line_length + place;
     }
 
+    // Each line has its chunks in another order, so that a column is spread over all banks.
+    __device__ static int shuffled(unsigned line, unsigned place) {
+        constexpr unsigned ORDERS = CHUNKS_PER_LINE < 8 ? CHUNKS_PER_LINE : 8;
+        return line * PITCH + (place ^ line % 8 / (8 / ORDERS) * CHUNK);
+    }
+
     __device__ static int offset(int row, int k) {
-        return K_MAJOR ? row * PITCH + k : k * PITCH + row;
+        return K_MAJOR ? shuffled(row, k) : shuffled(k, row);
+    }
+
+    // The element at the sum of two positions that have no bit in common, from their offsets. Most
+    // of a constant `step` ends up in the instruction.
+    template <class T> __device__ static T *at(T *stage, int own, int step) {
+        constexpr int SHUFFLED_BITS = 7 * CHUNK;
+        return &stage[own ^ (step & SHUFFLED_BITS)] + (step & ~SHUFFLED_BITS);
     }
 
     __device__ static int own_line(int pass) {
@@ -71,7 +84,7 @@ template <int ROWS, bool IS_K_MAJOR, bool ALIGNED> struct Tile {
     }
 
     __device__ static Input *own_chunk(Input *stage, int pass) {
-        return stage + (own_line(0) * PITCH + own_place()) + pass * LINES_PER_PASS * PITCH;
+        return at(stage, shuffled(own_line(0), own_place()), shuffled(pass * LINES_PER_PASS, 0));
     }
 
     // Starts to bring the next tile to `stage`. Without async copies it gets as far as registers,

@@ -1,12 +1,12 @@
-// How one wave multiplies a fragment of 16 rows of A by one of 16 columns of B. Each `Unit` has:
+// How one wave multiplies a fragment of 16 rows of A by one of 16 columns of B, which count as rows
+// too. Each `Unit` has:
 //
-//   DEPTH, UNROLL      the K of one step, and how many steps to unroll
-//   Fragment, Sums     a lane's share of an operand, and of the 16x16 result
-//   lane_offset        from a fragment's corner in LDS to a lane's share. B's columns count as rows
-//   load               takes the share that starts there
-//   multiply           adds one step's product
-//   row, column        where element `element` of a lane's sums lies in the result. The lane's part
-//                      and the element's add up
+// - DEPTH and UNROLL: the K of one step, and how many steps to unroll.
+// - Fragment and Sums: a lane's share of an operand, and of the 16x16 result.
+// - lane_offset: where a lane's share starts, in the fragment at `row`.
+// - load: takes that share, but `row` rows and `k` further on.
+// - multiply: adds one step's product.
+// - row and column: where a sum lies in the result. The lane's part and the element's add up.
 #include "ptx.hip"
 
 typedef TDB_TYPE Input;
@@ -16,17 +16,17 @@ template <class T, int COUNT> struct alignas(sizeof(T) * COUNT < 16 ? sizeof(T) 
     T items[COUNT];
 };
 
-// COUNT elements of one row.
-template <class Tile, int COUNT> __device__ inline Pack<Input, COUNT> load_run(const Input *first) {
-    if (Tile::K_MAJOR) {
-        return *(const Pack<Input, COUNT> *)first;
-    }
-    Pack<Input, COUNT> run;
+// COUNT elements of one row, in pieces that lie together in LDS.
+template <class Tile, int COUNT>
+__device__ inline Pack<Input, COUNT> load_run(const Input *stage, int own, int row, int k) {
+    constexpr int PIECE = !Tile::K_MAJOR ? 1 : COUNT < Tile::CHUNK ? COUNT : Tile::CHUNK;
+    Pack<Pack<Input, PIECE>, COUNT / PIECE> run;
 #pragma unroll
-    for (int element = 0; element < COUNT; element++) {
-        run.items[element] = first[Tile::offset(0, element)];
+    for (int piece = 0; piece < COUNT / PIECE; piece++) {
+        const int step = Tile::offset(row, k + piece * PIECE);
+        run.items[piece] = *(const Pack<Input, PIECE> *)Tile::at(stage, own, step);
     }
-    return run;
+    return tdb_bit_cast<Pack<Input, COUNT>>(run);
 }
 
 #define VECTOR(T, COUNT) T __attribute__((vector_size(sizeof(T) * COUNT)))
@@ -93,12 +93,13 @@ struct Unit {
     typedef Operand Fragment;
     typedef VECTOR(Sum, SUMS_PER_LANE) Sums;
 
-    template <class Tile, bool IS_A> __device__ static int lane_offset(unsigned lane) {
-        return Tile::offset(lane % 16, RDNA3 ? 0 : lane / 16 * RUN);
+    template <class Tile, bool IS_A> __device__ static int lane_offset(unsigned lane, int row) {
+        return Tile::offset(row + lane % 16, RDNA3 ? 0 : lane / 16 * RUN);
     }
 
-    template <class Tile, bool IS_A> __device__ static Fragment load(const Input *own) {
-        return tdb_bit_cast<Fragment>(load_run<Tile, RUN>(own));
+    template <class Tile, bool IS_A>
+    __device__ static Fragment load(const Input *stage, int own, int row, int k) {
+        return tdb_bit_cast<Fragment>(load_run<Tile, RUN>(stage, own, row, k));
     }
 
     __device__ static void multiply(Sums &sums, const Fragment &a, const Fragment &b) {
@@ -123,27 +124,34 @@ struct Unit {
     typedef Pack<unsigned, 4> Fragment;
     typedef Sum Sums[SUMS_PER_LANE];
 
-    template <class Tile, bool IS_A> __device__ static int quarter_offset(unsigned word) {
-        return Tile::offset((IS_A ? word % 2 : word / 2) * 8,
-                            (IS_A ? word / 2 : word % 2) * DEPTH / 2);
+    template <bool IS_A> __device__ static int quarter_row(unsigned word) {
+        return (IS_A ? word % 2 : word / 2) * 8;
     }
 
-    template <class Tile, bool IS_A> __device__ static int lane_offset(unsigned lane) {
-        if (Tile::K_MAJOR || sizeof(Input) == 2) {
-            return quarter_offset<Tile, IS_A>(lane / 8) + lane % 8 * Tile::PITCH;
+    template <bool IS_A> __device__ static int quarter_k(unsigned word) {
+        return (IS_A ? word / 2 : word % 2) * DEPTH / 2;
+    }
+
+    template <class Tile, bool IS_A> __device__ static int lane_offset(unsigned lane, int row) {
+        if (!Tile::K_MAJOR && sizeof(Input) == 1) {
+            return Tile::offset(row + lane / 4, lane % 4 * 4);
         }
-        return Tile::offset(lane / 4, lane % 4 * 4);
+        return Tile::offset(row + quarter_row<IS_A>(lane / 8) + (Tile::K_MAJOR ? lane % 8 : 0),
+                            quarter_k<IS_A>(lane / 8) + (Tile::K_MAJOR ? 0 : lane % 8));
     }
 
-    template <class Tile, bool IS_A> __device__ static Fragment load(const Input *own) {
+    // ldmatrix cannot transpose single bytes.
+    template <class Tile, bool IS_A>
+    __device__ static Fragment load(const Input *stage, int own, int row, int k) {
         Fragment fragment;
         if constexpr (Tile::K_MAJOR || sizeof(Input) == 2) {
-            tdb_load_matrices<!Tile::K_MAJOR>(fragment.items, own);
+            tdb_load_matrices<!Tile::K_MAJOR>(fragment.items,
+                                              Tile::at(stage, own, Tile::offset(row, k)));
         } else {
 #pragma unroll
             for (int word = 0; word < 4; word++) {
-                fragment.items[word] = tdb_bit_cast<unsigned>(
-                    load_run<Tile, 4 / sizeof(Input)>(own + quarter_offset<Tile, IS_A>(word)));
+                fragment.items[word] = tdb_bit_cast<unsigned>(load_run<Tile, 4 / sizeof(Input)>(
+                    stage, own, row + quarter_row<IS_A>(word), k + quarter_k<IS_A>(word)));
             }
         }
         return fragment;
@@ -164,30 +172,48 @@ struct Unit {
 };
 
 #else
-// Plain arithmetic: a lane has one or two rows of four columns.
+// Plain arithmetic: a lane has one or two rows of four columns. Its columns are neighbours only
+// where they are neighbours in LDS, as lanes would otherwise meet in the same banks.
 struct Unit {
-    static constexpr int DEPTH = 1;
-    static constexpr int UNROLL = 4;
-    typedef Pack<Sum, 4> Fragment;
+    static constexpr int DEPTH = 4;
+    static constexpr int UNROLL = 1;
+    typedef Pack<Pack<Input, DEPTH>, 4> Fragment;
     typedef Sum Sums[SUMS_PER_LANE];
 
-    template <class Tile, bool IS_A> __device__ static int lane_offset(unsigned lane) {
-        return Tile::offset(IS_A ? row(lane, 0) : column(lane, 0), 0);
+    template <class Tile, bool IS_A> __device__ static int lane_offset(unsigned lane, int first) {
+        return Tile::offset(first + (IS_A ? row(lane, 0) : column(lane, 0)), 0);
     }
 
-    template <class Tile, bool IS_A> __device__ static Fragment load(const Input *own) {
+    template <class Tile, bool IS_A>
+    __device__ static Fragment load(const Input *stage, int own, int first, int k) {
         Fragment fragment = {};
+        if constexpr (!IS_A && !Tile::K_MAJOR) {
+#pragma unroll
+            for (int step = 0; step < DEPTH; step++) {
+                const Pack<Input, 4> line =
+                    *(const Pack<Input, 4> *)Tile::at(stage, own, Tile::offset(first, k + step));
+#pragma unroll
+                for (int item = 0; item < 4; item++) {
+                    fragment.items[item].items[step] = line.items[item];
+                }
+            }
+            return fragment;
+        }
 #pragma unroll
         for (int item = 0; item < (IS_A ? SUMS_PER_LANE / 4 : 4); item++) {
-            fragment.items[item] = tdb_widen(own[Tile::offset(IS_A ? 8 * item : item, 0)]);
+            const int step = IS_A ? row(0, 4 * item) : column(0, item);
+            fragment.items[item] = load_run<Tile, DEPTH>(stage, own, first + step, k);
         }
         return fragment;
     }
 
     __device__ static void multiply(Sums &sums, const Fragment &a, const Fragment &b) {
 #pragma unroll
-        for (int element = 0; element < SUMS_PER_LANE; element++) {
-            sums[element] += a.items[element / 4] * b.items[element % 4];
+        for (int each = 0; each < DEPTH * SUMS_PER_LANE; each++) {
+            const int k = each / SUMS_PER_LANE;
+            const int element = each % SUMS_PER_LANE;
+            sums[element] +=
+                tdb_widen(a.items[element / 4].items[k]) * tdb_widen(b.items[element % 4].items[k]);
         }
     }
 
@@ -196,7 +222,7 @@ struct Unit {
     }
 
     __device__ static int column(int lane, int element) {
-        return lane % 4 * 4 + element % 4;
+        return TRANS_B ? lane % 4 + element % 4 * 4 : lane % 4 * 4 + element % 4;
     }
 };
 #endif

@@ -64,10 +64,9 @@ void tdb_progress_show(tdb_progress *progress, const tdb_results *results) {
     const double left = (double)(count - progress->finished) - progress->partial;
     const uint64_t rows = tdb_results_new_rows(results);
     tdb_buffer text = {0};
-    tdb_buffer_format(&text, "%zu of %zu problems, %" PRIu64 " %s (%" PRIu64 " not ok), ",
-                      progress->finished, count, rows,
-                      results->job->dry_run ? "candidates" : "rows",
-                      rows - results->new_rows[TDB_RAN_OK]);
+    tdb_buffer_format(&text, "%zu of %zu problems, %" PRIu64 " %s%s (%" PRIu64 " not ok), ",
+                      progress->finished, count, rows, results->job->dry_run ? "candidate" : "row",
+                      tdb_plural(rows), rows - results->new_rows[TDB_RAN_OK]);
     if (done > 0) {
         tdb_buffer_add_string(&text, "about ");
         tdb_write_duration((progress->shown_at - progress->start) * left / done, &text);

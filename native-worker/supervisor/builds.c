@@ -113,6 +113,15 @@ static void take_report(tdb_builds *builds, uint32_t number, const tdb_report *r
     }
 }
 
+void tdb_builds_collect(tdb_builds *builds) {
+    for (size_t position = 0; position < builds->job->compile_jobs; position++) {
+        tdb_report report;
+        if (tdb_helper_collect(&builds->helpers[position], &report)) {
+            take_report(builds, builds->assigned[position], &report);
+        }
+    }
+}
+
 static uint32_t take_most_urgent(tdb_builds *builds) {
     uint32_t *waiting = TDB_ITEMS(uint32_t, builds->waiting);
     const size_t count = TDB_ITEM_COUNT(uint32_t, builds->waiting);
@@ -135,10 +144,7 @@ tdb_status tdb_builds_work(tdb_builds *builds) {
         job->timeout_s > MIN_COMPILE_TIMEOUT_S ? job->timeout_s : MIN_COMPILE_TIMEOUT_S;
     for (size_t position = 0; job->compiler != NULL && position < job->compile_jobs; position++) {
         tdb_helper *helper = &builds->helpers[position];
-        tdb_report report;
-        if (tdb_helper_collect(helper, &report)) {
-            take_report(builds, builds->assigned[position], &report);
-        }
+
         if (!helper->is_busy && builds->waiting.size > 0) {
             builds->assigned[position] = take_most_urgent(builds);
             TDB_TRY(tdb_helper_assign(helper, job, tdb_compiler_perform,

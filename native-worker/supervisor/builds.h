@@ -30,7 +30,10 @@ bool tdb_builds_is_pending(const tdb_builds *builds, tdb_order order);
 tdb_readiness tdb_builds_screen(const tdb_builds *builds, const tdb_plan *plan, tdb_order order,
                                 tdb_outcome *outcome);
 
-/* Takes in what has been compiled, and keeps the pool busy. */
+/* Takes in what has been compiled. */
+void tdb_builds_collect(tdb_builds *builds);
+
+/* Keeps the pool busy. */
 tdb_status tdb_builds_work(tdb_builds *builds);
 
 /* Adds the pool's helpers to a list, and gives how many. */

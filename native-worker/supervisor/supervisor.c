@@ -172,7 +172,7 @@ static tdb_status collect(supervisor *state) {
     for (size_t lane = 0; lane < state->lane_count; lane++) {
         TDB_TRY(tdb_lane_collect(&state->lanes[lane], state->job));
     }
-    TDB_TRY(tdb_builds_work(&state->builds));
+    tdb_builds_collect(&state->builds);
     TDB_TRY(settle_all(state));
     return tdb_results_flush(&state->results, false);
 }

@@ -94,8 +94,8 @@ static const tdb_step_wording wordings[TDB_BEST_STEP_END - TDB_BEST_FIRST_STEP] 
                           "The candidates are {n0} of the {n1} config{s1} of its set cover.", NULL},
     AT(TDB_BEST_STARTING_LIST) =
         {"pick",
-         "It is a starting list that was never timed. Its order is kept, but configs whose tiles "
-         "take over a quarter more work than the tightest come last.",
+         "It is a starting list that was never timed. Its order is kept, but configs that lose "
+         "over a quarter more than others to padding and idle CUs come last.",
          NULL},
 };
 

@@ -95,7 +95,7 @@ static tdb_status add_config(list_reader *reader, tdb_text line) {
     }
     tdb_config_view view;
     tdb_custom_tools.describe_config(NULL, config, &view);
-    const int64_t sizes[] = {view.tiling.m, view.tiling.n, view.tiling.k};
+    const int64_t sizes[] = {view.tiling.m, view.tiling.n, view.tiling.k, view.tiling.split};
     for (size_t axis = 0; axis < TDB_COUNT(sizes); axis++) {
         tdb_buffer_add_u32(&reader->tiles.contents,
                            tdb_is_tile_size(sizes[axis]) ? (uint32_t)sizes[axis] : 0);
