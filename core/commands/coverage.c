@@ -36,6 +36,8 @@ static void write_cell_text(const tdb_coverage *coverage, size_t row, size_t col
     if (cell->state == TDB_CELL_BORROWED) {
         describe_lender(&coverage->devices[row], &coverage->columns[column], cell->table, text);
         tdb_page_cell(page, styles[cell->state], "<%s", tdb_buffer_string(text));
+    } else if (cell->state == TDB_CELL_OWN && cell->evidence == TDB_EVIDENCE_UNMEASURED) {
+        tdb_page_cell(page, TDB_DOUBTFUL, "%s", tdb_evidence_name(cell->evidence));
     } else {
         tdb_page_cell(page, styles[cell->state], "%s", tdb_cell_state_name(cell->state));
     }

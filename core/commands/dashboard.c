@@ -34,6 +34,7 @@ static tdb_status fill_template(tdb_invocation *run, tdb_text empty_page, tdb_bu
     TDB_TRY(tdb_open_any_sources(run, true, &db));
     const size_t head_length = element + strlen(database_element);
     tdb_buffer_add(page, empty_page.start, head_length);
+    tdb_buffer_add_string(page, tdb_uses_bundled(run, true) ? "bundled:" : "");
     if (db != NULL) {
         tdb_escape_base64(page, db->file.bytes, db->file.size);
     }

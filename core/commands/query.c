@@ -63,6 +63,11 @@ tdb_status tdb_open_any_sources(tdb_invocation *run, bool with_operands, const t
     return TDB_OK;
 }
 
+bool tdb_uses_bundled(const tdb_invocation *run, bool with_operands) {
+    return run->sources.db != NULL && tdb_argument(run, "db") == NULL &&
+           !(with_operands && run->operands.count > 0);
+}
+
 tdb_status tdb_open_sources(tdb_invocation *run, bool with_operands, const tdb_db **db) {
     TDB_TRY(tdb_open_any_sources(run, with_operands, db));
     if (*db == NULL) {
@@ -70,9 +75,7 @@ tdb_status tdb_open_sources(tdb_invocation *run, bool with_operands, const tdb_d
                         "no tables are given. Name a checkout or a .tdb file with --db; `tunedb "
                         "import --git rocmlir -o rocmlir.tdb` fetches AMD's");
     }
-    const bool is_bundled = *db != run->default_db && tdb_argument(run, "db") == NULL &&
-                            !(with_operands && run->operands.count > 0);
-    if (is_bundled && tdb_argument(run, "json") == NULL) {
+    if (tdb_uses_bundled(run, with_operands) && tdb_argument(run, "json") == NULL) {
         tdb_host_tell(
             run->host,
             "tunedb: note: with no --db, the bundled database answers. It is of tunedb's own "

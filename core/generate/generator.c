@@ -38,7 +38,9 @@ static tdb_status find_seed(const tdb_generator *generator, const tdb_group *gro
     }
     for (size_t position = 0; position < tdb_table_count(generator->base); position++) {
         const tdb_table_info *table = tdb_table_at(generator->base, position);
-        if (tdb_table_compare(table, &group->info) == 0) {
+        /* Measurements replace a starting list, rather than grow from it. */
+        if (tdb_table_compare(table, &group->info) == 0 &&
+            tdb_table_is_measured(tdb_table_of(table))) {
             tdb_measured measured;
             TDB_TRY(tdb_measured_open(tdb_table_of(table), &measured, generator->error));
             *seed = (tdb_seed){measured.table, measured.list_length};

@@ -122,8 +122,16 @@ tdb_status tdb_choose_or_assume_gpus(tdb_job *job) {
     static tdb_survey survey;
     const tdb_status status =
         tdb_choose_gpus(job, &survey, "Name the device with --gpu, or with --arch and --cus");
-    return status == TDB_ERROR_IO && tdb_names_device(job->run) ? tdb_assume_device(job, NULL)
-                                                                : status;
+    if (status != TDB_ERROR_IO || !tdb_names_device(job->run)) {
+        return status;
+    }
+    if (survey.gpu_count > 0 && !job->dry_run) {
+        tdb_host_tell(job->run->host,
+                      "tunedb: warning: rows get the device that the options name, although the "
+                      "first GPU here is a %s with %" PRIu32 " CUs",
+                      survey.gpus[0].arch, survey.gpus[0].cus);
+    }
+    return tdb_assume_device(job, NULL);
 }
 
 /* The entry of a list of visible devices that `name` numbers, or `name` without such a list. */

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/wait.h>
 
 #include "backends/backend.h"
 #include "backends/devices.h"
@@ -103,6 +104,9 @@ static void perform(const tdb_job *job, const tdb_task *task, int channel, tdb_r
     const tdb_ending ending =
         tdb_pipeline_run(&(tdb_pipeline){{shell}, .visit = keep_last_word, .state = word});
     judge(problem, tdb_text_of(word), &ending, report);
+    /* What the command left in the background has fallen to this process. */
+    while (waitpid(-1, NULL, WNOHANG) > 0) {
+    }
 }
 
 const tdb_backend tdb_exec_backend = {

@@ -8,7 +8,8 @@
 #include "job/task.h"
 
 #define TDB_MAX_MODULES 512
-#define TDB_GUARD_BYTES 256 /* after each output, which a kernel must leave alone */
+#define TDB_HELPER_THREADS 256 /* in a block of the harness or the reference */
+#define TDB_GUARD_BYTES 256    /* after each output, which a kernel must leave alone */
 
 /* An input or output has many copies, so that no launch finds its data in the cache. */
 typedef struct {
@@ -22,6 +23,7 @@ typedef struct {
 typedef struct {
     uint64_t key;
     tdb_module module;
+    tdb_buffer object; /* HIP may go on reading it while it is loaded */
 } tdb_loaded_module;
 
 /* One kernel, ready to launch. */
@@ -43,7 +45,7 @@ typedef struct {
     size_t module_count;
 
     const tdb_problem *problem;
-    tdb_module fixture;
+    tdb_loaded_module fixture;
     tdb_function fill, compare, hold;
     tdb_device_buffer buffers[2 * TDB_MAX_ARGUMENTS];
     size_t copy_count;
@@ -66,7 +68,21 @@ tdb_status tdb_bench_prepare(tdb_bench *bench, const tdb_problem *problem, tdb_e
 tdb_status tdb_bench_measure(tdb_bench *bench, const tdb_task *task, tdb_report *report,
                              tdb_error *error);
 
-/* Loads a config's kernel, and zeroes its scratch. */
+/* The rest is for the bench's own files. */
+
+tdb_status tdb_bench_find_module(tdb_bench *bench, const tdb_instance *instance, tdb_module *module,
+                                 tdb_error *error);
+tdb_status tdb_bench_load_fixture(tdb_bench *bench, const tdb_instance *instance, tdb_error *error);
+
+/* Releases what `memory` holds first. */
+tdb_status tdb_bench_allocate(const tdb_bench *bench, char **memory, size_t size, tdb_error *error);
+
+size_t tdb_argument_bytes(const tdb_instance *instance, const tdb_kernel_argument *argument);
+
+/* Works out the call's values, and zeroes its scratch. */
+tdb_status tdb_bench_bind(tdb_bench *bench, tdb_call *call, tdb_error *error);
+
+/* Loads a config's kernel, and binds it. */
 tdb_status tdb_bench_set_up(tdb_bench *bench, const char *config, tdb_call *call, tdb_error *error);
 
 /* Queues a launch on the next copy of the buffers. */

@@ -72,11 +72,11 @@ static tdb_status take_samples(tdb_bench *bench, tdb_call *call, double launch_n
     /* The checked launch has warmed a long kernel up. A short one also needs a running start. */
     TDB_TRY(batch > 1 ? tdb_bench_launch(bench, call, error) : TDB_OK);
     TDB_HIP_TRY(bench, record_event(bench->events[0], NULL), "timing");
-    for (size_t launch = 1; launch <= count * batch; launch++) {
-        TDB_TRY(tdb_bench_launch(bench, call, error));
-        if (launch % batch == 0) {
-            TDB_HIP_TRY(bench, record_event(bench->events[launch / batch], NULL), "timing");
+    for (size_t sample = 0; sample < count; sample++) {
+        for (size_t launch = 0; launch < batch; launch++) {
+            TDB_TRY(tdb_bench_launch(bench, call, error));
         }
+        TDB_HIP_TRY(bench, record_event(bench->events[sample + 1], NULL), "timing");
     }
     const double enqueue_ns = (tdb_now() - start) * 1e9 / (double)calls;
     bench->enqueue_ns += ((enqueue_ns < 100e3 ? enqueue_ns : 100e3) - bench->enqueue_ns) / 8;

@@ -27,7 +27,7 @@ struct tdb_compiler {
 };
 
 /* For the job's kernel and device. */
-tdb_status tdb_compiler_open(tdb_job *job, tdb_compiler_kind kind, const tdb_compiler **compiler);
+tdb_status tdb_compiler_open(tdb_job *job, tdb_compiler_kind kind, const tdb_compiler **opened);
 
 /* Instances with equal keys share a code object. The fixture has the reference and the harness. */
 uint64_t tdb_compiler_key(const tdb_compiler *compiler, const tdb_instance *instance, bool fixture);

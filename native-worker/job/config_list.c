@@ -115,7 +115,11 @@ static tdb_status add_config(list_reader *reader, tdb_text line, tdb_error *erro
 static tdb_status read_line(void *state, const tdb_line *line) {
     list_reader *reader = state;
     const tdb_text text = tdb_text_trim(line->text);
-    if (tdb_is_empty_row(text) || tdb_text_starts_with(text, "#")) {
+    /* In a table, #N/A and its kin are a spreadsheet's errors. */
+    const bool is_comment =
+        tdb_text_starts_with(text, "#") &&
+        (reader->separator == 0 || text.length == 1 || tdb_lower(text.start[1]) == text.start[1]);
+    if (tdb_is_empty_row(text) || is_comment) {
         return TDB_OK;
     }
     const bool may_be_title = reader->separator == 0 && reader->line_count < MAX_TITLE_LINES;

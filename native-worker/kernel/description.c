@@ -1,4 +1,7 @@
 /* Reads a .kernel file. */
+#include <inttypes.h>
+#include <stdio.h>
+
 #include "kernel/kernel.h"
 #include "kernel/source.h"
 #include "support/hash.h"
@@ -14,6 +17,7 @@ typedef struct {
     tdb_kernel *kernel;
     bool has_formulas;
     int64_t point_count;
+    size_t config_bytes; /* of the longest config */
     tdb_buffer hashed;
 } description;
 
@@ -188,6 +192,13 @@ static tdb_status read_parameter(description *reader, tdb_text rest, int variant
     if (parameter->value_count == 0) {
         return FAIL(reader, "the parameter has no values");
     }
+    int digits = 0;
+    for (size_t position = 0; position < parameter->value_count; position++) {
+        const int length = snprintf(NULL, 0, "%" PRId64, parameter->values[position]);
+        digits = length > digits ? length : digits;
+    }
+    reader->config_bytes += strlen(parameter->name) + strlen("=,") + (size_t)digits;
+    TDB_TRY(need_room(reader, reader->config_bytes - 2, TDB_CONFIG_SIZE - 1, "bytes in a config"));
     reader->point_count *= (int64_t)parameter->value_count;
     return need_room(reader, (size_t)reader->point_count - 1, TDB_MAX_POINTS,
                      "combinations of values");

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "model/gemm_shape.h"
+#include "workloads/values.h"
 
 enum {
     MAX_BLOCK_THREADS = 1024,
@@ -48,7 +49,7 @@ void tdb_instance_init(tdb_instance *instance, const tdb_kernel *kernel, const t
 }
 
 static tdb_text take_token(tdb_text *rest) {
-    static const char separators[] = " \t,;=";
+    static const char separators[] = " \t,;=\"";
     while (rest->length > 0 && strchr(separators, rest->start[0]) != NULL) {
         *rest = tdb_text_from(*rest, 1);
     }
@@ -77,9 +78,13 @@ tdb_status tdb_instance_read_config(tdb_instance *instance, tdb_text config, tdb
                             kernel->parameters[0].fallback);
         }
         int64_t *value = &instance->values[TDB_SLOT_PARAMETERS + position];
-        if (!tdb_text_to_integer(take_token(&config), value) || (given >> position & 1) != 0) {
-            return TDB_FAIL(error, TDB_ERROR_INPUT, "%.*s must be given one whole number",
-                            TDB_SHOWN(name));
+        const tdb_text number = take_token(&config);
+        if (!tdb_parse_whole_number(number, value)) {
+            return TDB_FAIL(error, TDB_ERROR_INPUT, "%.*s must be a whole number, not '%.*s'",
+                            TDB_SHOWN(name), TDB_SHOWN(number));
+        }
+        if ((given >> position & 1) != 0) {
+            return TDB_FAIL(error, TDB_ERROR_INPUT, "%.*s is given twice", TDB_SHOWN(name));
         }
         given |= 1U << position;
     }

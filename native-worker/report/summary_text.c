@@ -86,6 +86,7 @@ void tdb_summary_write_text(const tdb_summary *summary, const tdb_results *resul
     tdb_page page = {.out = &job->run->out, .colour = job->run->host->colour};
     size_t finished = 0;
     bool has_failures = false;
+    bool lacks_pick = false;
     tdb_page_headings(&page, job->dry_run ? "problem|>removed|>pruned|>failed|>to time"
                                           : "problem|>failed|>timed|>TFLOP/s|>over pick|winner");
     for (size_t number = 0; number < TDB_ITEM_COUNT(tdb_summary_entry, summary->entries);
@@ -93,6 +94,7 @@ void tdb_summary_write_text(const tdb_summary *summary, const tdb_results *resul
         const tdb_summary_entry *entry = &entries[number];
         finished += entry->is_finished;
         has_failures |= count_failures(entry) > 0;
+        lacks_pick |= entry->winner != NULL && entry->pick == NULL;
         if (entry->is_finished || entry->trouble != NULL || entry->statuses[TDB_RAN_OK] > 0) {
             write_row(job, entry, &page);
         }
@@ -110,6 +112,11 @@ void tdb_summary_write_text(const tdb_summary *summary, const tdb_results *resul
     if (!job->dry_run && has_failures) {
         tdb_buffer_add_string(page.out, "The Note column says why a candidate failed. --retry runs "
                                         "failed ones again.\n");
+    }
+    if (lacks_pick && job->backend->sweeps && tdb_argument(job->run, "db") == NULL) {
+        tdb_buffer_format(page.out,
+                          "To see the gain over %s's own pick, give its checkout with --db.\n",
+                          job->library->title);
     }
     if (summary->stop != NULL) {
         tdb_buffer_format(

@@ -7,8 +7,8 @@
 enum {
     MAX_DRAWS_PER_TILE = 50,
     DRAWN_SHARE = 3, /* phase 1 takes one in this many of a tile's representatives */
-    LEADING_TILES = 2,
-    LEADING_FAMILIES = 3,
+    LEADING_TILES = 4,
+    LEADING_FAMILIES = 8,
 };
 
 typedef struct {

@@ -125,6 +125,12 @@ test("a pasted line fills the form, and options apply", async (context) => {
 test("files and folders are dropped, chosen and removed", async (context) => {
   const page = await open(context, writePage());
   const own = (arch) => page.getByRole("link", { name: `${arch} gemm f16: own` });
+  await page.getByRole("link", { name: "gfx942 gemm f16: own, unmeasured" }).waitFor();
+  await page.getByText("These tables are for tunedb's own kernels").waitFor();
+  await drop(page, "checkout");
+  await own("gfx1103").waitFor();
+  assert.equal(await page.getByLabel("Remove Bundled database").count(), 0);
+  await page.getByLabel("Remove checkout").click();
   await page.getByText("Drop tuning tables here").waitFor();
   await drop(page, "checkout");
   await own("gfx1103").waitFor();

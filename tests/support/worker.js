@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ROOT, run, scratch } from "./programs.js";
 
-export const WORKER = join(ROOT, "build/bin/tunedb-worker");
+export const WORKER = process.env.TUNEDB_WORKER ?? join(ROOT, "build/bin/tunedb-worker");
 export const CACHE = join(scratch(), "tunedb");
 export const GEMM = "gemm f16 m=64 n=64 k=64";
 

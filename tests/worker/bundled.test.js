@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gunzipSync } from "node:zlib";
-import { BUILDS, NATIVE, picks, ROOT, run, scratch } from "../support/programs.js";
+import { BUILDS, generate, NATIVE, picks, ROOT, run, scratch } from "../support/programs.js";
 import { GEMM, refuse, tune, WORKER } from "../support/worker.js";
 
 const MEASUREMENTS = join(ROOT, "db/measurements/gemm-h200.debug.gz");
@@ -107,6 +107,16 @@ test("starting lists are a source like any other", () => {
     ask("# tunedb starting lists\n[gfx942 f16]\n").stderr,
     /lists.txt:2: a heading names/,
   );
+});
+
+test("measurements take the place of a starting list", () => {
+  const header = "DataType\tChip\tnumCU\tM\tN\tK\tKernel\tPerfConfig\tTFlops\n";
+  for (const cus of ["", "304"]) {
+    const files = { "a.debug": `${header}f16\tgfx942\t${cus}\t64\t64\t64\tgemm\tstages=1\t1.5\n` };
+    const { path } = generate(files, "--base", join(ROOT, "db/starting-lists.txt"));
+    const [answer] = picks(NATIVE, ["--db", path, "--gpu", "mi300x", GEMM]);
+    assert.deepEqual([answer.pick, answer.evidence], ["stages=1", "measured"]);
+  }
 });
 
 test("replay takes upstream's files, and says what they lack", () => {

@@ -148,7 +148,8 @@ test("lists of configs are read as people and spreadsheets write them", () => {
     "PerfConfig\nsize=1,depth=10\nsize=2,depth=20\n",
     '"size=1,depth=10";;\r"size=2,depth=20";;\r',
     "Title;;\nDepth;Size;remark\n10;1;x\n20;;y\n",
-    "size\tdepth\n1\t10\n2\t20\n",
+    "size\tdepth\n1.0\t1.0E+01\n2\t20\n",
+    '"size=1","depth=10"\n"size=2","depth=20"\n',
   ]) {
     const cwd = scratch({ "k.kernel": SIZES, "c.txt": list });
     const { rows } = tune(cwd, exec(SUM, "--kernel", "k.kernel", "--configs", "c.txt", GEMM));
@@ -161,7 +162,12 @@ test("lists of configs are read as people and spreadsheets write them", () => {
   const command = exec(SUM, "--kernel", "k.kernel", "--configs", "c.txt", GEMM);
   const withList = (list) => scratch({ "k.kernel": SIZES, "c.txt": list });
   worker.refuse(withList("size=1\nwidth=2\n"), command, /c.txt:2: .* no parameter 'width'/);
-  worker.refuse(withList("size=1,size=2\n"), command, /c.txt:1: size must be given one whole/);
+  worker.refuse(withList("size=1,size=2\n"), command, /c.txt:1: size is given twice/);
+  worker.refuse(
+    withList("size,depth\n# fine\n#N/A,10\n"),
+    command,
+    /c.txt:3: size must be a whole/,
+  );
   worker.refuse(withList("\n"), command, /c.txt: the file has no config/);
   assert.equal(tune(withList("size=9\nsize=1"), command).rows[0].Note, "undeclared-value");
 });

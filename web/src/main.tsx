@@ -4,14 +4,16 @@ import { call } from "./engine/client";
 import type { Workspace } from "./engine/service";
 import "./styles.css";
 
-/** `tunedb dashboard SOURCE` puts its tables into the page, as base64. */
+/** `tunedb dashboard SOURCE` puts its tables into the page, as base64 after any "bundled:". */
 async function loadEmbedded(): Promise<Workspace> {
   const encoded = document.getElementById("embedded-database")?.textContent;
   if (!encoded) {
     return { sources: [], libraries: [] };
   }
-  const response = await fetch(`data:application/octet-stream;base64,${encoded}`);
-  return call("add", "Command line", [{ name: "embedded.tdb", blob: await response.blob() }]);
+  const isBundled = encoded.startsWith("bundled:");
+  const response = await fetch(`data:application/octet-stream;base64,${encoded.split(":").at(-1)}`);
+  const uploads = [{ name: "embedded.tdb", blob: await response.blob() }];
+  return call("add", isBundled ? "Bundled database" : "Command line", uploads, isBundled);
 }
 
 const root = document.getElementById("app") as HTMLElement;

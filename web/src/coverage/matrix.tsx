@@ -31,6 +31,7 @@ function Cell(props: MatrixProps & Pointed & { column: number }): JSX.Element {
     ({ product, arch }) => product === row.product && arch === row.arch,
   );
   const sharesTable = cell.table !== null && cell.table === pointed?.cell.table;
+  const isUnmeasured = cell.state === "own" && cell.evidence === "unmeasured";
   const origin = cell.state === "borrowed" ? ` from ${cell.table}` : "";
   const query = {
     view: "pick",
@@ -43,11 +44,11 @@ function Cell(props: MatrixProps & Pointed & { column: number }): JSX.Element {
       <a
         class={`cell ${cell.state}${sharesTable ? " related" : ""}`}
         href={linkTo({ ...route, ...query })}
-        aria-label={`${row.arch} ${cell.operation} ${cell.type}: ${cell.state}${origin}`}
+        aria-label={`${row.arch} ${cell.operation} ${cell.type}: ${cell.state}${isUnmeasured ? ", unmeasured" : origin}`}
         onMouseEnter={() => onPoint({ row, cell })}
         onFocus={() => onPoint({ row, cell })}
       >
-        {cell.lender ?? MARKS[cell.state]}
+        {cell.lender ?? (isUnmeasured ? "unmeasured" : MARKS[cell.state])}
       </a>
     </td>
   );

@@ -27,6 +27,7 @@ export interface LoadedSource {
   id: number;
   name: string;
   tableCount: number;
+  isBundled: boolean;
   warnings: string[];
 }
 
@@ -67,11 +68,15 @@ export class Service {
     return { ...this.#tunedb.devices(), ...this.#tunedb.problems() };
   }
 
-  /** When the uploads cannot be read, what was loaded stays as it is. */
-  add(name: string, uploads: Upload[]): Workspace {
+  /**
+   * When the uploads cannot be read, what was loaded stays as it is. The bundled database serves only
+   * until there is another source.
+   */
+  add(name: string, uploads: Upload[], isBundled = false): Workspace {
     const database = this.#tunedb.open(uploads.map(toSource));
     const tableCount = database.tables().tables.length;
-    const source = { id: this.#nextId++, name, tableCount, warnings: database.warnings };
+    const source = { id: this.#nextId++, name, tableCount, isBundled, warnings: database.warnings };
+    this.#loaded = this.#loaded.filter((loaded) => !loaded.source.isBundled);
     this.#loaded.push({ source, contents: database.bytes() });
     database.close();
     return this.#reopen();

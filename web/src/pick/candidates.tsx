@@ -1,6 +1,8 @@
 import type { JSX } from "preact";
 import type { Answer, Candidate } from "tunedb";
 
+const LONGEST_UNBROKEN = 48;
+
 function bySweep(left: Candidate, right: Candidate): number {
   return (left.sweep ?? Number.MAX_SAFE_INTEGER) - (right.sweep ?? Number.MAX_SAFE_INTEGER);
 }
@@ -38,7 +40,7 @@ function Row({ candidate, isPicked }: { candidate: Candidate; isPicked: boolean 
       <td class="number">{sweep ?? "–"}</td>
       <td class="number">{index}</td>
       <td>
-        <code>{config}</code>
+        <code class={config.length > LONGEST_UNBROKEN ? "long" : undefined}>{config}</code>
       </td>
       <td>{tile && `${tile.m} × ${tile.n} × ${tile.k}`}</td>
       <td class="number">

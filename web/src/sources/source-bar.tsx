@@ -51,6 +51,14 @@ export function SourceNotices({ sources }: SourcesProps): JSX.Element {
   const warnings = sources.workspace.sources.flatMap((source) => source.warnings);
   return (
     <>
+      {sources.workspace.sources.some(({ isBundled }) => isBundled) && (
+        <p class="notice">
+          <span>
+            These tables are for tunedb's own kernels. For AMD's, drop a rocMLIR checkout here, or
+            run <code>tunedb import --git rocmlir -o rocmlir.tdb</code> and drop that file.
+          </span>
+        </p>
+      )}
       {sources.isLoading && <output class="notice">Reading…</output>}
       {sources.failure && (
         <div class="notice failure" role="alert">
