@@ -99,8 +99,7 @@ tdb_readiness tdb_builds_screen(const tdb_builds *builds, const tdb_plan *plan, 
 
 static void take_report(tdb_builds *builds, uint32_t number, const tdb_report *report) {
     build *made = build_at(builds, number);
-    if (report->interrupted && !made->was_interrupted) {
-        made->was_interrupted = true;
+    if (tdb_deserves_another_try(report, &made->was_interrupted)) {
         tdb_buffer_add(&builds->waiting, &number, sizeof number);
         return;
     }

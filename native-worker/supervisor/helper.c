@@ -30,6 +30,18 @@ int tdb_stop_signal(void) {
     return stop_signal;
 }
 
+bool tdb_deserves_another_try(const tdb_report *report, bool *was_interrupted) {
+    const bool is_first = !*was_interrupted;
+    if (!report->interrupted) {
+        return false;
+    }
+    *was_interrupted = true;
+    if (!is_first && stop_signal == 0) {
+        tdb_pause(1);
+    }
+    return is_first || stop_signal != 0;
+}
+
 typedef struct {
     const tdb_job *job;
     tdb_performer perform;

@@ -37,4 +37,8 @@ void tdb_catch_stop_signals(void);
 /* The one that has come, or 0. */
 int tdb_stop_signal(void);
 
+/* Whether a failure is to be taken for no verdict, and the task done again. A scheduler's signal
+ * may reach children well before the supervisor, so only a second one that comes alone counts. */
+bool tdb_deserves_another_try(const tdb_report *report, bool *was_interrupted);
+
 #endif

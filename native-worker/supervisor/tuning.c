@@ -204,10 +204,9 @@ tdb_status tdb_tuning_receive(tdb_tuning *tuning, tdb_order order, const tdb_rep
         end_whole_task(tuning, &report->outcome);
         return TDB_OK;
     }
-    /* A scheduler's signal may reach a child first. That is no verdict, unless it happens again. */
+
     tdb_trial *trial = tdb_ledger_trial(tuning->plan.ledger, order.trial);
-    if (report->interrupted && (!trial->was_interrupted || tdb_stop_signal() != 0)) {
-        trial->was_interrupted = true;
+    if (tdb_deserves_another_try(report, &trial->was_interrupted)) {
         orders_of(tuning)[--tuning->next_order] = order;
         return TDB_OK;
     }

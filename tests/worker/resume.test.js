@@ -19,8 +19,9 @@ const FAULTY = `
 $TUNEDB_CONFIG
 END
   m=\${TUNEDB_PROBLEM#*m=}; number=$(( (\${m%% *} * 7919 + tile * 613 + inner * 389 + fine * 97) % 401 ))
+  [ "$TUNEDB_CONFIG $m" = "tile=1,inner=1,fine=1 1 n=8 k=8" ] && number=hang
   case $number in
-    0) setsid sleep 100 & sleep 100;;
+    hang) setsid sleep 100 & sleep 100;;
     1?) kill -SEGV $$;;
     2?) kill -SEGV $PPID;;
     3?) echo wrong;;
@@ -31,7 +32,7 @@ const SPACE =
   "parameter tile = 1 2 3 4 5 6 tile\nparameter inner = 1 2 3 4 5 6\nparameter fine = 1 2 3 fine";
 
 test("200 seeded kills among injected faults lose and repeat nothing", async () => {
-  const problems = Array.from({ length: 40 }, (_, each) => `gemm f16 m=${each + 1} n=8 k=8`);
+  const problems = Array.from({ length: 1000 }, (_, each) => `gemm f16 m=${each + 1} n=8 k=8`);
   const files = { "k.kernel": SPACE, "p.txt": problems.join("\n") };
   const search = ["--kernel", "k.kernel", "--problems", "p.txt", "--space", "greedy"];
   const command = exec(FAULTY, ...search, "--timeout", "3", "--devices", "0,1");
@@ -63,14 +64,16 @@ test("200 seeded kills among injected faults lose and repeat nothing", async () 
     }
   }
   const lines = ({ rows }) => rows.map((row) => Object.values(row).join()).sort();
+  // Both runs finish the problems that have been begun, and one more.
+  const reached = Math.max(...worker.readRows(path).map((row) => Number(row.M)));
+  files["p.txt"] = problems.slice(0, reached + 1).join("\n");
+  writeFileSync(join(cwd, "p.txt"), files["p.txt"]);
   const resumed = tune(cwd, command);
   const undisturbed = tune(scratch(files), command);
   assert.ok(resumed.added > 0 && resumed.added < undisturbed.added - 160);
   assert.deepEqual(lines(resumed), lines(undisturbed));
-  assert.deepEqual(
-    new Set(resumed.rows.map((row) => row.Status)),
-    new Set(["ok", "wrong", "crashed", "timeout"]),
-  );
+  const statuses = new Set(resumed.rows.map((row) => row.Status));
+  assert.deepEqual(statuses, new Set(["ok", "wrong", "crashed", "timeout"]));
   worker.assertNoRepeats(resumed.rows);
 });
 
@@ -90,6 +93,15 @@ test("failed candidates are skipped, unless --retry", () => {
   );
 });
 
+test("a candidate that is killed from outside gets one more try", () => {
+  const cwd = scratch({ "c.txt": "once\nalways\n" });
+  const script = `echo $TUNEDB_CONFIG >>log
+    [ $TUNEDB_CONFIG = always -o $(grep -c once log) = 1 ] && kill -KILL $$; echo 100`;
+  const { rows } = tune(cwd, exec(script, "--configs", "c.txt", "--no-retime", GEMM));
+  assert.deepEqual(statusesOf(rows), { once: "ok", always: "crashed" });
+  assert.equal(contentsOf(join(cwd, "log")), "once\nonce\nalways\nalways\n");
+});
+
 test("a second worker on the same file is refused, and Ctrl-C leaves nothing running", async () => {
   const cwd = scratch({ "c.txt": "1" });
   const command = exec("touch started; sleep 100", "--configs", "c.txt", GEMM);
@@ -106,7 +118,7 @@ test("the budget stops cleanly, with an estimate on the way, and the job goes on
   const cwd = scratch({ "c.txt": "100\n200\n300\n" });
   const script = "[ $TUNEDB_CONFIG = 200 -a ! -e go ] && sleep 100; echo $TUNEDB_CONFIG";
   const command = exec(script, "--configs", "c.txt", GEMM);
-  const stopped = worker.attempt(cwd, [...command, "--budget", "3s"], { TEST_MARK: cwd });
+  const stopped = worker.attempt(cwd, [...command, "--budget", "4s"], { TEST_MARK: cwd });
   assert.equal(stopped.status, 0);
   assert.match(stopped.stderr, /0 of 1 problems, 1 row \(0 not ok\), about .* left/);
   assert.match(stopped.stdout, /100 \(unverified\) \(so far\).*Stopped by the budget with 0 of 1/s);
