@@ -26,10 +26,11 @@ target_include_directories(tunedb_lookup PUBLIC include PRIVATE "${generated}")
 target_include_directories(tunedb_lookup SYSTEM PRIVATE "${generated}/system")
 
 file(GLOB tools_sources CONFIGURE_DEPENDS
-  libraries/*/tools/*.c workloads/*.c generate/*.c analysis/*.c commands/*.c)
+  libraries/*/tools/*.c libraries/*/commands/*.c workloads/*.c generate/*.c analysis/*.c commands/*.c)
 add_library(tunedb_tools STATIC ${tools_sources}
   support/buffer.c support/cells.c support/edits.c support/escape.c support/folder.c support/host.c
-  support/json.c support/lines.c support/names.c support/tokens.c
+  support/json.c support/lines.c support/names.c support/tokens.c support/yaml.c
+  support/yaml_parser.c
   store/builder.c
   libraries/library_tools.c libraries/sentence.c libraries/sources.c libraries/space.c
   libraries/tools_registry.c)
@@ -37,6 +38,8 @@ add_library(tunedb::tools ALIAS tunedb_tools)
 tunedb_source_target(tunedb_tools)
 target_compile_definitions(tunedb_tools PRIVATE TDB_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tunedb_tools PUBLIC tunedb::lookup)
+include("${PROJECT_SOURCE_DIR}/cmake/Yaml.cmake")
+tunedb_link_yaml(tunedb_tools)
 
 if(NOT EMSCRIPTEN)
   find_package(ZLIB REQUIRED)

@@ -40,8 +40,7 @@ static const tdb_parameter *find_parameter(const tdb_kernel *kernel, const char 
 }
 
 static uint64_t mix(uint64_t hash, int64_t value) {
-    const uint64_t words[] = {hash, (uint64_t)value};
-    return tdb_hash(words, sizeof words);
+    return tdb_hash_pair(hash, (uint64_t)value);
 }
 
 /* Where no parameter is marked as the tile's, the names of the fields tell. */

@@ -7,6 +7,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
+import { listLogic, NAME } from "../support/logic.js";
 import { debugFile, modelledRows, randomShapes } from "../support/measurements.js";
 import { BUILDS, NATIVE, run, scratch, succeed } from "../support/programs.js";
 import {
@@ -23,6 +24,7 @@ const random = seeded(2);
 const problemLines = (count) =>
   Array.from({ length: count }, () => `${randomProblem(random)}\n`).join("");
 const FILES = {
+  [NAME]: listLogic(),
   "monolith.inc": monolith(randomLists(random)),
   ...shardFiles(randomLists(random), (_key, configs) => [
     [CUBE_HASH, [random.below(configs.length)]],
@@ -129,6 +131,9 @@ const COMMANDS = [
   [0, "export --db tuned.tdb --format migraphx -o migraphx.tsv"],
   [0, "export --db tuned.tdb --format c-header -o tuned.h"],
   [0, "dashboard all.tdb -o page.html"],
+  [0, `logic scan ${NAME}`],
+  [0, `logic scope ${NAME} --cus 80 -o scoped.yaml`],
+  [0, `logic derive ${NAME} -o derived`],
   [0, "devices"],
   [0, "devices --json"],
   [0, "problems"],

@@ -20,12 +20,15 @@ const LAYERS = {
   commands: 8,
   cli: 9,
 };
-const REGISTRIES = ["libraries/registry.c", "libraries/tools_registry.c"];
+const REGISTRIES = ["libraries/registry.c", "libraries/tools_registry.c", "commands/run.c"];
 /** `best` is no library, but the policy that they share. */
-const libraryOf = (path) => path.match(/^libraries\/(?!best)(\w+)\/(?:lookup|tools)\//)?.[1];
+const libraryOf = (path) =>
+  path.match(/^libraries\/(?!best)(\w+)\/(?:lookup|tools|commands)\//)?.[1];
 
 function faultOf(file, header) {
-  const [from, to] = [file, header].map((path) => path.split("/")[0]);
+  const [from, to] = [file, header].map((path) =>
+    path.includes("/commands/") ? "commands" : path.split("/")[0],
+  );
   if (from !== to && !(LAYERS[to] < LAYERS[from])) {
     return "points the wrong way";
   }
@@ -77,7 +80,7 @@ test("the core has no mutable global, and calls nothing that does I/O or exits",
     "\n",
   );
   const allowed =
-    /^$|:$|^tdb_|^_GLOBAL|^__stack_chk|^(__)?(mem|str|v?snprintf|[mc]alloc|realloc|free|qsort|bsearch)/;
+    /^$|:$|^tdb_|^yaml_(parser|event)_|^_GLOBAL|^__stack_chk|^(__)?(mem|str|v?snprintf|[mc]alloc|realloc|free|qsort|bsearch)/;
   assert.deepEqual(
     called.filter((name) => !allowed.test(name)),
     [],

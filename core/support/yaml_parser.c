@@ -1,0 +1,271 @@
+/* Builds the tree from libyaml's events. */
+#include "support/yaml.h"
+
+#ifndef TDB_HAS_LIBYAML
+
+tdb_status tdb_yaml_parse(tdb_text text, const char *file, tdb_arena *arena, const tdb_yaml **root,
+                          tdb_error *error) {
+    (void)text;
+    (void)file;
+    (void)arena;
+    *root = NULL;
+    return TDB_FAIL(error, TDB_ERROR_UNSUPPORTED,
+                    "this build cannot read YAML. Install libyaml-dev, and build it again");
+}
+
+#else
+
+#include <yaml.h>
+
+#include "support/hash.h"
+#include "support/lines.h"
+#include "support/names.h"
+
+typedef struct {
+    size_t place;    /* among the pending nodes */
+    uint32_t anchor; /* TDB_NO_NAME for none */
+} open_collection;
+
+typedef struct {
+    tdb_text text;
+    tdb_arena *arena;
+    tdb_error *error;
+    const char *file;
+    bool is_ascii;
+    size_t letter; /* libyaml counts letters; this one starts at `byte` */
+    size_t byte;
+    tdb_buffer pending; /* the open collections, each followed by its children so far */
+    open_collection open[TDB_MAX_YAML_DEPTH];
+    size_t depth;
+    tdb_names anchors;
+    tdb_buffer anchored; /* a node for each anchor; with line 0 until it is whole */
+} builder;
+
+static bool continues_letter(const builder *state) {
+    return state->byte < state->text.length && (state->text.start[state->byte] & 0xC0) == 0x80;
+}
+
+static const char *place_of(builder *state, yaml_mark_t mark) {
+    if (state->is_ascii) {
+        return state->text.start +
+               (mark.index < state->text.length ? mark.index : state->text.length);
+    }
+    for (; state->letter < mark.index && state->byte < state->text.length; state->letter++) {
+        do {
+            state->byte++;
+        } while (continues_letter(state));
+    }
+    for (; state->letter > mark.index; state->letter--) {
+        do {
+            state->byte--;
+        } while (continues_letter(state));
+    }
+    return state->text.start + state->byte;
+}
+
+static tdb_yaml node_at(builder *state, const yaml_event_t *event, tdb_yaml_kind kind) {
+    const char *start = place_of(state, event->start_mark);
+    return (tdb_yaml){.kind = (uint8_t)kind,
+                      .line = (uint32_t)event->start_mark.line + 1,
+                      .column = (uint32_t)event->start_mark.column,
+                      .text = {start, 0},
+                      .source = {start, (size_t)(place_of(state, event->end_mark) - start)}};
+}
+
+static tdb_status number_anchor(builder *state, const yaml_char_t *name, uint32_t *number) {
+    *number = TDB_NO_NAME;
+    if (name == NULL) {
+        return TDB_OK;
+    }
+    TDB_TRY(tdb_names_add(&state->anchors, tdb_text_of((const char *)name), number, state->error));
+    if (*number == TDB_ITEM_COUNT(tdb_yaml, state->anchored)) {
+        tdb_buffer_add(&state->anchored, &(tdb_yaml){0}, sizeof(tdb_yaml));
+    }
+    return tdb_buffer_status(&state->anchored, state->error);
+}
+
+static tdb_status add_node(builder *state, const tdb_yaml *node, uint32_t anchor) {
+    if (anchor != TDB_NO_NAME) {
+        TDB_ITEMS(tdb_yaml, state->anchored)[anchor] = *node;
+    }
+    tdb_buffer_add(&state->pending, node, sizeof *node);
+    return tdb_buffer_status(&state->pending, state->error);
+}
+
+/* Nulls and booleans have several spellings. */
+static void classify_plain(tdb_yaml *node) {
+    const tdb_text text = node->text;
+    if (text.length == 0 || tdb_text_is(text, "~") || tdb_text_is(text, "null")) {
+        node->kind = TDB_YAML_NULL;
+        node->hash = 0;
+    } else if (text.length <= strlen("false") && tdb_is_letter(text.start[0])) {
+        node->hash = tdb_text_names(text, "true yes") ? 1 : node->hash;
+        node->hash = tdb_text_names(text, "false no") ? 2 : node->hash;
+    }
+}
+
+static tdb_status add_scalar(builder *state, const yaml_event_t *event) {
+    const tdb_text value = {(const char *)event->data.scalar.value, event->data.scalar.length};
+    tdb_yaml node = node_at(state, event, TDB_YAML_SCALAR);
+    node.text.start = tdb_text_equal(value, node.source) ? node.source.start
+                                                         : tdb_arena_copy(state->arena, value);
+    node.text.length = value.length;
+    node.hash = tdb_hash(value.start, value.length);
+    TDB_TRY(node.text.start != NULL ? TDB_OK : TDB_FAIL_MEMORY(state->error));
+    if (event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE) {
+        classify_plain(&node);
+    }
+    uint32_t anchor = TDB_NO_NAME;
+    TDB_TRY(number_anchor(state, event->data.scalar.anchor, &anchor));
+    return add_node(state, &node, anchor);
+}
+
+static tdb_status add_alias(builder *state, const yaml_event_t *event) {
+    uint32_t anchor = TDB_NO_NAME;
+    TDB_TRY(number_anchor(state, event->data.alias.anchor, &anchor));
+    if (anchor == TDB_NO_NAME || TDB_ITEMS(tdb_yaml, state->anchored)[anchor].line == 0) {
+        return TDB_FAIL(state->error, TDB_ERROR_INPUT, "the alias has no whole anchor above it");
+    }
+    const tdb_yaml here = node_at(state, event, TDB_YAML_NULL);
+    tdb_yaml node = TDB_ITEMS(tdb_yaml, state->anchored)[anchor];
+    node.is_alias = true;
+    node.line = here.line;
+    node.column = here.column;
+    node.source = here.source;
+    return add_node(state, &node, TDB_NO_NAME);
+}
+
+static tdb_status begin_collection(builder *state, const yaml_event_t *event) {
+    if (state->depth == TDB_MAX_YAML_DEPTH) {
+        return TDB_FAIL(state->error, TDB_ERROR_LIMIT,
+                        "the YAML is nested deeper than the limit of %d", TDB_MAX_YAML_DEPTH);
+    }
+    const bool is_mapping = event->type == YAML_MAPPING_START_EVENT;
+    tdb_yaml node = node_at(state, event, is_mapping ? TDB_YAML_MAPPING : TDB_YAML_SEQUENCE);
+    node.is_flow = is_mapping ? event->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE
+                              : event->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE;
+    open_collection *opened = &state->open[state->depth++];
+    opened->place = TDB_ITEM_COUNT(tdb_yaml, state->pending);
+    TDB_TRY(number_anchor(
+        state, is_mapping ? event->data.mapping_start.anchor : event->data.sequence_start.anchor,
+        &opened->anchor));
+    return add_node(state, &node, TDB_NO_NAME);
+}
+
+static uint64_t hash_of_children(const tdb_yaml *node) {
+    uint64_t hash = node->kind;
+    for (size_t child = 0; child < node->count; child++) {
+        if (node->kind == TDB_YAML_SEQUENCE) {
+            hash = tdb_hash_pair(hash, node->children[child].hash);
+        } else if (child % 2 == 1) {
+            hash += tdb_hash_pair(node->children[child - 1].hash, node->children[child].hash);
+        }
+    }
+    return hash;
+}
+
+static tdb_status end_collection(builder *state, const yaml_event_t *event) {
+    if (state->depth == 0 || state->pending.bytes == NULL) {
+        return TDB_FAIL(state->error, TDB_ERROR_INPUT, "a collection ends that never began");
+    }
+    const open_collection ended = state->open[--state->depth];
+    const tdb_yaml *first = &TDB_ITEMS(tdb_yaml, state->pending)[ended.place];
+    tdb_yaml node = *first;
+    node.count = (uint32_t)(TDB_ITEM_COUNT(tdb_yaml, state->pending) - ended.place - 1);
+    tdb_yaml *children = TDB_NEW(state->arena, tdb_yaml, node.count);
+    TDB_TRY(children != NULL ? TDB_OK : TDB_FAIL_MEMORY(state->error));
+    node.children = memcpy(children, first + 1, node.count * sizeof node);
+    node.hash = hash_of_children(&node);
+    node.source.length =
+        node.is_flow ? (size_t)(place_of(state, event->end_mark) - node.source.start) : 0;
+    tdb_buffer_truncate(&state->pending, ended.place * sizeof node);
+    return add_node(state, &node, ended.anchor);
+}
+
+static tdb_status take_event(builder *state, const yaml_event_t *event) {
+    switch (event->type) {
+    case YAML_SCALAR_EVENT:
+        return add_scalar(state, event);
+    case YAML_ALIAS_EVENT:
+        return add_alias(state, event);
+    case YAML_SEQUENCE_START_EVENT:
+    case YAML_MAPPING_START_EVENT:
+        return begin_collection(state, event);
+    case YAML_SEQUENCE_END_EVENT:
+    case YAML_MAPPING_END_EVENT:
+        return end_collection(state, event);
+    case YAML_DOCUMENT_START_EVENT:
+        return state->pending.size == 0
+                   ? TDB_OK
+                   : TDB_FAIL(state->error, TDB_ERROR_INPUT, "a second YAML document starts here");
+    default:
+        return TDB_OK;
+    }
+}
+
+static tdb_status fail_to_parse(const builder *state, const yaml_parser_t *parser) {
+    if (parser->error == YAML_MEMORY_ERROR || parser->problem == NULL) {
+        return TDB_FAIL_MEMORY(state->error);
+    }
+    size_t line = parser->problem_mark.line + 1;
+    for (size_t byte = 0; parser->error == YAML_READER_ERROR && byte < parser->problem_offset;
+         byte++) {
+        line += byte < state->text.length && state->text.start[byte] == '\n';
+    }
+    return tdb_blame(TDB_FAIL(state->error, TDB_ERROR_INPUT, "this is not valid YAML: %s%s%s",
+                              parser->problem, parser->context ? " " : "",
+                              parser->context ? parser->context : ""),
+                     state->error, state->file, line);
+}
+
+static tdb_status read_events(builder *state, yaml_parser_t *parser) {
+    for (bool ended = false; !ended;) {
+        yaml_event_t event;
+        if (!yaml_parser_parse(parser, &event)) {
+            return fail_to_parse(state, parser);
+        }
+        const tdb_status status = tdb_blame(take_event(state, &event), state->error, state->file,
+                                            event.start_mark.line + 1);
+        ended = event.type == YAML_STREAM_END_EVENT;
+        yaml_event_delete(&event);
+        TDB_TRY(status);
+    }
+    return state->pending.size > 0 ? TDB_OK
+                                   : TDB_FAIL(state->error, TDB_ERROR_INPUT, "the file is empty");
+}
+
+static bool is_ascii(tdb_text text) {
+    unsigned char bits = 0;
+    for (size_t byte = 0; byte < text.length; byte++) {
+        bits |= (unsigned char)text.start[byte];
+    }
+    return bits < 0x80;
+}
+
+tdb_status tdb_yaml_parse(tdb_text text, const char *file, tdb_arena *arena, const tdb_yaml **root,
+                          tdb_error *error) {
+    if (text.length > TDB_MAX_YAML_BYTES) {
+        tdb_error_set(error, TDB_ERROR_LIMIT, "the file is larger than the limit of %zu MiB",
+                      TDB_MAX_YAML_BYTES >> 20);
+        return tdb_blame(TDB_ERROR_LIMIT, error, file, 0);
+    }
+    TDB_TRY(tdb_blame(tdb_require_text(text, error), error, file, 0));
+    text = tdb_text_from(text, tdb_text_starts_with(text, "\xEF\xBB\xBF") ? 3 : 0);
+    yaml_parser_t parser;
+    TDB_TRY(yaml_parser_initialize(&parser) ? TDB_OK : TDB_FAIL_MEMORY(error));
+    yaml_parser_set_input_string(&parser, (const unsigned char *)text.start, text.length);
+    builder state = {text, arena, error, file, .is_ascii = is_ascii(text)};
+    tdb_status status = read_events(&state, &parser);
+    if (status == TDB_OK) {
+        tdb_yaml *kept = TDB_NEW(arena, tdb_yaml, 1);
+        status = kept != NULL ? TDB_OK : TDB_FAIL_MEMORY(error);
+        *root = kept != NULL ? memcpy(kept, state.pending.bytes, sizeof *kept) : NULL;
+    }
+    yaml_parser_delete(&parser);
+    tdb_buffer_free(&state.pending);
+    tdb_buffer_free(&state.anchored);
+    tdb_names_free(&state.anchors);
+    return tdb_blame(status, error, file, 0);
+}
+
+#endif

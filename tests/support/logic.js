@@ -1,0 +1,62 @@
+// Small logic files of both vintages.
+export const NAME = "gfx942_Cijk_Alik_Bjlk_ZB.yaml";
+const TYPE = {
+  ComplexConjugateA: false,
+  ComplexConjugateB: false,
+  DataType: 3,
+  TransposeA: true,
+  TransposeB: true,
+};
+export const GRID = [
+  [64, 64, 1, 32],
+  [64, 64, 8, 32],
+  [128, 64, 1, 32],
+];
+
+const block = (entries, first, rest) =>
+  Object.entries(entries)
+    .map(([key, value], each) => `${each === 0 ? first : rest}${key}: ${value}\n`)
+    .join("");
+
+const solutionOf = (parameters, each) => ({
+  ...parameters,
+  SolutionIndex: each,
+  SolutionNameMin: `Cijk_Alik_Bjlk_ZB_${each}`,
+});
+
+const rowsOf = (sizes, first, rest) =>
+  sizes
+    .map(
+      (size, each) => `${each === 0 ? first : rest}- - [${size.join(", ")}]\n${rest}  - [0, 1.5]\n`,
+    )
+    .join("");
+
+export function listLogic({
+  header = "gfx942",
+  type,
+  solutions = [{ DepthU: 8 }],
+  sizes = GRID,
+  kind = "GridBased",
+} = {}) {
+  const written = solutions.map((each, position) =>
+    block(solutionOf(each, position), position === 0 ? "- - " : "  - ", "    "),
+  );
+  return (
+    `- {MinimumRequiredVersion: 4.33.0}\n- aquavanjaram\n- ${header}\n- [Device 0049]\n` +
+    `${block({ ...TYPE, ...type }, "- ", "  ")}${written.join("")}- [2, 3, 0, 1]\n` +
+    `${rowsOf(sizes, "- ", "  ")}- null\n- null\n- DeviceEfficiency\n${kind ? `- ${kind}\n` : ""}`
+  );
+}
+
+export function dictLogic({
+  header = "",
+  defaults = { Unknown: "[1, 2]" },
+  solutions = [{ DepthU: 8 }],
+} = {}) {
+  const written = solutions.map((each, position) => block(solutionOf(each, position), "- ", "  "));
+  return (
+    `# Größe\nMinimumRequiredVersion: 5.0.0\nArchitectureName: gfx942\n${header}DeviceNames: [Device 0049]\n` +
+    `ProblemType:\n  DataType: 2\n  TransposeA: True\nDefaultSolution:\n${block(defaults, "  ", "  ")}` +
+    `Solutions:\n${written.join("")}ExactLogic:\n${rowsOf(GRID, "", "")}LibraryType: GridBased\n`
+  );
+}
