@@ -18,8 +18,15 @@ add_library(tunedb_lookup STATIC ${lookup_sources}
   libraries/database.c libraries/registry.c)
 add_library(tunedb::lookup ALIAS tunedb_lookup)
 tunedb_source_target(tunedb_lookup)
-# -O3 makes the code much larger, which pays only in the predictor's loops.
-target_compile_options(tunedb_lookup PRIVATE $<$<CONFIG:Release>:-O2>)
+# The library must stay small. -O3 pays only in the predictor's loops, and -O2 only on the way of a
+# query. Nothing unwinds through it, as it never calls back.
+target_compile_options(tunedb_lookup PRIVATE $<$<CONFIG:Release>:-O2 -fno-asynchronous-unwind-tables>)
+set_source_files_properties(
+  model/device.c model/device_facts.c store/file.c libraries/database.c
+  libraries/best/lookup/predictor_open.c libraries/rocmlir/lookup/index.c
+    libraries/hipblaslt/lookup/grid_map.c libraries/hipblaslt/lookup/index.c
+  libraries/hipblaslt/lookup/library.c libraries/hipblaslt/lookup/selection.c
+  PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
 set_source_files_properties(libraries/best/lookup/features.c libraries/best/lookup/predictor.c
                             PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 target_include_directories(tunedb_lookup PUBLIC include PRIVATE "${generated}")
@@ -30,9 +37,10 @@ file(GLOB tools_sources CONFIGURE_DEPENDS
 add_library(tunedb_tools STATIC ${tools_sources}
   support/buffer.c support/cells.c support/edits.c support/escape.c support/folder.c support/host.c
   support/json.c support/lines.c support/names.c support/tokens.c support/yaml.c
-  support/yaml_parser.c
+  support/yaml_parser.c support/yaml_writer.c
   store/builder.c
-  libraries/library_tools.c libraries/sentence.c libraries/sources.c libraries/space.c
+  libraries/findings.c libraries/library_tools.c libraries/reading.c libraries/sentence.c
+  libraries/sources.c libraries/space.c
   libraries/tools_registry.c)
 add_library(tunedb::tools ALIAS tunedb_tools)
 tunedb_source_target(tunedb_tools)
@@ -43,10 +51,12 @@ tunedb_link_yaml(tunedb_tools)
 
 if(NOT EMSCRIPTEN)
   find_package(ZLIB REQUIRED)
-  add_library(tunedb_native STATIC cli/native.c cli/programs.c cli/reading.c cli/saving.c cli/server.c)
+  find_package(Threads REQUIRED)
+  add_library(tunedb_native STATIC cli/native.c cli/programs.c cli/reading.c cli/saving.c cli/server.c
+    cli/threads.c)
   tunedb_source_target(tunedb_native)
   target_compile_definitions(tunedb_native PRIVATE _GNU_SOURCE)
-  target_link_libraries(tunedb_native PUBLIC tunedb::tools PRIVATE ZLIB::ZLIB)
+  target_link_libraries(tunedb_native PUBLIC tunedb::tools PRIVATE ZLIB::ZLIB Threads::Threads)
 
   add_executable(tunedb cli/main.c)
   tunedb_source_target(tunedb)

@@ -23,9 +23,13 @@ add_executable(bench_lookup bench/lookup.c)
 target_compile_definitions(bench_lookup PRIVATE _GNU_SOURCE)
 target_link_libraries(bench_lookup PRIVATE tunedb_testing tunedb_native tunedb_counted_allocations)
 
+add_executable(bench_logic bench/logic.c)
+target_compile_definitions(bench_logic PRIVATE _GNU_SOURCE)
+target_link_libraries(bench_logic PRIVATE tunedb_testing tunedb_native tunedb_counted_allocations)
+
 add_executable(print_resources support/print_resources.c)
 target_link_libraries(print_resources PRIVATE tunedb_testing tunedb_worker_parts)
-set_target_properties(embedded_lookup bench_lookup print_resources PROPERTIES
+set_target_properties(embedded_lookup bench_lookup bench_logic print_resources PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
 find_path(TUNEDB_HIP_HEADERS hip/hiprtc.h)

@@ -101,7 +101,10 @@ EXPORT("open") tdb_sources *wasm_open(const char *const *paths, size_t count) {
     tdb_sources *sources = calloc(1, sizeof *sources);
     if (sources == NULL) {
         tdb_error_set(&last_error, TDB_ERROR_MEMORY, "out of memory");
-    } else if (tdb_sources_open(&host, paths, count, sources, &last_error) != TDB_OK) {
+        return NULL;
+    }
+    sources->keeps_going = true;
+    if (tdb_sources_open(&host, paths, count, sources, &last_error) != TDB_OK) {
         wasm_close(sources);
         return NULL;
     }

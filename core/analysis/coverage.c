@@ -9,10 +9,14 @@ const char *tdb_cell_state_name(tdb_cell_state state) {
     return names[state];
 }
 
-static void choose_columns(tdb_tables tables, tdb_coverage *coverage) {
+const char *tdb_reach_name(tdb_reach reach) {
+    static const char *const names[] = {"all", "listed", "model"};
+    return names[reach];
+}
+
+static void list_kinds(tdb_tables tables, const tdb_library_tools *tools, tdb_buffer *columns) {
     bool shown[TDB_OPERATION_COUNT][TDB_TYPE_COUNT] = {{false}};
-    for (const tdb_problem_kind *kind = coverage->tools->usual_kinds; kind->type != TDB_TYPE_UNSET;
-         kind++) {
+    for (const tdb_problem_kind *kind = tools->usual_kinds; kind->type != TDB_TYPE_UNSET; kind++) {
         shown[kind->operation][kind->type] = true;
     }
     for (size_t position = 0; position < tables.count; position++) {
@@ -25,11 +29,28 @@ static void choose_columns(tdb_tables tables, tdb_coverage *coverage) {
     for (tdb_operation operation = 0; operation < TDB_OPERATION_COUNT; operation++) {
         for (tdb_type type = TDB_F32; type < TDB_TYPE_COUNT; type++) {
             if (shown[operation][type]) {
-                tdb_problem_make_typical(&coverage->columns[coverage->column_count++], operation,
-                                         type);
+                tdb_coverage_column column = {.group = tdb_operation_name(operation),
+                                              .label = tdb_type_name(type)};
+                tdb_problem_make_typical(&column.problem, operation, type);
+                tdb_buffer_add(columns, &column, sizeof column);
             }
         }
     }
+}
+
+static tdb_status choose_columns(const tdb_shelf *shelf, tdb_arena *arena, tdb_coverage *coverage,
+                                 tdb_error *error) {
+    tdb_buffer columns = {0};
+    tdb_status status = TDB_OK;
+    if (coverage->tools->list_columns != NULL) {
+        status = coverage->tools->list_columns(shelf->index, arena, &columns, error);
+    } else {
+        list_kinds(shelf->tables, coverage->tools, &columns);
+    }
+    coverage->column_count = TDB_ITEM_COUNT(tdb_coverage_column, columns);
+    coverage->columns = (void *)tdb_arena_take(arena, &columns);
+    TDB_TRY(status);
+    return coverage->columns != NULL ? TDB_OK : TDB_FAIL_MEMORY(error);
 }
 
 static int compare_devices(const void *left, const void *right) {
@@ -55,7 +76,12 @@ static tdb_status choose_devices(tdb_tables tables, const tdb_device *only, tdb_
     while (tdb_arch_at(arch_count) != NULL) {
         arch_count++;
     }
-    tdb_device *devices = coverage->devices = TDB_NEW(arena, tdb_device, arch_count + tables.count);
+    size_t product_count = 0;
+    while (tdb_product_at(product_count) != NULL) {
+        product_count++;
+    }
+    tdb_device *devices = coverage->devices =
+        TDB_NEW(arena, tdb_device, arch_count + product_count + tables.count);
     if (devices == NULL) {
         return TDB_FAIL_MEMORY(error);
     }
@@ -72,6 +98,12 @@ static tdb_status choose_devices(tdb_tables tables, const tdb_device *only, tdb_
         const tdb_table_info *table = &tables.tables[position].info;
         add_device(coverage, table->arch, table->product, table->cus);
     }
+    for (size_t position = 0; coverage->tools->survey != NULL && position < product_count;
+         position++) {
+        if (tdb_product_at(position)->pci_id != 0) {
+            add_device(coverage, NULL, tdb_product_at(position)->name, 0);
+        }
+    }
     qsort(devices, coverage->device_count, sizeof *devices, compare_devices);
     size_t kept = 0;
     for (size_t position = 0; position < coverage->device_count; position++) {
@@ -86,28 +118,49 @@ static tdb_status choose_devices(tdb_tables tables, const tdb_device *only, tdb_
 static const char *gather_reason(const tdb_inquiry *inquiry, tdb_arena *arena) {
     tdb_buffer step = {0};
     tdb_buffer reason = {0};
-    for (size_t position = 0; position < inquiry->answer.step_count; position++) {
+    for (size_t position = 0; position < tdb_inquiry_step_count(inquiry); position++) {
         const char *kind = tdb_inquiry_step(inquiry, position, &step);
         if (tdb_text_names(tdb_text_of(kind), "device table abort")) {
             tdb_buffer_add_item(&reason, " ", tdb_buffer_string(&step));
         }
     }
-    const char *copy =
-        step.failed || reason.failed ? NULL : tdb_arena_copy(arena, tdb_buffer_text(&reason));
+    reason.failed |= step.failed;
     tdb_buffer_free(&step);
-    tdb_buffer_free(&reason);
-    return copy;
+    return tdb_arena_take(arena, &reason);
+}
+
+/* The answer for one typical problem stands for all of its kind. */
+static tdb_status survey_by_pick(tdb_inquiry *inquiry, const tdb_query *query, tdb_arena *arena,
+                                 tdb_service *survey, tdb_cell *cell, tdb_error *error) {
+    TDB_TRY(tdb_inquiry_ask(inquiry, query, TDB_OWN_ORDER, error));
+    const tdb_answer *answer = &inquiry->answer;
+    *survey = (tdb_service){answer->match != TDB_MATCH_NONE ? answer->table : NULL, answer->policy,
+                            answer->borrowed, TDB_REACH_ALL};
+    cell->evidence = answer->evidence;
+    cell->reason = gather_reason(inquiry, arena);
+    return TDB_OK;
 }
 
 static tdb_status fill_cell(tdb_inquiry *inquiry, const tdb_query *query, tdb_arena *arena,
-                            tdb_cell *cell, tdb_error *error) {
-    TDB_TRY(tdb_inquiry_ask(inquiry, query, error));
-    const tdb_answer *answer = &inquiry->answer;
-    *cell = (tdb_cell){TDB_CELL_MISSING, NULL, answer->evidence, gather_reason(inquiry, arena)};
-    if (answer->table != NULL && answer->match != TDB_MATCH_NONE) {
-        cell->state = answer->borrowed ? TDB_CELL_BORROWED : TDB_CELL_OWN;
-        cell->table = answer->table;
+                            tdb_coverage *coverage, tdb_cell *cell, tdb_error *error) {
+    tdb_service survey;
+    if (coverage->tools->survey != NULL) {
+        tdb_buffer reason = {0};
+        const void *index = tdb_db_shelf(inquiry->db, query->library)->index;
+        const tdb_status status = coverage->tools->survey(index, query, &survey, &reason, error);
+        cell->reason = tdb_arena_take(arena, &reason);
+        TDB_TRY(status);
+    } else {
+        TDB_TRY(survey_by_pick(inquiry, query, arena, &survey, cell, error));
     }
+    const tdb_cell_state served = survey.borrowed ? TDB_CELL_BORROWED : TDB_CELL_OWN;
+    cell->state = survey.table != NULL ? served : TDB_CELL_MISSING;
+    cell->table = survey.table;
+    cell->reach = survey.reach;
+    coverage->totals[cell->state]++;
+    coverage->listed_only += survey.table != NULL && survey.reach == TDB_REACH_LISTED;
+    coverage->policy =
+        survey.table != NULL || coverage->policy[0] == '\0' ? survey.policy : coverage->policy;
     return cell->reason ? TDB_OK : TDB_FAIL_MEMORY(error);
 }
 
@@ -122,26 +175,17 @@ static tdb_status fill_cells(const tdb_db *db, tdb_query query, tdb_arena *arena
     }
     for (size_t position = 0; position < count; position++) {
         query.device = &coverage->devices[position / coverage->column_count];
-        query.problem = &coverage->columns[position % coverage->column_count];
-        TDB_TRY(fill_cell(&inquiry, &query, arena, &coverage->cells[position], error));
-        coverage->totals[coverage->cells[position].state]++;
-        coverage->policy = inquiry.answer.policy;
+        query.problem = &coverage->columns[position % coverage->column_count].problem;
+        TDB_TRY(fill_cell(&inquiry, &query, arena, coverage, &coverage->cells[position], error));
     }
     return TDB_OK;
 }
 
 tdb_status tdb_coverage_build(const tdb_db *db, const tdb_query *query, tdb_arena *arena,
                               tdb_coverage *coverage, tdb_error *error) {
-    const tdb_tables tables = tdb_db_shelf(db, query->library)->tables;
-    *coverage = (tdb_coverage){
-        .tools = tdb_tools_find(query->library),
-        .policy = "",
-        .columns = TDB_NEW(arena, tdb_problem, (size_t)TDB_OPERATION_COUNT * TDB_TYPE_COUNT),
-    };
-    if (coverage->columns == NULL) {
-        return TDB_FAIL_MEMORY(error);
-    }
-    choose_columns(tables, coverage);
-    TDB_TRY(choose_devices(tables, query->device, arena, coverage, error));
+    const tdb_shelf *shelf = tdb_db_shelf(db, query->library);
+    *coverage = (tdb_coverage){.tools = tdb_tools_find(query->library), .policy = ""};
+    TDB_TRY(choose_columns(shelf, arena, coverage, error));
+    TDB_TRY(choose_devices(shelf->tables, query->device, arena, coverage, error));
     return fill_cells(db, *query, arena, coverage, error);
 }

@@ -15,21 +15,29 @@ typedef struct {
     tdb_cell_state state;
     const tdb_table_info *table; /* NULL when missing */
     tdb_evidence evidence;
+    tdb_reach reach;
     const char *reason; /* the trail's words on how the table was found, or why none was */
 } tdb_cell;
 
 typedef struct {
     const tdb_library_tools *tools;
     const char *policy;
-    tdb_problem *columns; /* a typical problem of each operation and type */
+    tdb_coverage_column *columns;
     size_t column_count;
     tdb_device *devices;
     size_t device_count;
     tdb_cell *cells; /* row by row */
     size_t totals[TDB_CELL_STATE_COUNT];
+    size_t listed_only; /* cells that are not missing, but serve only the sizes in their tables */
 } tdb_coverage;
 
 const char *tdb_cell_state_name(tdb_cell_state state);
+const char *tdb_reach_name(tdb_reach reach);
+
+static inline const tdb_cell *tdb_coverage_cell(const tdb_coverage *coverage, size_t row,
+                                                size_t column) {
+    return &coverage->cells[row * coverage->column_count + column];
+}
 
 /* `query` names the library and its options. With no device in it, the rows are every arch on sale
  * and every device that has a table. The result lives in the arena. */

@@ -1,15 +1,18 @@
 #include "analysis/inquiry.h"
 
 #include "libraries/best/lookup/features.h"
+#include "libraries/database.h"
 #include "model/answer.h"
+#include "workloads/blas_options.h"
 
 enum {
-    STEPS_BESIDES_CANDIDATES = 256
+    STEPS_BESIDES_CANDIDATES = 256,
+    MOST_FROM_SEVERAL_TABLES = 1024,
 };
 
 tdb_status tdb_inquiry_init(tdb_inquiry *inquiry, const tdb_db *db, tdb_arena *arena,
                             tdb_error *error) {
-    size_t longest = TDB_MAX_POOL;
+    size_t longest = TDB_MAX_POOL + MOST_FROM_SEVERAL_TABLES;
     for (size_t position = 0; position < tdb_table_count(db); position++) {
         const size_t length = tdb_table_at(db, position)->config_count;
         longest = length > longest ? length : longest;
@@ -28,31 +31,93 @@ tdb_status tdb_inquiry_init(tdb_inquiry *inquiry, const tdb_db *db, tdb_arena *a
                : TDB_FAIL_MEMORY(error);
 }
 
-tdb_status tdb_inquiry_ask(tdb_inquiry *inquiry, const tdb_query *query, tdb_error *error) {
+static void adopt_problem(tdb_inquiry *inquiry, tdb_convention order) {
+    const tdb_shelf *shelf = tdb_db_choose_shelf(inquiry->db, &inquiry->query);
+    const bool is_blas = shelf != NULL && shelf->library->is_blas;
+    inquiry->problem = *inquiry->query.problem;
+    inquiry->query.problem = &inquiry->problem;
+    inquiry->query.library = shelf != NULL ? shelf->library->name : inquiry->query.library;
+    inquiry->is_converted =
+        tdb_problem_reorder(&inquiry->problem, order, is_blas ? TDB_COLUMN_MAJOR : TDB_ROW_MAJOR);
+    inquiry->ignores_options = !is_blas && tdb_problem_has_blas_options(&inquiry->problem);
+}
+
+tdb_status tdb_inquiry_ask(tdb_inquiry *inquiry, const tdb_query *query, tdb_convention order,
+                           tdb_error *error) {
     inquiry->query = *query;
-    TDB_TRY(tdb_pick(inquiry->db, query, &inquiry->answer, error));
+    adopt_problem(inquiry, order);
+    TDB_TRY(tdb_pick(inquiry->db, &inquiry->query, &inquiry->answer, error));
     inquiry->answer.step_count =
         tdb_smaller(inquiry->answer.step_count, inquiry->answer.step_capacity);
     inquiry->tools = tdb_tools_find(inquiry->answer.library);
     return TDB_OK;
 }
 
+static void view_config(const tdb_inquiry *inquiry, const tdb_candidate *candidate,
+                        tdb_config_view *view) {
+    view->field_count = 0;
+    view->tiling = (tdb_tiling){0};
+    view->label[0] = '\0';
+    if (candidate->config[0] == '\0') {
+        return;
+    }
+    if (inquiry->tools->describe_entry != NULL) {
+        inquiry->tools->describe_entry(candidate->table, candidate->index, view);
+    } else {
+        inquiry->tools->describe_config(&inquiry->query, candidate->config, view);
+    }
+}
+
+void tdb_inquiry_view_pick(const tdb_inquiry *inquiry, tdb_config_view *view) {
+    const tdb_answer *answer = &inquiry->answer;
+    view_config(
+        inquiry,
+        &(tdb_candidate){answer->pick, (uint32_t)answer->pick_index, .table = answer->table}, view);
+}
+
+void tdb_inquiry_view_candidate(const tdb_inquiry *inquiry, size_t position,
+                                tdb_config_view *view) {
+    view_config(inquiry, &inquiry->answer.candidates[position], view);
+}
+
 tdb_status tdb_inquiry_assess(tdb_inquiry *inquiry, tdb_error *error) {
     const tdb_answer *answer = &inquiry->answer;
-    if (!answer->suggestion) {
+    if (!answer->suggestion && inquiry->tools->assess != NULL) {
         return inquiry->tools->assess(&inquiry->query, answer, inquiry->assessments, error);
     }
     const tdb_gemm_shape shape = tdb_problem_shape(inquiry->query.problem, 0);
     for (size_t rank = 0; rank < answer->candidate_count; rank++) {
         tdb_config_view view;
-        inquiry->tools->describe_config(&inquiry->query, answer->candidates[rank].config, &view);
+        tdb_inquiry_view_candidate(inquiry, rank, &view);
         inquiry->assessments[rank] = (tdb_assessment){
-            .padding = tdb_tiling_padding(view.tiling, shape), .sweep = (int64_t)rank};
+            .padding = tdb_tiling_padding(view.tiling, shape),
+            .remark = answer->match == TDB_MATCH_UNDETERMINED ? "only a fallback" : NULL,
+            .sweep = (int64_t)rank};
     }
     return TDB_OK;
 }
 
+size_t tdb_inquiry_step_count(const tdb_inquiry *inquiry) {
+    return inquiry->answer.step_count + inquiry->is_converted + inquiry->ignores_options;
+}
+
 const char *tdb_inquiry_step(const tdb_inquiry *inquiry, size_t position, tdb_buffer *text) {
+    const size_t own_count = (size_t)inquiry->is_converted + inquiry->ignores_options;
+    const char *title = inquiry->tools->title;
     tdb_buffer_truncate(text, 0);
-    return inquiry->tools->describe_step(&inquiry->answer.steps[position], text);
+    if (position >= own_count) {
+        return inquiry->tools->describe_step(&inquiry->answer.steps[position - own_count], text);
+    }
+    if (position == 0 && inquiry->is_converted) {
+        const bool is_blas = tdb_db_shelf(inquiry->db, inquiry->answer.library)->library->is_blas;
+        tdb_buffer_format(text,
+                          "The line is %s-major, and was converted for %s to the same product in "
+                          "%s-major order: m and n change places, as do A and B.",
+                          is_blas ? "row" : "column", title, is_blas ? "column" : "row");
+        return "converted";
+    }
+    tdb_buffer_format(text, "The tables of %s do not depend on", title);
+    tdb_blas_write(&inquiry->problem, text);
+    tdb_buffer_add_string(text, ", which is left out.");
+    return "assumption";
 }

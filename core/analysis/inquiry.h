@@ -3,10 +3,14 @@
 #define TDB_ANALYSIS_INQUIRY_H
 
 #include "libraries/library_tools.h"
+#include "workloads/order.h"
 
 typedef struct {
     const tdb_db *db;
     tdb_query query;
+    tdb_problem problem; /* the query's, in the order of the library that answered */
+    bool is_converted;
+    bool ignores_options; /* it has BLAS options, and the library takes none */
     tdb_answer answer;
     const tdb_library_tools *tools; /* of the library that answered */
     tdb_assessment *assessments;    /* one for each candidate, after tdb_inquiry_assess */
@@ -15,10 +19,17 @@ typedef struct {
 tdb_status tdb_inquiry_init(tdb_inquiry *inquiry, const tdb_db *db, tdb_arena *arena,
                             tdb_error *error);
 
-/* The query's device, problem and config must outlive the use of its answer. */
-tdb_status tdb_inquiry_ask(tdb_inquiry *inquiry, const tdb_query *query, tdb_error *error);
+/* The query's device and config must outlive the use of its answer. `order` is its problem's. */
+tdb_status tdb_inquiry_ask(tdb_inquiry *inquiry, const tdb_query *query, tdb_convention order,
+                           tdb_error *error);
 
 tdb_status tdb_inquiry_assess(tdb_inquiry *inquiry, tdb_error *error);
+
+void tdb_inquiry_view_pick(const tdb_inquiry *inquiry, tdb_config_view *view);
+void tdb_inquiry_view_candidate(const tdb_inquiry *inquiry, size_t position, tdb_config_view *view);
+
+/* The trail is the library's, after what was done to the problem. */
+size_t tdb_inquiry_step_count(const tdb_inquiry *inquiry);
 
 /* Replaces `text` with the step's sentence, and returns the name of its kind. */
 const char *tdb_inquiry_step(const tdb_inquiry *inquiry, size_t position, tdb_buffer *text);

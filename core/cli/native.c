@@ -79,6 +79,7 @@ tdb_host tdb_native_open(void) {
         .make_scratch_folder = tdb_native_make_scratch_folder,
         .serve = tdb_native_serve,
         .progress = isatty(STDERR_FILENO) ? progress : NULL,
+        .for_each = tdb_native_for_each,
     };
 }
 

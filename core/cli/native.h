@@ -35,6 +35,9 @@ tdb_status tdb_native_make_scratch_folder(void *context, char *path, size_t capa
 void tdb_native_remove_scratch_folders(void);
 void tdb_native_open_browser(const char *url);
 
+void tdb_native_for_each(void *context, size_t count, tdb_number_visitor run,
+                         tdb_number_visitor tell, void *state);
+
 tdb_status tdb_native_serve(void *context, const char *page, size_t size, uint16_t port,
                             bool open_browser, tdb_error *error);
 

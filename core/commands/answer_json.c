@@ -2,6 +2,7 @@
 
 #include "commands/describe.h"
 #include "support/json.h"
+#include "workloads/blas_options.h"
 #include "workloads/short_form.h"
 #include "workloads/values.h"
 
@@ -11,24 +12,23 @@ static void write_composed(tdb_buffer *out, const char *key, tdb_buffer *text) {
     tdb_buffer_truncate(text, 0);
 }
 
-static void write_config_view(const tdb_inquiry *inquiry, const char *config, tdb_buffer *out) {
-    tdb_config_view view = {.field_count = 0};
-    if (config[0] != '\0') {
-        inquiry->tools->describe_config(&inquiry->query, config, &view);
+static void write_config_view(const tdb_config_view *view, tdb_buffer *out) {
+    if (view->label[0] != '\0') {
+        tdb_json_string(out, "label", view->label);
     }
     tdb_json_begin_object(out, "fields");
-    for (size_t position = 0; position < view.field_count; position++) {
-        tdb_json_integer(out, view.fields[position].name, view.fields[position].value);
+    for (size_t position = 0; position < view->field_count; position++) {
+        tdb_json_integer(out, view->fields[position].name, view->fields[position].value);
     }
     tdb_json_end_object(out);
-    if (view.tiling.m <= 0) {
+    if (view->tiling.m <= 0) {
         tdb_json_null(out, "tile");
         return;
     }
     tdb_json_begin_object(out, "tile");
-    tdb_json_integer(out, "m", view.tiling.m);
-    tdb_json_integer(out, "n", view.tiling.n);
-    tdb_json_integer(out, "k", view.tiling.k);
+    tdb_json_integer(out, "m", view->tiling.m);
+    tdb_json_integer(out, "n", view->tiling.n);
+    tdb_json_integer(out, "k", view->tiling.k);
     tdb_json_end_object(out);
 }
 
@@ -39,6 +39,9 @@ static void write_candidate(const tdb_inquiry *inquiry, size_t position, bool de
     tdb_json_begin_object(out, NULL);
     tdb_json_string(out, "config", candidate->config);
     tdb_json_integer(out, "index", candidate->index);
+    if (candidate->table != NULL) {
+        tdb_json_string(out, "table", candidate->table->name);
+    }
     tdb_json_optional_integer(out, "padding", assessment->padding, assessment->padding >= 0);
     tdb_json_optional_integer(out, "sweep", assessment->sweep, assessment->sweep >= 0);
     if (candidate->tflops > 0) {
@@ -58,14 +61,30 @@ static void write_candidate(const tdb_inquiry *inquiry, size_t position, bool de
                        tdb_padding_percent(inquiry->query.problem, assessment->padding), 1);
     }
     if (detailed) {
-        write_config_view(inquiry, candidate->config, out);
+        tdb_config_view view;
+        tdb_inquiry_view_candidate(inquiry, position, &view);
+        write_config_view(&view, out);
     }
+    tdb_json_end_object(out);
+}
+
+static void write_row(const tdb_answer *answer, tdb_buffer *out) {
+    const tdb_table_row *row = &answer->row;
+    const bool has_size = (row->m | row->n | row->g | row->k) != 0;
+    tdb_json_begin_object(out, "row");
+    tdb_json_integer(out, "index", row->index);
+    tdb_json_string(out, "file", answer->table->origin);
+    tdb_json_integer(out, "line", row->line);
+    tdb_json_optional_integer(out, "m", row->m, has_size);
+    tdb_json_optional_integer(out, "n", row->n, has_size);
+    tdb_json_optional_integer(out, "batch", row->g, has_size);
+    tdb_json_optional_integer(out, "k", row->k, has_size);
     tdb_json_end_object(out);
 }
 
 static void write_trail(const tdb_inquiry *inquiry, tdb_buffer *text, tdb_buffer *out) {
     tdb_json_begin_array(out, "trail");
-    for (size_t position = 0; position < inquiry->answer.step_count; position++) {
+    for (size_t position = 0; position < tdb_inquiry_step_count(inquiry); position++) {
         tdb_json_begin_object(out, NULL);
         tdb_json_string(out, "step", tdb_inquiry_step(inquiry, position, text));
         write_composed(out, "text", text);
@@ -94,6 +113,15 @@ static void write_problem_fields(const tdb_problem *problem, tdb_buffer *text, t
     if (tdb_problem_type_out(problem) != tdb_default_output_type(problem->type)) {
         tdb_json_string(out, "out", tdb_type_name(problem->type_out));
     }
+    for (const tdb_blas_option *option = tdb_blas_options;
+         problem->operation == TDB_GEMM && option->name != NULL; option++) {
+        const int64_t value = tdb_blas_option_get(&problem->gemm.blas, option);
+        if (value != 0) {
+            tdb_blas_option_format(option, value, text);
+            write_composed(out, option->name, text);
+        }
+    }
+
     tdb_json_end_object(out);
     tdb_json_end_object(out);
 }
@@ -116,7 +144,12 @@ void tdb_write_answer_json(const tdb_inquiry *inquiry, bool detailed, tdb_buffer
     tdb_json_optional_integer(out, "pick_index", answer->pick_index, answer->pick_index >= 0);
     tdb_describe_answer(inquiry, &text);
     write_composed(out, "summary", &text);
-    write_config_view(inquiry, answer->pick, out);
+    tdb_config_view view;
+    tdb_inquiry_view_pick(inquiry, &view);
+    write_config_view(&view, out);
+    if (answer->row.index >= 0) {
+        write_row(answer, out);
+    }
     tdb_json_begin_array(out, "candidates");
     for (size_t position = 0; position < answer->candidate_count; position++) {
         write_candidate(inquiry, position, detailed, out);

@@ -22,10 +22,17 @@ static void write_composed(tdb_page *page, tdb_style style, const char *lead, td
     tdb_buffer_truncate(text, 0);
 }
 
+static const char *shown_config(const tdb_config_view *view, const char *config) {
+    return view->label[0] != '\0' ? view->label : config;
+}
+
 static void write_pick(const tdb_inquiry *inquiry, tdb_buffer *text, tdb_page *page) {
-    tdb_page_paragraph(page, TDB_BOLD, "  pick      ", inquiry->answer.pick);
     tdb_config_view view;
-    inquiry->tools->describe_config(&inquiry->query, inquiry->answer.pick, &view);
+    tdb_inquiry_view_pick(inquiry, &view);
+    tdb_page_paragraph(page, TDB_BOLD, "  pick      ", shown_config(&view, inquiry->answer.pick));
+    if (view.label[0] != '\0') {
+        tdb_page_paragraph(page, TDB_FAINT, "  name      ", inquiry->answer.pick);
+    }
     for (size_t position = 0; position < view.field_count; position++) {
         tdb_buffer_format(text, "%s=%" PRId64 " ", view.fields[position].name,
                           view.fields[position].value);
@@ -60,10 +67,11 @@ static void write_heading(tdb_page *page, const char *heading) {
 
 static void write_trail(const tdb_inquiry *inquiry, tdb_buffer *text, tdb_page *page) {
     write_heading(page, "Why");
-    for (size_t position = 0; position < inquiry->answer.step_count; position++) {
+    for (size_t position = 0; position < tdb_inquiry_step_count(inquiry); position++) {
         char lead[32];
         snprintf(lead, sizeof lead, "%3zu. ", position + 1);
-        const bool aborts = tdb_same(tdb_inquiry_step(inquiry, position, text), "abort");
+        const bool aborts =
+            tdb_text_names(tdb_text_of(tdb_inquiry_step(inquiry, position, text)), "abort defect");
         write_composed(page, aborts ? TDB_BAD : TDB_PLAIN, lead, text);
     }
 }
@@ -71,13 +79,14 @@ static void write_trail(const tdb_inquiry *inquiry, tdb_buffer *text, tdb_page *
 static void write_candidate(const tdb_inquiry *inquiry, size_t position, tdb_page *page) {
     const tdb_candidate *candidate = &inquiry->answer.candidates[position];
     const tdb_assessment *assessment = &inquiry->assessments[position];
-    const bool picked = candidate->index == inquiry->answer.pick_index;
+    const bool is_foreign = candidate->table != NULL && candidate->table != inquiry->answer.table;
+    const bool picked = candidate->index == inquiry->answer.pick_index && !is_foreign;
     const tdb_style unpicked = assessment->remark ? TDB_FAINT : TDB_PLAIN;
     const tdb_style style = picked ? TDB_GOOD : unpicked;
     tdb_config_view view;
-    inquiry->tools->describe_config(&inquiry->query, candidate->config, &view);
+    tdb_inquiry_view_candidate(inquiry, position, &view);
     tdb_page_figure(page, style, "%s%" PRIu32, picked ? "> " : "", candidate->index);
-    tdb_page_cell(page, style, "%s", candidate->config);
+    tdb_page_cell(page, style, "%s", shown_config(&view, candidate->config));
     if (assessment->padding >= 0) {
         tdb_page_cell(page, style, "%" PRId64 "x%" PRId64 "x%" PRId64, view.tiling.m, view.tiling.n,
                       view.tiling.k);
@@ -87,7 +96,9 @@ static void write_candidate(const tdb_inquiry *inquiry, size_t position, tdb_pag
         tdb_page_cell(page, style, "-");
         tdb_page_figure(page, style, "-");
     }
-    if (candidate->tflops > 0) {
+    if (candidate->table != NULL) {
+        tdb_page_cell(page, style, "%s", candidate->table->name);
+    } else if (candidate->tflops > 0) {
         tdb_page_figure(page, style, "%.4g", (double)candidate->tflops);
     } else if (inquiry->answer.match == TDB_MATCH_PREDICTED) {
         tdb_page_figure(page, style, "%.1f%%", 100 * (double)candidate->expected);
@@ -102,6 +113,9 @@ static void write_candidate(const tdb_inquiry *inquiry, size_t position, tdb_pag
 }
 
 static const char *candidate_headings(const tdb_answer *answer) {
+    if (answer->candidates[0].table != NULL) {
+        return ">entry|config|tile|>padding|table";
+    }
     if (answer->candidates[0].tflops > 0) {
         return ">entry|config|tile|>padding|>TFLOP/s";
     }
@@ -135,7 +149,10 @@ void tdb_write_answer_row(const tdb_inquiry *inquiry, tdb_page *page) {
     } else {
         tdb_page_figure(page, TDB_PLAIN, "-");
     }
-    tdb_page_cell(page, TDB_PLAIN, "%s", answer->pick[0] != '\0' ? answer->pick : "-");
+    tdb_config_view view;
+    tdb_inquiry_view_pick(inquiry, &view);
+    tdb_page_cell(page, TDB_PLAIN, "%s",
+                  answer->pick[0] != '\0' ? shown_config(&view, answer->pick) : "-");
     tdb_buffer problem = {0};
     tdb_short_form_write(inquiry->query.problem, &problem);
     tdb_page_cell(page, TDB_PLAIN, "%s", tdb_buffer_string(&problem));

@@ -1,6 +1,7 @@
 #include "commands/arguments.h"
 
 #include "commands/query.h"
+#include "support/folder.h"
 
 const tdb_option *tdb_command_options(const tdb_command *command, size_t position,
                                       const char **title) {
@@ -134,9 +135,9 @@ tdb_status tdb_output_argument(const tdb_invocation *run, tdb_strings inputs, co
         return TDB_FAIL(run->error, TDB_ERROR_USAGE, "name the output, as in -o %s", example);
     }
     /* In `gen -o *.debug`, the first input has become the output. */
-    const char *ending = strrchr(tdb_path_name(*path), '.');
-    if (strchr(example, '.') != NULL && ending != NULL &&
-        tdb_text_names(tdb_text_of(ending), ".debug .gz .inc") &&
+    const char *endings =
+        tdb_path_has_ending(example, ".yaml") ? ".debug .gz .inc" : ".debug .gz .inc .yaml";
+    if (strchr(example, '.') != NULL && tdb_path_has_ending(*path, endings) &&
         run->host->inspect(run->host->context, *path) == TDB_PATH_FILE) {
         return TDB_FAIL(run->error, TDB_ERROR_USAGE,
                         "%s is an input by its name, which the output would replace. Name the "

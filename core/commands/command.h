@@ -26,7 +26,7 @@ typedef struct {
     tdb_strings operands;
     tdb_sources sources;
     tdb_buffer out;  /* printed when the command succeeds, if not flushed before */
-    bool unanswered; /* makes the exit status 1 */
+    bool unanswered; /* makes the exit status 1: a problem has no answer, or a check failed */
 } tdb_invocation;
 
 typedef struct {
@@ -37,6 +37,7 @@ typedef struct {
     const tdb_option *options;
     bool is_program;  /* runs as tunedb-NAME, and not as a command of tunedb */
     bool takes_query; /* adds the options that describe a device, a library and its policy */
+    bool only_looks;  /* writes no tables, and so goes on past a folder's unreadable files */
     void (*write_more_help)(tdb_page *page); /* may be NULL */
     tdb_status (*run)(tdb_invocation *run);
 } tdb_command;
@@ -52,6 +53,7 @@ int tdb_run_program(const tdb_host *host, const tdb_command *command, const char
 
 extern const tdb_command tdb_pick_command;
 extern const tdb_command tdb_coverage_command;
+extern const tdb_command tdb_check_command;
 extern const tdb_command tdb_import_command;
 extern const tdb_command tdb_gen_command;
 extern const tdb_command tdb_eval_command;

@@ -1,95 +1,31 @@
 #include "analysis/coverage.h"
 
+#include "commands/coverage_text.h"
 #include "commands/describe.h"
-#include "commands/page.h"
 #include "commands/query.h"
 #include "libraries/database.h"
 #include "support/json.h"
 #include "workloads/short_form.h"
 
-/* What tells a lender from its borrower: "gfx1103", "f16", or both. */
-static void describe_lender(const tdb_device *device, const tdb_problem *column,
-                            const tdb_table_info *table, tdb_buffer *text) {
-    if (table->alias_of[0] != '\0' && tdb_same(table->arch, device->arch)) {
-        tdb_buffer_add_string(text, "alias");
-        return;
-    }
-    if (!tdb_same(table->arch, device->arch)) {
-        tdb_buffer_add_string(text, table->arch);
-    }
-    if (!tdb_same(table->operation, tdb_operation_name(column->operation))) {
-        tdb_buffer_add_item(text, "/", table->operation);
-    }
-    if (!tdb_same(table->type, tdb_type_name(column->type))) {
-        tdb_buffer_add_item(text, "/", table->type);
-    }
-    if (text->size == 0) {
-        tdb_buffer_add_string(text, table->product);
-    }
-}
-
-static void write_cell_text(const tdb_coverage *coverage, size_t row, size_t column,
-                            tdb_buffer *text, tdb_page *page) {
-    static const tdb_style styles[TDB_CELL_STATE_COUNT] = {TDB_GOOD, TDB_DOUBTFUL, TDB_BAD};
-    const tdb_cell *cell = &coverage->cells[row * coverage->column_count + column];
-    tdb_buffer_truncate(text, 0);
-    if (cell->state == TDB_CELL_BORROWED) {
-        describe_lender(&coverage->devices[row], &coverage->columns[column], cell->table, text);
-        tdb_page_cell(page, styles[cell->state], "<%s", tdb_buffer_string(text));
-    } else if (cell->state == TDB_CELL_OWN && cell->evidence == TDB_EVIDENCE_UNMEASURED) {
-        tdb_page_cell(page, TDB_DOUBTFUL, "%s", tdb_evidence_name(cell->evidence));
-    } else {
-        tdb_page_cell(page, styles[cell->state], "%s", tdb_cell_state_name(cell->state));
-    }
-}
-
-/* One table for the columns from `first` that share its operation. Returns the next column. */
-static size_t write_operation_text(const tdb_coverage *coverage, size_t first, tdb_buffer *text,
-                                   tdb_page *page) {
-    const tdb_operation operation = coverage->columns[first].operation;
-    size_t end = first;
-    tdb_buffer_add_letter(page->out, '\n');
-    tdb_page_cell(page, TDB_BOLD, "%s", tdb_operation_name(operation));
-    for (; end < coverage->column_count && coverage->columns[end].operation == operation; end++) {
-        tdb_page_cell(page, TDB_BOLD, "%s", tdb_type_name(coverage->columns[end].type));
-    }
-    tdb_page_end_row(page);
-    for (size_t row = 0; row < coverage->device_count; row++) {
-        tdb_buffer_truncate(text, 0);
-        tdb_describe_device(&coverage->devices[row], text);
-        tdb_page_cell(page, TDB_PLAIN, "%s", tdb_buffer_string(text));
-        for (size_t column = first; column < end; column++) {
-            write_cell_text(coverage, row, column, text, page);
-        }
-        tdb_page_end_row(page);
-    }
-    tdb_page_end_table(page, 0);
-    return end;
-}
-
-static void write_text(const tdb_coverage *coverage, tdb_buffer *text, tdb_page *page) {
-    tdb_buffer_add_string(page->out, page->out->size > 0 ? "\n" : "");
-    tdb_buffer_format(text, "%s under policy %s: %zu own, %zu borrowed, %zu missing",
-                      coverage->tools->title, coverage->policy, coverage->totals[TDB_CELL_OWN],
-                      coverage->totals[TDB_CELL_BORROWED], coverage->totals[TDB_CELL_MISSING]);
-    tdb_page_paragraph(page, TDB_BOLD, "", tdb_buffer_string(text));
-    tdb_page_paragraph(
-        page, TDB_FAINT, "",
-        "<gfx1100/f32 is borrowed from the table of that arch and type. `tunedb pick` tells why.");
-    for (size_t column = 0; column < coverage->column_count;) {
-        column = write_operation_text(coverage, column, text, page);
+static void write_kind_json(const tdb_coverage_column *column, tdb_buffer *out) {
+    tdb_json_string(out, "operation", tdb_operation_name(column->problem.operation));
+    tdb_json_string(out, "type", tdb_type_name(column->problem.type));
+    if (column->epilogue != NULL) {
+        tdb_json_string(out, "transposes", column->label);
+        tdb_json_string(out, "epilogue", column->epilogue);
     }
 }
 
 static void write_columns_json(const tdb_coverage *coverage, tdb_buffer *text, tdb_buffer *out) {
     tdb_json_begin_array(out, "columns");
     for (size_t column = 0; column < coverage->column_count; column++) {
-        const tdb_problem *problem = &coverage->columns[column];
+        const tdb_problem *problem = &coverage->columns[column].problem;
         tdb_buffer_truncate(text, 0);
         tdb_short_form_write(problem, text);
         tdb_json_begin_object(out, NULL);
-        tdb_json_string(out, "operation", tdb_operation_name(problem->operation));
-        tdb_json_string(out, "type", tdb_type_name(problem->type));
+        write_kind_json(&coverage->columns[column], out);
+        tdb_json_string(out, "group", coverage->columns[column].group);
+        tdb_json_string(out, "label", coverage->columns[column].label);
         tdb_json_string(out, "problem", tdb_buffer_string(text));
         tdb_json_end_object(out);
     }
@@ -98,16 +34,18 @@ static void write_columns_json(const tdb_coverage *coverage, tdb_buffer *text, t
 
 static void write_cell_json(const tdb_coverage *coverage, size_t row, size_t column,
                             tdb_buffer *text, tdb_buffer *out) {
-    const tdb_cell *cell = &coverage->cells[row * coverage->column_count + column];
-    const tdb_problem *problem = &coverage->columns[column];
+    const tdb_cell *cell = tdb_coverage_cell(coverage, row, column);
+    const tdb_problem *problem = &coverage->columns[column].problem;
     tdb_buffer_truncate(text, 0);
     if (cell->state == TDB_CELL_BORROWED) {
-        describe_lender(&coverage->devices[row], problem, cell->table, text);
+        tdb_describe_lender(&coverage->devices[row], problem, cell->table, text);
     }
     tdb_json_begin_object(out, NULL);
-    tdb_json_string(out, "operation", tdb_operation_name(problem->operation));
-    tdb_json_string(out, "type", tdb_type_name(problem->type));
+    write_kind_json(&coverage->columns[column], out);
     tdb_json_string(out, "state", tdb_cell_state_name(cell->state));
+    tdb_json_optional_string(out, "reach", cell->table ? tdb_reach_name(cell->reach) : NULL);
+    const uint32_t cus = cell->table ? cell->table->cus : 0;
+    tdb_json_optional_integer(out, "table_cus", cus, cus != 0);
     tdb_json_optional_string(out, "table", cell->table ? cell->table->name : NULL);
     tdb_json_optional_string(out, "lender", tdb_buffer_string(text));
     tdb_json_optional_string(out, "evidence",
@@ -137,6 +75,7 @@ static void write_json(const tdb_coverage *coverage, tdb_buffer *text, tdb_buffe
     for (tdb_cell_state state = 0; state < TDB_CELL_STATE_COUNT; state++) {
         tdb_json_integer(out, tdb_cell_state_name(state), (int64_t)coverage->totals[state]);
     }
+    tdb_json_integer(out, "listed_only", (int64_t)coverage->listed_only);
     write_columns_json(coverage, text, out);
     tdb_json_begin_array(out, "devices");
     for (size_t row = 0; row < coverage->device_count; row++) {
@@ -153,7 +92,8 @@ static tdb_status write_library(tdb_invocation *run, const tdb_db *db, const tdb
     if (tdb_argument(run, "json") != NULL) {
         write_json(&coverage, &text, &run->out);
     } else {
-        write_text(&coverage, &text, &(tdb_page){.out = &run->out, .colour = run->host->colour});
+        tdb_write_coverage_text(&coverage, &text,
+                                &(tdb_page){.out = &run->out, .colour = run->host->colour});
     }
     run->out.failed |= text.failed;
     tdb_buffer_free(&text);
@@ -198,5 +138,6 @@ const tdb_command tdb_coverage_command = {
     .example = "tunedb coverage --db rocmlir.tdb",
     .options = options,
     .takes_query = true,
+    .only_looks = true,
     .run = run_coverage,
 };

@@ -90,5 +90,6 @@ const tdb_command tdb_dashboard_command = {
     .summary = "Explore coverage and picks in a browser",
     .example = "tunedb dashboard rocmlir.tdb",
     .options = options,
+    .only_looks = true,
     .run = run_dashboard,
 };

@@ -40,7 +40,9 @@ static void describe_suggestion(const tdb_answer *answer, tdb_buffer *text) {
 void tdb_describe_answer(const tdb_inquiry *inquiry, tdb_buffer *text) {
     const tdb_answer *answer = &inquiry->answer;
     const char *title = inquiry->tools->title;
-    if (answer->suggestion) {
+    if (inquiry->tools->describe_answer != NULL) {
+        inquiry->tools->describe_answer(answer, text);
+    } else if (answer->suggestion) {
         describe_suggestion(answer, text);
     } else if (answer->match == TDB_MATCH_NONE) {
         tdb_buffer_format(text, "%s has no config for this problem, and would fail.", title);

@@ -106,7 +106,7 @@ static tdb_status select_tables(const exporter *state, const tdb_db *db, tdb_bui
 static tdb_status open_built(tdb_status status, tdb_builder *builder, tdb_sources *result,
                              tdb_error *error) {
     if (status == TDB_OK) {
-        status = tdb_builder_finish(builder, NULL, NULL, &result->built, error);
+        status = tdb_builder_finish(builder, NULL, &result->built, error);
     }
     tdb_builder_free(builder);
     return status == TDB_OK ? tdb_open(result->built.bytes, result->built.size, &result->db, error)

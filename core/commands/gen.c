@@ -88,7 +88,7 @@ static tdb_status generate_and_save(tdb_invocation *run, tdb_generator *generato
     tdb_dataset dataset;
     TDB_TRY(tdb_read_dataset(run, generator->base, &dataset));
     TDB_TRY(tdb_generate(generator, &dataset));
-    TDB_TRY(tdb_builder_finish(generator->builder, NULL, NULL, file, run->error));
+    TDB_TRY(tdb_builder_finish(generator->builder, NULL, file, run->error));
     TDB_TRY(tdb_host_save(run->host, path, file, run->error));
     const tdb_list_report *reports = TDB_ITEMS(tdb_list_report, generator->reports);
     const size_t count = TDB_ITEM_COUNT(tdb_list_report, generator->reports);

@@ -17,6 +17,7 @@ static tdb_status load(tdb_invocation *run) {
     for (size_t position = 0; position < locations.count; position++) {
         TDB_TRY(tdb_git_fetch(run, locations.items[position], &paths.items[position]));
     }
+    run->sources.keeps_going = tdb_argument(run, "keep-going") != NULL;
     const tdb_status status =
         tdb_sources_open(run->host, paths.items, paths.count, &run->sources, run->error);
     for (size_t position = 0; status != TDB_OK && position < locations.count; position++) {
@@ -50,19 +51,6 @@ static tdb_status copy_arch(const tdb_db *db, const char *name, tdb_builder *bui
     return TDB_OK;
 }
 
-static tdb_status select_tables(tdb_invocation *run, tdb_builder *builder) {
-    const tdb_db *db = run->sources.db;
-    tdb_strings archs;
-    TDB_TRY(tdb_all_arguments(run, "arch", false, &archs));
-    for (size_t position = 0; position < archs.count; position++) {
-        TDB_TRY(copy_arch(db, archs.items[position], builder, run->error));
-    }
-    for (size_t position = 0; archs.count == 0 && position < db->tables.count; position++) {
-        TDB_TRY(tdb_builder_copy(builder, &db->tables.tables[position], run->error));
-    }
-    return TDB_OK;
-}
-
 static void report(tdb_invocation *run, const char *path, size_t table_count, size_t size) {
     if (tdb_argument(run, "json") == NULL || tdb_same(path, "-")) {
         tdb_host_tell(run->host, "Wrote %zu table%s to %s (%zu bytes).", table_count,
@@ -72,25 +60,39 @@ static void report(tdb_invocation *run, const char *path, size_t table_count, si
     tdb_json_begin_object(&run->out, NULL);
     tdb_json_integer(&run->out, "tables", (int64_t)table_count);
     tdb_json_integer(&run->out, "bytes", (int64_t)size);
+    tdb_json_integer(&run->out, "unreadable", (int64_t)run->sources.unreadable_count);
     tdb_json_end_line(&run->out);
 }
 
-static tdb_status write_database(tdb_invocation *run, const char *path, tdb_builder *builder,
-                                 tdb_buffer *file) {
-    TDB_TRY(select_tables(run, builder));
-    TDB_TRY(tdb_builder_finish(builder, NULL, NULL, file, run->error));
+static tdb_status write_archs(tdb_invocation *run, const char *path, tdb_strings archs,
+                              tdb_builder *builder, tdb_buffer *file) {
+    for (size_t position = 0; position < archs.count; position++) {
+        TDB_TRY(copy_arch(run->sources.db, archs.items[position], builder, run->error));
+    }
+    TDB_TRY(tdb_builder_finish(builder, NULL, file, run->error));
     TDB_TRY(tdb_host_save(run->host, path, file, run->error));
     report(run, path, tdb_builder_count(builder), file->size);
     return TDB_OK;
 }
 
+static tdb_status write_whole(tdb_invocation *run, const char *path) {
+    const tdb_db *db = run->sources.db;
+    const tdb_buffer file = {.bytes = (char *)db->file.bytes, .size = db->file.size};
+    TDB_TRY(tdb_host_save(run->host, path, &file, run->error));
+    report(run, path, db->tables.count, file.size);
+    return TDB_OK;
+}
+
 static tdb_status run_import(tdb_invocation *run) {
     const char *path = NULL;
+    tdb_strings archs;
     TDB_TRY(tdb_output_argument(run, run->operands, "tables.tdb", &path));
+    TDB_TRY(tdb_all_arguments(run, "arch", false, &archs));
     TDB_TRY(load(run));
     tdb_builder builder = {0};
     tdb_buffer file = {0};
-    const tdb_status status = write_database(run, path, &builder, &file);
+    const tdb_status status =
+        archs.count > 0 ? write_archs(run, path, archs, &builder, &file) : write_whole(run, path);
     tdb_builder_free(&builder);
     tdb_buffer_free(&file);
     return status;
@@ -98,9 +100,10 @@ static tdb_status run_import(tdb_invocation *run) {
 
 static const tdb_option options[] = {
     {"output", "FILE", "the .tdb file to write", NULL},
-    {"git", "URL[@REF]", "fetch a repository's tuning files; rocmlir stands for the public one",
+    {"git", "URL[@REF]", "fetch a repository's tuning files; rocmlir and hipblaslt stand for AMD's",
      NULL},
     {"arch", "ARCH", "keep only this arch's own tables; may be repeated", NULL},
+    {"keep-going", NULL, "succeed even if some files of a folder cannot be read", NULL},
     TDB_JSON_OPTION,
     {0},
 };

@@ -47,12 +47,13 @@ static tdb_status present(picker *state) {
 
 static tdb_status answer_one(picker *state, tdb_query query, const tdb_listed_problem *listed) {
     query.problem = &listed->problem;
+    query.caller = listed->caller;
     query.config = listed->config ? listed->config : query.config;
     if (query.library == NULL && listed->library != NULL &&
         tdb_db_shelf(state->inquiry.db, listed->library) != NULL) {
         query.library = listed->library;
     }
-    TDB_TRY(tdb_inquiry_ask(&state->inquiry, &query, state->run->error));
+    TDB_TRY(tdb_inquiry_ask(&state->inquiry, &query, listed->order, state->run->error));
     state->answered++;
     state->matches[state->inquiry.answer.match]++;
     state->borrowed += state->inquiry.answer.borrowed;
@@ -107,9 +108,15 @@ static tdb_status run_pick(tdb_invocation *run) {
     tdb_device device;
     const tdb_db *db = NULL;
     tdb_query query;
-    TDB_TRY(tdb_read_device(run, &device));
+    const bool has_device = tdb_names_device(run) || tdb_argument(run, "table-only") == NULL;
+    TDB_TRY(has_device ? tdb_read_device(run, &device) : TDB_OK);
     TDB_TRY(tdb_open_sources(run, false, &db));
     TDB_TRY(tdb_read_query(run, db, &query));
+    if (!has_device) {
+        const tdb_table_info *table = &tdb_db_shelf(db, query.library)->tables.tables->info;
+        device = (tdb_device){.cus = table->cus};
+        tdb_text_copy(tdb_text_of(table->arch), device.arch, sizeof device.arch);
+    }
     TDB_TRY(tdb_number_argument(run, "top", 1, UINT32_MAX, &query.top));
     query.device = &device;
     query.config = tdb_argument(run, "config");
@@ -140,5 +147,6 @@ const tdb_command tdb_pick_command = {
     .example = "tunedb pick --db rocmlir.tdb --gpu mi300x 'gemm f16 m=1 n=768 k=768'",
     .options = options,
     .takes_query = true,
+    .only_looks = true,
     .run = run_pick,
 };

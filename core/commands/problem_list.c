@@ -41,7 +41,8 @@ static tdb_status collect(void *context, const tdb_record *record) {
                         "there are more than the limit of %d problems. Split the file",
                         TDB_MAX_PROBLEMS);
     }
-    tdb_listed_problem listed = {record->problem, NULL, record->library};
+    tdb_listed_problem listed = {record->problem, NULL, record->library, record->caller,
+                                 record->order};
     if (record->config.length > 0) {
         listed.config = tdb_arena_copy(&state->run->arena, record->config);
         state->problems->failed |= listed.config == NULL;
@@ -68,14 +69,16 @@ static tdb_status read_types(const tdb_invocation *run, tdb_record_sink *sink) {
     return TDB_OK;
 }
 
-static tdb_type only_type(const tdb_db *db) {
+/* With --table-only any type will do. */
+static tdb_type only_type(const tdb_invocation *run, const tdb_db *db) {
     const size_t count = db != NULL ? tdb_table_count(db) : 0;
     for (size_t position = 1; position < count; position++) {
         if (!tdb_same(tdb_table_at(db, position)->type, tdb_table_at(db, 0)->type)) {
             return TDB_TYPE_UNSET;
         }
     }
-    return count > 0 ? tdb_type_parse(tdb_text_of(tdb_table_at(db, 0)->type)) : TDB_TYPE_UNSET;
+    const tdb_type type = tdb_type_parse(tdb_text_of(count > 0 ? tdb_table_at(db, 0)->type : ""));
+    return type == TDB_TYPE_UNSET && tdb_argument(run, "table-only") != NULL ? TDB_F32 : type;
 }
 
 /* A problem whose quotes were forgotten arrives as several operands. */
@@ -110,7 +113,7 @@ tdb_status tdb_list_problems(tdb_invocation *run, const tdb_db *db, const tdb_de
                              tdb_buffer *problems) {
     collector state = {.run = run, .problems = problems};
     tdb_record_sink sink = {.arch = device->arch,
-                            .last_resort = only_type(db),
+                            .last_resort = only_type(run, db),
                             .visit = collect,
                             .state = &state,
                             .error = run->error};
@@ -129,6 +132,11 @@ tdb_status tdb_list_problems(tdb_invocation *run, const tdb_db *db, const tdb_de
                       "tunedb: note: %" PRIu64
                       " line%s dropped, of a type that the dialect's own runner skips on %s",
                       sink.dropped_lines, tdb_plural(sink.dropped_lines), device->arch);
+    }
+    if (sink.other_calls > 0) {
+        tdb_host_tell(run->host,
+                      "tunedb: note: %" PRIu64 " call%s skipped, of functions other than GEMM",
+                      sink.other_calls, tdb_plural(sink.other_calls));
     }
     if (problems->size == 0) {
         const char *file = tdb_argument(run, "problems");

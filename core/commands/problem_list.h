@@ -3,6 +3,7 @@
 #define TDB_COMMANDS_PROBLEM_LIST_H
 
 #include "commands/command.h"
+#include "workloads/order.h"
 
 #define TDB_MAX_PROBLEMS 2000000
 
@@ -10,6 +11,8 @@ typedef struct {
     tdb_problem problem;
     const char *config;  /* or NULL */
     const char *library; /* that the dialect implies, or NULL */
+    const char *caller;  /* the BLAS library that logged it, or NULL */
+    tdb_convention order;
 } tdb_listed_problem;
 
 /* Adds at least one tdb_listed_problem to `problems`, which the caller frees, or fails.

@@ -1,6 +1,7 @@
 #include "commands/arguments.h"
 #include "commands/page.h"
 #include "support/json.h"
+#include "workloads/blas_options.h"
 #include "workloads/short_form.h"
 #include "workloads/values.h"
 
@@ -33,6 +34,50 @@ static void write_field_json(tdb_operation operation, const tdb_field *field, td
     tdb_json_end_object(out);
 }
 
+/* What a form would offer for an option; nothing for a flag or a number. */
+static size_t choice_count(const tdb_blas_option *option) {
+    size_t count = 0;
+    while (option->values != NULL && option->values[count] != NULL) {
+        count++;
+    }
+    return count;
+}
+
+static void write_option_json(const tdb_blas_option *option, tdb_buffer *text, tdb_buffer *out) {
+    static const char *const kinds[] = {"size", "flag", "choice", "type", "type", "choice"};
+    tdb_json_begin_object(out, NULL);
+    tdb_json_string(out, "name", option->name);
+    tdb_json_string(out, "kind", kinds[option->kind]);
+    tdb_buffer_truncate(text, 0);
+    tdb_blas_option_format(option, 0, text);
+    tdb_json_optional_string(out, "default",
+                             option->kind == TDB_BLAS_TYPE ? NULL : tdb_buffer_string(text));
+    if (option->values != NULL) {
+        tdb_json_begin_array(out, "choices");
+        for (size_t value = 0; value < choice_count(option); value++) {
+            tdb_buffer_truncate(text, 0);
+            tdb_blas_option_format(option, (int64_t)value, text);
+            tdb_json_string(out, NULL, tdb_buffer_string(text));
+        }
+        tdb_json_end_array(out);
+    }
+    tdb_json_end_object(out);
+}
+
+static void write_options_text(tdb_buffer *text, tdb_page *page) {
+    static const char *const values[] = {"=N", "", "", "=TYPE", "[=TYPE]", "=X"};
+    tdb_buffer_truncate(text, 0);
+    for (const tdb_blas_option *option = tdb_blas_options; option->name != NULL; option++) {
+        tdb_buffer_format(text, " %s%s", option->name, values[option->kind]);
+        for (size_t value = 0; option->kind == TDB_BLAS_CHOICE && value < choice_count(option);
+             value++) {
+            tdb_buffer_add_letter(text, value == 0 ? '=' : '|');
+            tdb_blas_option_format(option, (int64_t)value, text);
+        }
+    }
+    tdb_page_paragraph(page, TDB_PLAIN, "  BLAS: ", tdb_buffer_string(text));
+}
+
 static void write_json(tdb_buffer *text, tdb_buffer *out) {
     tdb_json_begin_object(out, NULL);
     tdb_json_begin_array(out, "types");
@@ -53,6 +98,12 @@ static void write_json(tdb_buffer *text, tdb_buffer *out) {
         tdb_json_begin_array(out, "fields");
         for (size_t position = 0; position < info->field_count; position++) {
             write_field_json(operation, info->fields[position], text, out);
+        }
+        tdb_json_end_array(out);
+        tdb_json_begin_array(out, "blas_options");
+        for (const tdb_blas_option *option = tdb_blas_options;
+             operation == TDB_GEMM && option->name != NULL; option++) {
+            write_option_json(option, text, out);
         }
         tdb_json_end_array(out);
         tdb_json_end_object(out);
@@ -78,6 +129,9 @@ static void write_operation_text(tdb_operation operation, tdb_buffer *text, tdb_
         }
     }
     tdb_page_paragraph(page, TDB_PLAIN, "  defaults: ", tdb_buffer_string(text));
+    if (operation == TDB_GEMM) {
+        write_options_text(text, page);
+    }
 }
 
 static void write_text(tdb_buffer *text, tdb_page *page) {
@@ -86,8 +140,9 @@ static void write_text(tdb_buffer *text, tdb_page *page) {
     for (tdb_type type = TDB_F32; type < TDB_TYPE_COUNT; type++) {
         tdb_buffer_format(text, "%s %s", type == TDB_F32 ? "" : ",", tdb_type_name(type));
     }
-    tdb_buffer_add_string(text, ". type_b= and out= give the second operand's and the result's. "
-                                "Lines of rocMLIR's configs files work too.");
+    tdb_buffer_add_string(
+        text, ". type_b= and out= give the second operand's and the result's. "
+              "Lines of hipblaslt-bench, rocblas-bench and rocMLIR's configs files work too.");
     tdb_page_paragraph(page, TDB_PLAIN, "", tdb_buffer_string(text));
     for (tdb_operation operation = 0; operation < TDB_OPERATION_COUNT; operation++) {
         write_operation_text(operation, text, page);

@@ -9,9 +9,9 @@ enum {
 };
 
 static const tdb_command *const commands[] = {
-    &tdb_pick_command,   &tdb_coverage_command, &tdb_dashboard_command, &tdb_import_command,
-    &tdb_gen_command,    &tdb_eval_command,     &tdb_export_command,    &tdb_logic_command,
-    &tdb_tables_command, &tdb_devices_command,  &tdb_problems_command,
+    &tdb_pick_command,   &tdb_coverage_command, &tdb_dashboard_command, &tdb_check_command,
+    &tdb_import_command, &tdb_gen_command,      &tdb_eval_command,      &tdb_export_command,
+    &tdb_logic_command,  &tdb_tables_command,   &tdb_devices_command,   &tdb_problems_command,
 };
 
 const char *tdb_version(void) {
@@ -43,6 +43,7 @@ static tdb_status run_command(tdb_invocation *run, const tdb_command *command,
         }
     }
     TDB_TRY(tdb_arguments_parse(run, command, arguments, count));
+    run->sources.keeps_going = command->only_looks;
     return command->run(run);
 }
 

@@ -98,5 +98,6 @@ const tdb_command tdb_tables_command = {
     .summary = "List the tables of some sources",
     .example = "tunedb tables rocmlir.tdb",
     .options = options,
+    .only_looks = true,
     .run = run_tables,
 };

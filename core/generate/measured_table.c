@@ -155,7 +155,7 @@ tdb_status tdb_store_measured_table(const tdb_group *group, const tdb_list *list
     tdb_status status = write_parts(&writer, list, other_list, error);
     if (status == TDB_OK) {
         tdb_table_draft draft = {group->info, TDB_ITEMS(tdb_text, writer.configs), writer.parts,
-                                 PART_COUNT};
+                                 .part_count = PART_COUNT};
         draft.info.config_count = (uint32_t)TDB_ITEM_COUNT(tdb_text, writer.configs);
         status = tdb_builder_add(builder, &draft, error);
     }

@@ -2,7 +2,19 @@
 
 #include <stdlib.h>
 
+#include "model/blas.h"
 #include "model/problem_check.h"
+
+static bool configs_are_short(tdb_tables tables) {
+    for (const tdb_table *table = tables.tables; table < tables.tables + tables.count; table++) {
+        for (uint32_t index = 0; index < table->info.config_count; index++) {
+            if (strlen(tdb_table_config(table, index)) >= TDB_CONFIG_SIZE) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
 
 static tdb_status open_shelf(tdb_db *db, tdb_tables tables, tdb_error *error) {
     const char *name = tables.tables[0].info.library;
@@ -11,6 +23,9 @@ static tdb_status open_shelf(tdb_db *db, tdb_tables tables, tdb_error *error) {
         return TDB_FAIL(error, TDB_ERROR_UNSUPPORTED,
                         "the database has tables of an unknown library, '%s'. Use a newer tunedb",
                         name);
+    }
+    if (!library->has_long_configs && !configs_are_short(tables)) {
+        return TDB_FAIL_DAMAGED(error, "a list of configs is malformed");
     }
     tdb_shelf *shelf = &db->shelves[db->shelf_count++];
     *shelf = (tdb_shelf){.library = library, .tables = tables};
@@ -69,7 +84,8 @@ const tdb_shelf *tdb_db_shelf(const tdb_db *db, const char *library) {
     return NULL;
 }
 
-/* How well a shelf's closest table suits the query: its operation counts most, then arch, type. */
+/* How well a shelf's closest table suits the query: its operation counts most, then arch, type.
+ * BLAS options outweigh all three. */
 static int suitability(const tdb_shelf *shelf, const tdb_query *query) {
     const char *operation = tdb_operation_name(query->problem->operation);
     const char *type = tdb_type_name(tdb_table_type(query->problem->type));
@@ -81,10 +97,10 @@ static int suitability(const tdb_shelf *shelf, const tdb_query *query) {
                           tdb_same(table->type, type);
         best = score > best ? score : best;
     }
-    return best;
+    return best + 8 * (shelf->library->is_blas && tdb_problem_has_blas_options(query->problem));
 }
 
-static const tdb_shelf *choose_shelf(const tdb_db *db, const tdb_query *query) {
+const tdb_shelf *tdb_db_choose_shelf(const tdb_db *db, const tdb_query *query) {
     if (query->library != NULL) {
         return tdb_db_shelf(db, query->library);
     }
@@ -105,7 +121,7 @@ static tdb_status ask(const tdb_db *db, const tdb_query *query, bool choose, tdb
     }
     TDB_TRY(choose ? tdb_problem_check(query->problem, error)
                    : tdb_problem_check_kind(query->problem, error));
-    const tdb_shelf *shelf = choose_shelf(db, query);
+    const tdb_shelf *shelf = tdb_db_choose_shelf(db, query);
     if (shelf == NULL) {
         return TDB_FAIL(error, TDB_ERROR_USAGE, "no tables of %s library are loaded",
                         query->library ? "that" : "any");

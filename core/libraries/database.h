@@ -23,4 +23,7 @@ struct tdb_db {
 /* NULL when the database has no table of that library. */
 const tdb_shelf *tdb_db_shelf(const tdb_db *db, const char *library);
 
+/* The library that the query names, else the one that suits it best. NULL when there is none. */
+const tdb_shelf *tdb_db_choose_shelf(const tdb_db *db, const tdb_query *query);
+
 #endif

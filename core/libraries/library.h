@@ -12,6 +12,8 @@ typedef struct {
     /* Fills a reset answer, without allocating. `choose` asks for the pick too. */
     tdb_status (*answer)(const void *index, const tdb_query *query, bool choose, tdb_answer *answer,
                          tdb_error *error);
+    bool is_blas;          /* its gemms are column-major, and depend on their BLAS options */
+    bool has_long_configs; /* of TDB_PICK_SIZE, in place of TDB_CONFIG_SIZE */
 } tdb_library;
 
 /* NULL for an unknown name. */

@@ -4,10 +4,22 @@
 
 const tdb_library_tools *tdb_tools_owning(const char *config) {
     size_t position = 0;
-    while (!tdb_tools_at(position)->owns_config(config)) {
+    while (tdb_tools_at(position)->owns_config == NULL ||
+           !tdb_tools_at(position)->owns_config(config)) {
         position++;
     }
     return tdb_tools_at(position);
+}
+
+tdb_status tdb_option_choice(const char *option, const char *text, tdb_choice *choice,
+                             tdb_error *error) {
+    bool flag = false;
+    if (!tdb_text_to_flag(tdb_text_of(text), &flag)) {
+        return TDB_FAIL(error, TDB_ERROR_USAGE, "--%s takes yes or no, or on or off, not '%s'",
+                        option, text);
+    }
+    *choice = flag ? TDB_YES : TDB_NO;
+    return TDB_OK;
 }
 
 tdb_status tdb_option_number(const char *option, const char *text, uint32_t lowest,

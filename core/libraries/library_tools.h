@@ -2,17 +2,20 @@
 #ifndef TDB_LIBRARIES_LIBRARY_TOOLS_H
 #define TDB_LIBRARIES_LIBRARY_TOOLS_H
 
-#include "libraries/space.h"
+#include "libraries/findings.h"
 #include "model/gemm_shape.h"
 #include "store/builder.h"
 #include "support/host.h"
 
-/* A library's own file on its way into a database. */
+/* A library's own file on its way into a database. Several are read at once, so a reader prints
+ * nothing. */
 typedef struct {
     const tdb_host *host;
     const char *path;
+    const char *origin; /* the path below its source */
     tdb_text contents;
     tdb_builder *builder;
+    tdb_findings *findings;
     tdb_error *error;
 } tdb_source_file;
 
@@ -41,6 +44,7 @@ typedef struct {
     tdb_config_field fields[TDB_MAX_CONFIG_FIELDS];
     size_t field_count;
     tdb_tiling tiling;
+    char label[96]; /* stands in for a config whose text is too long to read; else empty */
 } tdb_config_view;
 
 /* What becomes of one candidate. */
@@ -55,6 +59,28 @@ typedef struct {
     tdb_operation operation;
     tdb_type type;
 } tdb_problem_kind;
+
+/* A column of coverage. */
+typedef struct {
+    tdb_problem problem;  /* a typical one */
+    const char *group;    /* the operation; for a BLAS library, the types and the epilogue */
+    const char *label;    /* the type; for a BLAS library, the transposes */
+    const char *epilogue; /* NULL unless the library is one of BLAS */
+} tdb_coverage_column;
+
+typedef enum {
+    TDB_REACH_ALL,    /* any size gets a config */
+    TDB_REACH_LISTED, /* only the sizes in the tables do */
+    TDB_REACH_MODEL,  /* any size does, by a rule that tunedb does not model */
+} tdb_reach;
+
+/* What serves a kind of problem, whatever its size. */
+typedef struct {
+    const tdb_table_info *table; /* the first; NULL when there is none */
+    const char *policy;
+    bool borrowed;
+    tdb_reach reach;
+} tdb_service;
 
 /* The entries of a list that cover one problem. */
 typedef struct {
@@ -100,9 +126,21 @@ typedef struct {
     /* The first three are NULL for a library with no checkout. */
     const char *repository;
     const char *const *tuning_paths; /* git sparse-checkout patterns; ends with NULL */
-    const char *file_ending;         /* which files of a folder are worth opening */
+    bool (*wants)(const char *path); /* whether a file below a folder is worth opening */
     bool (*recognises)(tdb_text contents);
     tdb_status (*read)(const tdb_source_file *file);
+
+    /* Fails when a wanted file that was not recognised may be a damaged one. May be NULL. */
+    tdb_status (*doubt)(const tdb_source_file *file);
+    /* Adds what shows only in all tables together. May be NULL. */
+    tdb_status (*check)(const void *index, tdb_findings *findings, tdb_error *error);
+
+    /* These two are only for a library whose coverage is more than one typical pick for each
+     * operation and type. The first adds tdb_coverage_columns. */
+    tdb_status (*list_columns)(const void *index, tdb_arena *arena, tdb_buffer *columns,
+                               tdb_error *error);
+    tdb_status (*survey)(const void *index, const tdb_query *query, tdb_service *survey,
+                         tdb_buffer *reason, tdb_error *error);
 
     /* Applies the variables that the library itself reads. May be NULL. */
     void (*read_environment)(const tdb_host *host, tdb_query *query);
@@ -110,15 +148,19 @@ typedef struct {
     const char *(*describe_step)(const tdb_step *step, tdb_buffer *text);
     /* Without a query, only the tiling is sure to be right. */
     void (*describe_config)(const tdb_query *query, const char *config, tdb_config_view *view);
+    /* In its place, for a library whose tables know more of a config than its text. */
+    void (*describe_entry)(const tdb_table_info *table, uint32_t index, tdb_config_view *view);
+    /* The answer in a sentence. May be NULL. */
+    void (*describe_answer)(const tdb_answer *answer, tdb_buffer *text);
     /* Fills one assessment for each of the answer's candidates, which must all be stored.
-     * Only for the library's own policies. */
+     * Only for the library's own policies. NULL when candidates are listed best first. */
     tdb_status (*assess)(const tdb_query *query, const tdb_answer *answer,
                          tdb_assessment *assessments, tdb_error *error);
 
     /* Adds the library's own tuning space, without the quick list. NULL when it defines none. */
     tdb_status (*enumerate)(const tdb_space_request *request, tdb_space *space, tdb_error *error);
 
-    /* Whether measurements of this config belong to the library. */
+    /* Whether measurements of this config belong to the library. NULL when none do. */
     bool (*owns_config)(const char *config);
     /* As the names of tables have it. */
     const char *(*spell_operation)(tdb_operation operation);
@@ -137,6 +179,19 @@ const tdb_library_tools *tdb_tools_find(const char *name);
 
 /* The library that measurements of this config belong to. */
 const tdb_library_tools *tdb_tools_owning(const char *config);
+
+/* Reads an option's on or off, yes or no. */
+tdb_status tdb_option_choice(const char *option, const char *text, tdb_choice *choice,
+                             tdb_error *error);
+
+/* Defines the `apply` of a switch that sets a member of a query's options for a library. */
+#define TDB_DEFINE_SWITCH(library, member)                                                         \
+    static tdb_status set_##member(tdb_query *query, const char *value, tdb_error *error) {        \
+        (void)value;                                                                               \
+        (void)error;                                                                               \
+        query->library.member = true;                                                              \
+        return TDB_OK;                                                                             \
+    }
 
 /* Reads an option's whole number, from `lowest` to `highest`. */
 tdb_status tdb_option_number(const char *option, const char *text, uint32_t lowest,

@@ -1,10 +1,12 @@
 #include "libraries/library.h"
 
 #include "libraries/custom/lookup/library.h"
+#include "libraries/hipblaslt/lookup/library.h"
 #include "libraries/rocmlir/lookup/library.h"
 
 static const tdb_library *const libraries[] = {
     &tdb_rocmlir_library,
+    &tdb_hipblaslt_library,
     &tdb_custom_library,
 };
 

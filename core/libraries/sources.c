@@ -1,177 +1,255 @@
 #include "libraries/sources.h"
 
 #include "libraries/database.h"
-#include "support/folder.h"
-#include "support/lines.h"
+#include "libraries/reading.h"
 
-static tdb_bytes bytes_of(tdb_text text) {
-    return (tdb_bytes){(const uint8_t *)text.start, text.length};
+enum {
+    MAX_WARNINGS = 20
+};
+
+static const tdb_finding_kind unreadable = {"unreadable", TDB_SEVERITY_ERROR,
+                                            "Mend the file, or take it out of the tree.", true};
+
+typedef struct {
+    const tdb_host *host;
+    tdb_sources *sources;
+    tdb_findings *findings;
+    tdb_error *error;
+    tdb_builder builder;
+} loader;
+
+static tdb_status take_tables(loader *state, tdb_reading *reading) {
+    const size_t count = tdb_builder_count(&reading->builder);
+    TDB_TRY(tdb_builder_copy_all(&state->builder, &reading->builder, state->error));
+    TDB_TRY(tdb_findings_merge(state->findings, &reading->findings, state->error));
+    for (size_t table = 0;
+         state->sources->findings != NULL && !reading->is_database && table < count; table++) {
+        TDB_TRY(tdb_findings_place(state->findings, &tdb_builder_at(&reading->builder, table)->info,
+                                   reading->path, state->error));
+    }
+    state->sources->file_count += count > 0;
+    tdb_reading_free(reading);
+    return TDB_OK;
 }
 
-static tdb_status read_database(const tdb_source_file *file) {
-    tdb_db *db = NULL;
-    tdb_status status = tdb_open(file->contents.start, file->contents.length, &db, file->error);
-    for (size_t position = 0; status == TDB_OK && position < db->tables.count; position++) {
-        status = tdb_builder_copy(file->builder, &db->tables.tables[position], file->error);
-    }
-    tdb_close(db);
-    return status;
+static tdb_status fail_as(const loader *state, const tdb_reading *reading) {
+    *state->error = reading->error;
+    return reading->status;
 }
 
-static const tdb_library_tools *find_reader(tdb_text contents) {
-    const tdb_library_tools *tools = NULL;
-    for (size_t position = 0; (tools = tdb_tools_at(position)) != NULL; position++) {
-        if (tools->recognises != NULL && tools->recognises(contents)) {
-            break;
-        }
+static void report_unreadable(loader *state, const tdb_reading *reading) {
+    state->sources->unreadable_count++;
+    state->sources->file_count++;
+    if (state->sources->findings != NULL) {
+        tdb_findings_add(state->findings, &unreadable, reading->path, reading->error.line, "%s",
+                         reading->error.message);
+    } else {
+        tdb_host_report(state->host, "error", &reading->error);
     }
-    return tools;
 }
 
-static tdb_status refuse(const tdb_source_file *file) {
-    if (file->contents.length == 0) {
-        return TDB_FAIL(file->error, TDB_ERROR_INPUT, "the file is empty");
+/* For `check`, a library's file that cannot be read is a finding. */
+static tdb_status take_named(loader *state, tdb_reading *reading) {
+    if (reading->status == TDB_ERROR_INPUT && reading->tools != NULL &&
+        state->sources->findings != NULL) {
+        report_unreadable(state, reading);
+        return TDB_OK;
     }
-    if (tdb_text_starts_with(file->contents, "\x1F\x8B")) {
-        return TDB_FAIL(file->error, TDB_ERROR_INPUT, "the file is compressed. Unpack it first");
-    }
-    TDB_TRY(tdb_require_text(file->contents, file->error));
-    return TDB_FAIL(file->error, TDB_ERROR_INPUT,
-                    "this is neither a .tdb file nor a library's tuning table. Give one of those, "
-                    "or a checkout");
+    return reading->status == TDB_OK ? take_tables(state, reading) : fail_as(state, reading);
 }
 
-/* A file that the user did not name may be something else, and is then passed over. */
-static tdb_status read_contents(const tdb_source_file *file, bool named) {
-    if (tdb_file_has_magic(bytes_of(file->contents))) {
-        return read_database(file);
-    }
-    const tdb_library_tools *tools = find_reader(file->contents);
-    if (tools != NULL) {
-        return tools->read(file);
-    }
-    return named ? refuse(file) : TDB_OK;
-}
-
-/* Maps the file, unless its contents are there already: a pipe gives them only once. */
-static tdb_status read_file(tdb_source_file file, bool named) {
-    const bool is_mapped = file.contents.start != NULL;
-    if (!is_mapped) {
-        TDB_TRY(tdb_host_map(file.host, file.path, &file.contents, file.error));
-    }
-    const tdb_status status = read_contents(&file, named);
-    if (!is_mapped) {
-        tdb_host_unmap(file.host, file.contents);
-    }
-    return tdb_blame(status, file.error, file.path, 0);
-}
-
-static bool has_ending(const char *name, const char *ending) {
-    const char *dot = strrchr(name, '.');
-    return dot != NULL && tdb_text_names(tdb_text_of(dot), ending);
-}
-
-static bool is_library_file(const char *name) {
-    const tdb_library_tools *tools = NULL;
-    for (size_t position = 0; (tools = tdb_tools_at(position)) != NULL; position++) {
-        if (tools->file_ending != NULL && has_ending(name, tools->file_ending)) {
+static bool has_tables_of(const tdb_reading *readings, size_t count,
+                          const tdb_library_tools *tools) {
+    for (size_t position = 0; position < count; position++) {
+        if (readings[position].tools == tools && !readings[position].is_doubted) {
             return true;
         }
     }
     return false;
 }
 
-static bool is_database_file(const char *name) {
-    return has_ending(name, ".tdb");
+/* A doubted file is taken for a damaged one only in a folder that has files of its library. */
+static void settle_doubts(tdb_reading *readings, size_t count) {
+    const tdb_library_tools *tools = NULL;
+    for (size_t library = 0; (tools = tdb_tools_at(library)) != NULL; library++) {
+        const bool is_absent = !has_tables_of(readings, count, tools);
+        for (size_t position = 0; is_absent && position < count; position++) {
+            if (readings[position].tools == tools &&
+                readings[position].status != TDB_ERROR_MEMORY) {
+                readings[position].status = TDB_OK;
+            }
+        }
+    }
 }
 
-typedef struct {
-    tdb_source_file file;
-    tdb_error first_unsupported;
-    size_t unsupported_count;
-} folder_reader;
-
-static tdb_status read_found_file(void *state, const char *path) {
-    folder_reader *reader = state;
-    tdb_source_file file = reader->file;
-    file.path = path;
-    const tdb_status status = read_file(file, false);
-    if (status != TDB_ERROR_UNSUPPORTED) {
-        return status;
-    }
-    if (reader->unsupported_count++ == 0) {
-        reader->first_unsupported = *file.error;
-    }
-    return TDB_OK;
+static bool is_telling(const tdb_reading *reading) {
+    return reading->status != TDB_OK || tdb_builder_count(&reading->builder) > 0;
 }
 
 /* A folder's .tdb files count only when it has no other tables: they are often made from those. */
-static tdb_status read_folder(tdb_source_file folder) {
-    folder_reader reader = {.file = folder};
-    const size_t before = tdb_builder_count(folder.builder);
-    TDB_TRY(tdb_walk_folder(folder.host, folder.path, is_library_file, read_found_file, &reader,
-                            folder.error));
-    if (tdb_builder_count(folder.builder) == before && reader.unsupported_count == 0) {
-        TDB_TRY(tdb_walk_folder(folder.host, folder.path, is_database_file, read_found_file,
-                                &reader, folder.error));
+static void read_spares_if_needed(const tdb_host *host, tdb_reading *readings, size_t count) {
+    for (size_t position = 0; position < count; position++) {
+        if (is_telling(&readings[position])) {
+            return;
+        }
     }
-    if (tdb_builder_count(folder.builder) == before && reader.unsupported_count > 0) {
-        *folder.error = reader.first_unsupported;
-        return TDB_ERROR_UNSUPPORTED;
+    for (size_t position = 0; position < count; position++) {
+        if (readings[position].is_spare) {
+            tdb_read_one(host, &readings[position]);
+        }
     }
-    if (tdb_builder_count(folder.builder) == before) {
-        return TDB_FAIL(folder.error, TDB_ERROR_INPUT,
-                        "no tuning tables are in this folder or below it. Give a library's "
-                        "checkout, or run `tunedb import --git rocmlir -o rocmlir.tdb`");
+}
+
+static void report_failures(loader *state, const tdb_reading *readings, size_t count) {
+    size_t unsupported = 0;
+    for (const tdb_reading *reading = readings; reading < readings + count; reading++) {
+        if (reading->status == TDB_ERROR_UNSUPPORTED && unsupported++ == 0) {
+            tdb_host_report(state->host, "warning", &reading->error);
+        } else if (reading->status != TDB_OK && reading->status != TDB_ERROR_UNSUPPORTED) {
+            report_unreadable(state, reading);
+        }
     }
-    if (reader.unsupported_count > 0) {
-        tdb_host_report(folder.host, "warning", &reader.first_unsupported);
-        tdb_host_tell(folder.host, "tunedb: warning: %zu unsupported file%s left out",
-                      reader.unsupported_count, tdb_plural(reader.unsupported_count));
+    if (unsupported > 0) {
+        tdb_host_tell(state->host, "tunedb: warning: %zu unsupported file%s left out", unsupported,
+                      tdb_plural(unsupported));
     }
-    return TDB_OK;
+}
+
+static tdb_status take_folder(loader *state, tdb_reading *readings, size_t count) {
+    settle_doubts(readings, count);
+    read_spares_if_needed(state->host, readings, count);
+    const size_t before = tdb_builder_count(&state->builder);
+    const tdb_reading *first_failure = NULL;
+    for (tdb_reading *reading = readings; reading < readings + count; reading++) {
+        if (reading->status == TDB_ERROR_MEMORY) {
+            return fail_as(state, reading);
+        }
+        TDB_TRY(reading->status == TDB_OK ? take_tables(state, reading) : TDB_OK);
+        first_failure =
+            first_failure == NULL && reading->status != TDB_OK ? reading : first_failure;
+    }
+    const bool has_findings = first_failure != NULL &&
+                              first_failure->status != TDB_ERROR_UNSUPPORTED &&
+                              state->sources->findings != NULL;
+    if (tdb_builder_count(&state->builder) > before || has_findings) {
+        report_failures(state, readings, count);
+        return TDB_OK;
+    }
+    return first_failure != NULL
+               ? fail_as(state, first_failure)
+               : TDB_FAIL(state->error, TDB_ERROR_INPUT,
+                          "no tuning tables are in this folder or below it. Give a library's "
+                          "checkout, or run `tunedb import --git rocmlir -o rocmlir.tdb`");
+}
+
+/* One warning for each kind of finding in a file. */
+static void warn_of_findings(const tdb_host *host, const tdb_findings *findings) {
+    const tdb_finding *items = TDB_ITEMS(tdb_finding, findings->items);
+    size_t count = 0;
+    for (size_t position = 0; position < tdb_finding_count(findings); position++) {
+        const tdb_finding *finding = &items[position];
+        const bool repeats =
+            position > 0 && finding[-1].kind == finding->kind && finding[-1].file == finding->file;
+        if (!repeats && !finding->kind->only_on_request && count++ < MAX_WARNINGS) {
+            tdb_error warning;
+            tdb_error_set(&warning, TDB_ERROR_INPUT, "%s [%s]", finding->message,
+                          finding->kind->code);
+            tdb_error_locate(&warning, finding->file, finding->line);
+            tdb_host_report(host, "warning", &warning);
+        }
+    }
+    if (count > MAX_WARNINGS) {
+        tdb_host_tell(host, "tunedb: warning: and %zu more, which `tunedb check` lists",
+                      count - MAX_WARNINGS);
+    }
 }
 
 static void warn_of_conflict(const void *host, const tdb_table_info *dropped,
                              const tdb_table_info *kept) {
     const tdb_bytes first = tdb_table_of(dropped)->whole;
     const tdb_bytes second = tdb_table_of(kept)->whole;
-    if (first.size != second.size || memcmp(first.bytes, second.bytes, first.size) != 0) {
+    if (kept->is_pooled && !tdb_same(tdb_path_name(dropped->origin), tdb_path_name(kept->origin))) {
+        tdb_host_tell(host,
+                      "tunedb: note: %s replaces %s as table %s. Files are pooled only within one "
+                      "folder or tree",
+                      kept->origin, dropped->origin, kept->name);
+    } else if (!kept->is_pooled &&
+               (first.size != second.size || memcmp(first.bytes, second.bytes, first.size) != 0)) {
         tdb_host_tell(host, "tunedb: warning: %s is in both %s and %s; the second is used",
                       kept->name, dropped->origin, kept->origin);
     }
 }
 
-/* `mapped` has the contents of a lone source, or is {0}. */
+static tdb_status finish(loader *state) {
+    const tdb_sources *sources = state->sources;
+    TDB_TRY(tdb_buffer_status(&state->findings->items, state->error));
+    if (sources->findings == NULL) {
+        warn_of_findings(state->host, state->findings);
+    }
+    if (sources->unreadable_count > 0 && !sources->keeps_going) {
+        return TDB_FAIL(
+            state->error, TDB_ERROR_INPUT,
+            "%zu of %zu files could not be read. `tunedb import --keep-going` takes the rest",
+            sources->unreadable_count, sources->file_count);
+    }
+    return tdb_builder_finish(&state->builder, &(tdb_conflicts){warn_of_conflict, state->host},
+                              &state->sources->built, state->error);
+}
+
+static tdb_status load(loader *state, const char *const *paths, size_t path_count, tdb_arena *arena,
+                       tdb_buffer *planned) {
+    size_t *starts = TDB_NEW(arena, size_t, path_count + 1);
+    TDB_TRY(starts != NULL ? TDB_OK : TDB_FAIL_MEMORY(state->error));
+    for (size_t source = 0; source < path_count; source++) {
+        TDB_TRY(tdb_plan_readings(state->host, paths[source], arena, planned, state->error));
+        starts[source + 1] = TDB_ITEM_COUNT(tdb_reading, *planned);
+    }
+    TDB_TRY(tdb_buffer_reserve(planned, 0) != NULL ? TDB_OK : TDB_FAIL_MEMORY(state->error));
+    tdb_reading *readings = TDB_ITEMS(tdb_reading, *planned);
+    if (state->sources->mapped.start != NULL) {
+        readings->mapped = state->sources->mapped;
+    }
+    tdb_read_all(state->host, readings, starts[path_count]);
+    for (size_t source = 0; source < path_count; source++) {
+        tdb_reading *first = &readings[starts[source]];
+        const size_t count = starts[source + 1] - starts[source];
+        state->builder.source++;
+        const tdb_status status = count == 1 && first->is_named ? take_named(state, first)
+                                                                : take_folder(state, first, count);
+        TDB_TRY(tdb_blame(status, state->error, paths[source], 0));
+    }
+    return finish(state);
+}
+
 static tdb_status import(const tdb_host *host, const char *const *paths, size_t path_count,
-                         tdb_text mapped, tdb_buffer *database, tdb_error *error) {
-    tdb_builder builder = {0};
-    tdb_status status = TDB_OK;
-    for (size_t position = 0; status == TDB_OK && position < path_count; position++) {
-        const tdb_source_file source = {host, paths[position], mapped, &builder, error};
-        const bool is_folder = host->inspect(host->context, source.path) == TDB_PATH_FOLDER;
-        builder.source++;
-        status = is_folder ? read_folder(source) : read_file(source, true);
-        status = tdb_blame(status, error, source.path, 0);
+                         tdb_sources *sources, tdb_error *error) {
+    tdb_findings own = {0};
+    tdb_arena arena = {0};
+    tdb_buffer readings = {0};
+    loader state = {host, sources, sources->findings != NULL ? sources->findings : &own,
+                    .error = error};
+    const tdb_status status = load(&state, paths, path_count, &arena, &readings);
+    tdb_host_end_progress(host);
+    for (size_t position = 0; position < TDB_ITEM_COUNT(tdb_reading, readings); position++) {
+        tdb_reading_free(&TDB_ITEMS(tdb_reading, readings)[position]);
     }
-    if (status == TDB_OK) {
-        status = tdb_builder_finish(&builder, warn_of_conflict, host, database, error);
-    }
-    tdb_builder_free(&builder);
+    tdb_buffer_free(&readings);
+    tdb_arena_free(&arena);
+    tdb_findings_free(&own);
+    tdb_builder_free(&state.builder);
     return status;
 }
 
 tdb_status tdb_import(const tdb_host *host, const char *const *paths, size_t path_count,
                       void **bytes, size_t *size, tdb_error *error) {
     tdb_error unwanted;
-    tdb_buffer database = {0};
-    const tdb_status status =
-        import(host, paths, path_count, (tdb_text){0}, &database, error ? error : &unwanted);
+    tdb_sources sources = {0};
+    const tdb_status status = import(host, paths, path_count, &sources, error ? error : &unwanted);
     if (status != TDB_OK) {
-        tdb_buffer_free(&database);
+        tdb_buffer_free(&sources.built);
     }
-    *bytes = database.bytes;
-    *size = database.size;
+    *bytes = sources.built.bytes;
+    *size = sources.built.size;
     return status;
 }
 
@@ -179,13 +257,14 @@ tdb_status tdb_sources_open(const tdb_host *host, const char *const *paths, size
                             tdb_sources *sources, tdb_error *error) {
     if (path_count == 1 && host->inspect(host->context, paths[0]) == TDB_PATH_FILE) {
         TDB_TRY(tdb_host_map(host, paths[0], &sources->mapped, error));
-        if (tdb_file_has_magic(bytes_of(sources->mapped))) {
-            const tdb_status status =
-                tdb_open(sources->mapped.start, sources->mapped.length, &sources->db, error);
-            return tdb_blame(status, error, paths[0], 0);
+        const tdb_text file = sources->mapped;
+        if (tdb_file_has_magic((tdb_bytes){(const uint8_t *)file.start, file.length})) {
+            sources->file_count = 1;
+            return tdb_blame(tdb_open(file.start, file.length, &sources->db, error), error,
+                             paths[0], 0);
         }
     }
-    TDB_TRY(import(host, paths, path_count, sources->mapped, &sources->built, error));
+    TDB_TRY(import(host, paths, path_count, sources, error));
     return tdb_open(sources->built.bytes, sources->built.size, &sources->db, error);
 }
 

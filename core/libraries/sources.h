@@ -4,8 +4,12 @@
 
 #include "libraries/library_tools.h"
 
-/* Starts as {0}. */
+/* Starts as {0}, or with its first two members set. */
 typedef struct {
+    bool keeps_going; /* a file of a folder that cannot be read is reported, and is no failure */
+    tdb_findings *findings; /* gets those files and all defects, which are otherwise printed */
+    size_t file_count;
+    size_t unreadable_count;
     tdb_db *db;
     tdb_text mapped;  /* a lone .tdb file is read in place */
     tdb_buffer built; /* anything else is imported first */

@@ -1,10 +1,12 @@
 #include "libraries/library_tools.h"
 
 #include "libraries/custom/tools/library.h"
+#include "libraries/hipblaslt/tools/library.h"
 #include "libraries/rocmlir/tools/library.h"
 
 static const tdb_library_tools *const libraries[] = {
-    &tdb_rocmlir_tools, &tdb_custom_tools, /* last, because it owns any config */
+    &tdb_rocmlir_tools, &tdb_hipblaslt_tools,
+    &tdb_custom_tools, /* last, because it owns any config */
 };
 
 const tdb_library_tools *tdb_tools_at(size_t position) {

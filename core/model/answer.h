@@ -27,6 +27,7 @@ static inline void tdb_answer_reset(tdb_answer *answer) {
     answer->suggestion = false;
     answer->pick_index = -1;
     answer->pick[0] = '\0';
+    answer->row.index = -1;
 }
 
 /* Timings from another arch are no evidence for this one. */

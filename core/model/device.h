@@ -54,6 +54,7 @@ typedef struct {
     const char *arch;
     uint32_t cus;
     uint32_t chiplets;
+    uint32_t pci_id; /* 0 where no table depends on it */
 } tdb_product;
 
 /* NULL past the end. Archs include the patterns. */

@@ -29,7 +29,7 @@ static const tdb_arch archs[] = {
 
 static const tdb_product products[] = {
 #define ARCH(...)
-#define PRODUCT(name, arch, cus, chiplets) {name, #arch, cus, chiplets},
+#define PRODUCT(name, arch, cus, chiplets, pci_id) {name, #arch, cus, chiplets, pci_id},
 #include "devices.inc"
 };
 

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "model/gemm_shape.h"
+#include "model/blas.h"
 
 bool tdb_layout_is_valid(int64_t layout) {
     static const char letters[] = "GNC01";
@@ -60,6 +60,27 @@ static tdb_status check_conv(const tdb_conv *conv, tdb_error *error) {
     return TDB_OK;
 }
 
+static bool is_tensor_type(uint8_t type) {
+    return type < TDB_TYPE_COUNT || type == TDB_ANY_TYPE;
+}
+
+tdb_status tdb_problem_check_blas(const tdb_problem *problem, tdb_error *error) {
+    if (!tdb_problem_has_blas_options(problem)) {
+        return TDB_OK;
+    }
+    const tdb_blas *blas = &problem->gemm.blas;
+    const unsigned flags = blas->conjugate_a | blas->conjugate_b | blas->zero_alpha |
+                           blas->nonzero_beta | blas->scale_c | blas->scale_d | blas->alpha_vector |
+                           blas->amax | blas->gradient | blas->swizzle_a | blas->swizzle_b |
+                           blas->grouped | blas->pointer_array;
+    const bool sound = flags <= 1 && blas->type_c < TDB_TYPE_COUNT &&
+                       blas->compute <= TDB_COMPUTE_F32_BF8_FP8 && is_tensor_type(blas->bias) &&
+                       is_tensor_type(blas->aux) && blas->bias_source <= 2 && blas->sparse <= 2 &&
+                       blas->activation <= TDB_ACTIVATION_SIGMOID &&
+                       (blas->scale_a | blas->scale_b) <= TDB_SCALE_BLOCK && blas->split_k >= 0;
+    return sound ? TDB_OK : TDB_FAIL(error, TDB_ERROR_INPUT, "a BLAS option is out of range");
+}
+
 tdb_status tdb_problem_check(const tdb_problem *problem, tdb_error *error) {
     TDB_TRY(tdb_problem_check_kind(problem, error));
     const tdb_operation_info *info = tdb_operation_describe(problem->operation);
@@ -67,6 +88,7 @@ tdb_status tdb_problem_check(const tdb_problem *problem, tdb_error *error) {
         const tdb_field *field = info->fields[position];
         TDB_TRY(check_field(field, tdb_field_get(problem, field), error));
     }
+    TDB_TRY(tdb_problem_check_blas(problem, error));
     if (tdb_operation_has_conv(problem->operation)) {
         TDB_TRY(check_conv(&problem->conv, error));
     }

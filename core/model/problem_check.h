@@ -13,6 +13,9 @@ static inline tdb_status tdb_problem_check_kind(const tdb_problem *problem, tdb_
     return TDB_OK;
 }
 
+/* Fails when one of a gemm's BLAS options is out of range. */
+tdb_status tdb_problem_check_blas(const tdb_problem *problem, tdb_error *error);
+
 /* Whether a layout field's value has each of G, N, C, 0 and 1 once, and nothing else. */
 bool tdb_layout_is_valid(int64_t layout);
 

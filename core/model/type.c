@@ -5,19 +5,23 @@ static const struct {
     const char *spellings;
 } types[TDB_TYPE_COUNT] = {
     [TDB_TYPE_UNSET] = {"", ""},
-    [TDB_F32] = {"f32", "f32 fp32 float float32"},
-    [TDB_F16] = {"f16", "f16 fp16 half float16"},
-    [TDB_BF16] = {"bf16", "bf16 bfp16 bfloat16"},
-    [TDB_I8] = {"i8", "i8 int8 si8 ui8"},
-    [TDB_FP8] = {"fp8", "fp8 f8"},
-    [TDB_BF8] = {"bf8", "bf8"},
-    [TDB_FP8_FNUZ] = {"fp8fnuz", "fp8fnuz f8E4M3FNUZ float8_e4m3fnuz"},
-    [TDB_BF8_FNUZ] = {"bf8fnuz", "bf8fnuz f8E5M2FNUZ float8_e5m2fnuz"},
+    [TDB_F32] = {"f32", "f32 fp32 float float32 f32_r"},
+    [TDB_F16] = {"f16", "f16 fp16 half float16 f16_r"},
+    [TDB_BF16] = {"bf16", "bf16 bfp16 bfloat16 bf16_r"},
+    [TDB_I8] = {"i8", "i8 int8 si8 ui8 i8_r"},
+    [TDB_FP8] = {"fp8", "fp8 f8 f8_r"},
+    [TDB_BF8] = {"bf8", "bf8 bf8_r"},
+    [TDB_FP8_FNUZ] = {"fp8fnuz", "fp8fnuz f8E4M3FNUZ float8_e4m3fnuz f8_fnuz_r"},
+    [TDB_BF8_FNUZ] = {"bf8fnuz", "bf8fnuz f8E5M2FNUZ float8_e5m2fnuz bf8_fnuz_r"},
     [TDB_FP8_OCP] = {"fp8ocp", "fp8ocp f8E4M3FN float8_e4m3fn"},
     [TDB_BF8_OCP] = {"bf8ocp", "bf8ocp f8E5M2 float8_e5m2"},
-    [TDB_FP4] = {"fp4", "fp4 f4 f4E2M1FN"},
-    [TDB_F64] = {"f64", "f64 fp64 double float64"},
-    [TDB_I32] = {"i32", "i32 int32"},
+    [TDB_FP4] = {"fp4", "fp4 f4 f4E2M1FN f4_r"},
+    [TDB_F64] = {"f64", "f64 fp64 double float64 f64_r"},
+    [TDB_I32] = {"i32", "i32 int32 i32_r i_r32"},
+    [TDB_F32_COMPLEX] = {"f32c", "f32c complex64"},
+    [TDB_F64_COMPLEX] = {"f64c", "f64c complex128"},
+    [TDB_FP6] = {"fp6", "fp6 f6 f6_r"},
+    [TDB_BF6] = {"bf6", "bf6 bf6_r"},
 };
 
 const char *tdb_type_name(tdb_type type) {
@@ -44,5 +48,7 @@ tdb_type tdb_default_output_type(tdb_type type) {
     if (type == TDB_I8) {
         return TDB_I32;
     }
-    return tdb_type_is_fp8(type) || type == TDB_FP4 ? TDB_F32 : type;
+    const bool is_narrow =
+        tdb_type_is_fp8(type) || type == TDB_FP4 || type == TDB_FP6 || type == TDB_BF6;
+    return is_narrow ? TDB_F32 : type;
 }

@@ -4,7 +4,7 @@
 
 #include "model/device.h"
 
-#define TDB_TYPE_COUNT (TDB_I32 + 1)
+#define TDB_TYPE_COUNT (TDB_BF6 + 1)
 
 const char *tdb_type_name(tdb_type type);
 
@@ -13,6 +13,10 @@ tdb_type tdb_type_parse(tdb_text text);
 
 static inline bool tdb_type_is_fp8(tdb_type type) {
     return type >= TDB_FP8 && type <= TDB_BF8_OCP;
+}
+
+static inline bool tdb_type_is_complex(tdb_type type) {
+    return type == TDB_F32_COMPLEX || type == TDB_F64_COMPLEX;
 }
 
 /* The type that names a table: all 8-bit floats share one. */

@@ -74,9 +74,11 @@ static tdb_status write_common_parts(const tdb_table_draft *draft, tdb_part *par
     }
     tdb_buffer_add_u32(&parts[INFO].contents, draft->info.cus);
     tdb_buffer_add_u32(&parts[INFO].contents, draft->info.evidence);
+    tdb_buffer_add_u32(&parts[INFO].contents, draft->info.is_pooled);
+    const size_t longest = (draft->has_long_configs ? TDB_PICK_SIZE : TDB_CONFIG_SIZE) - 1;
     for (uint32_t index = 0; index < draft->info.config_count; index++) {
         TDB_TRY(add_string(&parts[STRINGS].contents, &parts[CONFIGS].contents,
-                           draft->configs[index], TDB_CONFIG_SIZE - 1, error));
+                           draft->configs[index], longest, error));
     }
     return TDB_OK;
 }
@@ -128,6 +130,17 @@ tdb_status tdb_builder_add(tdb_builder *builder, const tdb_table_draft *draft, t
     return status;
 }
 
+tdb_status tdb_builder_copy_all(tdb_builder *builder, const tdb_builder *other, tdb_error *error) {
+    for (size_t position = 0; position < tdb_builder_count(other); position++) {
+        TDB_TRY(tdb_builder_copy(builder, tdb_builder_at(other, position), error));
+    }
+    return TDB_OK;
+}
+
+const tdb_table *tdb_builder_at(const tdb_builder *builder, size_t position) {
+    return &TDB_ITEMS(entry, builder->entries)[position].table;
+}
+
 size_t tdb_builder_count(const tdb_builder *builder) {
     return TDB_ITEM_COUNT(entry, builder->entries);
 }
@@ -149,34 +162,54 @@ static int compare_entries(const void *left, const void *right) {
     return order != 0 ? order : TDB_ORDER(first->arrival, second->arrival);
 }
 
-static void drop_replaced(tdb_builder *builder, tdb_conflict_visitor on_conflict,
-                          const void *state) {
+/* Of the versions from `first` to `end`, the latest source's stay: one, or each file of a pool. */
+static size_t keep_latest(entry *entries, size_t first, size_t end, size_t kept,
+                          const tdb_conflicts *conflicts) {
+    entry latest = entries[first];
+    for (size_t position = first; position < end; position++) {
+        latest = entries[position].arrival > latest.arrival ? entries[position] : latest;
+    }
+    for (size_t position = first; position < end; position++) {
+        const entry *current = &entries[position];
+        const bool has_next_version =
+            position + 1 < end &&
+            tdb_table_compare(&current->table.info, &current[1].table.info) == 0;
+        if (!has_next_version && current->source == latest.source) {
+            entries[kept++] = *current;
+        } else if (conflicts != NULL &&
+                   (!has_next_version || current->source == current[1].source)) {
+            conflicts->visit(conflicts->state, &current->table.info,
+                             has_next_version ? &current[1].table.info : &latest.table.info);
+        }
+    }
+    return kept;
+}
+
+static void drop_replaced(tdb_builder *builder, const tdb_conflicts *conflicts) {
     tdb_buffer_sort(&builder->entries, sizeof(entry), compare_entries);
     entry *entries = TDB_ITEMS(entry, builder->entries);
     const size_t count = tdb_builder_count(builder);
     size_t kept = 0;
-    for (size_t position = 0; position < count; position++) {
-        const entry *current = &entries[position];
-        const entry *next = current + 1;
-        if (position + 1 == count ||
-            tdb_table_compare(&current->table.info, &next->table.info) != 0) {
-            entries[kept++] = *current;
-        } else if (on_conflict != NULL && current->source == next->source) {
-            on_conflict(state, &current->table.info, &next->table.info);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count &&
+               tdb_table_compare_pools(&entries[first].table.info, &entries[end].table.info) == 0) {
+            end++;
         }
+        kept = keep_latest(entries, first, end, kept, conflicts);
     }
     tdb_buffer_truncate(&builder->entries, kept * sizeof(entry));
 }
 
-tdb_status tdb_builder_finish(tdb_builder *builder, tdb_conflict_visitor on_conflict,
-                              const void *state, tdb_buffer *file, tdb_error *error) {
-    drop_replaced(builder, on_conflict, state);
+tdb_status tdb_builder_finish(tdb_builder *builder, const tdb_conflicts *conflicts,
+                              tdb_buffer *file, tdb_error *error) {
+    drop_replaced(builder, conflicts);
     const entry *entries = TDB_ITEMS(entry, builder->entries);
     const size_t count = tdb_builder_count(builder);
     uint64_t size = TDB_HEADER_SIZE + TDB_CHECKSUM_SIZE;
     for (size_t position = 0; position < count; position++) {
         size += TDB_DIRECTORY_ROW_SIZE + entries[position].table.whole.size;
     }
+    tdb_buffer_reserve(file, (size_t)size);
     tdb_buffer_add(file, TDB_MAGIC, TDB_MAGIC_SIZE);
     tdb_buffer_add_u32(file, TDB_FORMAT_VERSION);
     tdb_buffer_add_u32(file, (uint32_t)count);

@@ -26,24 +26,31 @@ typedef struct {
     const tdb_text *configs;
     const tdb_part *parts;
     size_t part_count;
+    bool has_long_configs; /* as in tdb_library */
 } tdb_table_draft;
 
 /* Each of these copies its table, which replaces any earlier version of it. */
 tdb_status tdb_builder_add(tdb_builder *builder, const tdb_table_draft *draft, tdb_error *error);
 tdb_status tdb_builder_copy(tdb_builder *builder, const tdb_table *table, tdb_error *error);
 
+tdb_status tdb_builder_copy_all(tdb_builder *builder, const tdb_builder *other, tdb_error *error);
+
 size_t tdb_builder_count(const tdb_builder *builder);
+const tdb_table *tdb_builder_at(const tdb_builder *builder, size_t position);
 
 /* Whether a version of this table was added. */
 bool tdb_builder_has(const tdb_builder *builder, const tdb_table_info *table);
 
-/* Told of a table that one of the same source replaced. */
-typedef void (*tdb_conflict_visitor)(const void *state, const tdb_table_info *dropped,
-                                     const tdb_table_info *kept);
+/* Told of a table that one of the same source replaced, and of a pool's file that a later source
+ * replaced with a file of another name. */
+typedef struct {
+    void (*visit)(const void *state, const tdb_table_info *dropped, const tdb_table_info *kept);
+    const void *state;
+} tdb_conflicts;
 
-/* Writes the file into the empty `file`. `on_conflict` may be NULL. */
-tdb_status tdb_builder_finish(tdb_builder *builder, tdb_conflict_visitor on_conflict,
-                              const void *state, tdb_buffer *file, tdb_error *error);
+/* Writes the file into the empty `file`. `conflicts` may be NULL. */
+tdb_status tdb_builder_finish(tdb_builder *builder, const tdb_conflicts *conflicts,
+                              tdb_buffer *file, tdb_error *error);
 
 void tdb_builder_free(tdb_builder *builder);
 

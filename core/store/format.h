@@ -37,7 +37,8 @@ enum {
     TDB_INFO_STRING_COUNT = 10,
     TDB_INFO_CUS = 4 * TDB_INFO_STRING_COUNT,
     TDB_INFO_EVIDENCE = TDB_INFO_CUS + 4,
-    TDB_INFO_SIZE = TDB_INFO_EVIDENCE + 4,
+    TDB_INFO_POOLED = TDB_INFO_EVIDENCE + 4,
+    TDB_INFO_SIZE = TDB_INFO_POOLED + 4,
 };
 
 /* The members of a tdb_table_info that the INFO part holds as strings, in its order. */

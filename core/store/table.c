@@ -76,6 +76,7 @@ static bool read_info(tdb_table *table) {
     }
     table->info.cus = tdb_load_u32(part.bytes + TDB_INFO_CUS);
     table->info.evidence = (tdb_evidence)tdb_load_u32(part.bytes + TDB_INFO_EVIDENCE);
+    table->info.is_pooled = tdb_load_u32(part.bytes + TDB_INFO_POOLED) != 0;
     return true;
 }
 
@@ -88,11 +89,7 @@ static bool read_configs(tdb_table *table) {
     }
     table->config_offsets = part.bytes;
     table->info.config_count = (uint32_t)count;
-    for (uint32_t index = 0; index < count; index++) {
-        if (strlen(tdb_table_config(table, index)) >= TDB_CONFIG_SIZE) {
-            return false;
-        }
-    }
+
     return true;
 }
 
@@ -132,10 +129,17 @@ tdb_status tdb_table_check_parts(const tdb_table *table, const uint32_t *known, 
     return TDB_OK;
 }
 
-int tdb_table_compare(const tdb_table_info *left, const tdb_table_info *right) {
+int tdb_table_compare_pools(const tdb_table_info *left, const tdb_table_info *right) {
     int order = strcmp(left->library, right->library);
     order = order != 0 ? order : strcmp(left->name, right->name);
     order = order != 0 ? order : strcmp(left->variant, right->variant);
     order = order != 0 ? order : (left->cus > right->cus) - (left->cus < right->cus);
     return order != 0 ? order : strcmp(left->product, right->product);
+}
+
+int tdb_table_compare(const tdb_table_info *left, const tdb_table_info *right) {
+    const int order = tdb_table_compare_pools(left, right);
+    return order != 0
+               ? order
+               : strcmp(left->is_pooled ? left->origin : "", right->is_pooled ? right->origin : "");
 }

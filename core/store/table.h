@@ -38,6 +38,9 @@ static inline const char *tdb_table_config(const tdb_table *table, uint32_t inde
 /* The order of tables in a file. Two that compare equal are versions of the same table. */
 int tdb_table_compare(const tdb_table_info *left, const tdb_table_info *right);
 
+/* The same order, in which the files of one pooled table are equal too. */
+int tdb_table_compare_pools(const tdb_table_info *left, const tdb_table_info *right);
+
 #define TDB_FAIL_DAMAGED(error, what)                                                              \
     TDB_FAIL(error, TDB_ERROR_DAMAGED, "the database is damaged: %s. Import or generate it again", \
              what)

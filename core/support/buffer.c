@@ -139,6 +139,12 @@ tdb_text tdb_buffer_text(const tdb_buffer *buffer) {
     return (tdb_text){tdb_buffer_string(buffer), buffer->size};
 }
 
+char *tdb_arena_take(tdb_arena *arena, tdb_buffer *buffer) {
+    char *copy = buffer->failed ? NULL : tdb_arena_copy(arena, tdb_buffer_text(buffer));
+    tdb_buffer_free(buffer);
+    return copy;
+}
+
 void tdb_buffer_sort(tdb_buffer *buffer, size_t item_size,
                      int (*compare)(const void *, const void *)) {
     if (buffer->size > 0) {

@@ -4,6 +4,7 @@
 #ifndef TDB_SUPPORT_BUFFER_H
 #define TDB_SUPPORT_BUFFER_H
 
+#include "support/arena.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -65,6 +66,9 @@ void tdb_buffer_add_u64(tdb_buffer *buffer, uint64_t value);
 /* Never NULL. */
 const char *tdb_buffer_string(const tdb_buffer *buffer);
 tdb_text tdb_buffer_text(const tdb_buffer *buffer);
+
+/* Frees the buffer, and gives a terminated copy of it in the arena. NULL when memory ran out. */
+char *tdb_arena_take(tdb_arena *arena, tdb_buffer *buffer);
 
 /* Sorts an array. `compare` must be a total order: the sort is not stable, and differs by libc. */
 void tdb_buffer_sort(tdb_buffer *buffer, size_t item_size,

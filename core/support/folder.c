@@ -3,7 +3,8 @@
 #include "support/arena.h"
 
 typedef struct {
-    bool (*wanted)(const char *name);
+    bool (*wanted)(const char *path);
+    const char *root;
     const char *folder;
     tdb_arena arena;
     tdb_buffer path;
@@ -14,17 +15,20 @@ typedef struct {
 
 static tdb_status note_entry(void *state, const char *name, tdb_path_kind kind) {
     folder_walk *walk = state;
-    if (name[0] == '.' || (kind != TDB_PATH_FOLDER && !walk->wanted(name))) {
+    if (name[0] == '.') {
         return TDB_OK;
     }
     const bool has_slash = tdb_text_ends_with(tdb_text_of(walk->folder), "/");
     tdb_buffer_truncate(&walk->path, 0);
     tdb_buffer_format(&walk->path, "%s%s%s", walk->folder, has_slash ? "" : "/", name);
+    TDB_TRY(tdb_buffer_status(&walk->path, walk->error));
+    if (kind != TDB_PATH_FOLDER && !walk->wanted(tdb_path_below(walk->root, walk->path.bytes))) {
+        return TDB_OK;
+    }
     const char *path = tdb_arena_copy(&walk->arena, tdb_buffer_text(&walk->path));
     tdb_buffer *list = kind == TDB_PATH_FOLDER ? &walk->folders : &walk->files;
     tdb_buffer_add(list, &path, sizeof path);
-    return path == NULL || walk->path.failed ? TDB_FAIL_MEMORY(walk->error)
-                                             : tdb_buffer_status(list, walk->error);
+    return path == NULL ? TDB_FAIL_MEMORY(walk->error) : tdb_buffer_status(list, walk->error);
 }
 
 static tdb_status list_folder(const tdb_host *host, folder_walk *walk, const char *folder) {
@@ -52,9 +56,9 @@ static tdb_status find_files(const tdb_host *host, folder_walk *walk, const char
 }
 
 tdb_status tdb_walk_folder(const tdb_host *host, const char *folder,
-                           bool (*wanted)(const char *name), tdb_path_visitor visit, void *state,
+                           bool (*wanted)(const char *path), tdb_path_visitor visit, void *state,
                            tdb_error *error) {
-    folder_walk walk = {.wanted = wanted, .error = error};
+    folder_walk walk = {.wanted = wanted, .root = folder, .error = error};
     tdb_status status = find_files(host, &walk, folder);
     const size_t count = TDB_ITEM_COUNT(const char *, walk.files);
     for (size_t position = 0; status == TDB_OK && position < count; position++) {

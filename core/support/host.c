@@ -56,6 +56,18 @@ void tdb_host_end_progress(const tdb_host *host) {
     }
 }
 
+void tdb_host_for_each(const tdb_host *host, size_t count, tdb_number_visitor run,
+                       tdb_number_visitor tell, void *state) {
+    if (host->for_each != NULL) {
+        host->for_each(host->context, count, run, tell, state);
+        return;
+    }
+    for (size_t done = 0; done < count; done++) {
+        run(state, done);
+        tell(state, done + 1);
+    }
+}
+
 static tdb_status print_output(const tdb_host *host, const tdb_buffer *text, tdb_error *error) {
     tdb_host_end_progress(host);
     const tdb_status status =

@@ -14,6 +14,10 @@ void tdb_host_report(const tdb_host *host, const char *kind, const tdb_error *er
 void tdb_host_progress(const tdb_host *host, const char *format, ...) TDB_PRINTF(2);
 void tdb_host_end_progress(const tdb_host *host);
 
+/* As the host's own, or one after another where it has none. */
+void tdb_host_for_each(const tdb_host *host, size_t count, tdb_number_visitor run,
+                       tdb_number_visitor tell, void *state);
+
 /* Writes `text` to TDB_OUTPUT and empties it. */
 tdb_status tdb_host_flush(const tdb_host *host, tdb_buffer *text, tdb_error *error);
 

@@ -1,10 +1,14 @@
 #include "support/yaml.h"
 
 const tdb_yaml *tdb_yaml_get(const tdb_yaml *mapping, const char *key) {
-    const tdb_text wanted = tdb_text_of(key);
+    return tdb_yaml_find(mapping, tdb_text_of(key));
+}
+
+const tdb_yaml *tdb_yaml_find(const tdb_yaml *mapping, tdb_text key) {
     for (size_t left = tdb_yaml_is(mapping, TDB_YAML_MAPPING) ? mapping->count : 0; left > 0;
          left -= 2) {
-        if (tdb_text_equal(mapping->children[left - 2].text, wanted)) {
+        const tdb_text listed = mapping->children[left - 2].text;
+        if (listed.length == key.length && tdb_text_equal(listed, key)) {
             return &mapping->children[left - 1];
         }
     }

@@ -3,10 +3,18 @@
 
 #ifndef TDB_HAS_LIBYAML
 
-tdb_status tdb_yaml_parse(tdb_text text, const char *file, tdb_arena *arena, const tdb_yaml **root,
-                          tdb_error *error) {
+tdb_status tdb_yaml_check_syntax(tdb_text text, const char *file, tdb_error *error) {
     (void)text;
     (void)file;
+    (void)error;
+    return TDB_OK;
+}
+
+tdb_status tdb_yaml_parse(tdb_text text, const char *file, tdb_yaml_filter needs, tdb_arena *arena,
+                          const tdb_yaml **root, tdb_error *error) {
+    (void)text;
+    (void)file;
+    (void)needs;
     (void)arena;
     *root = NULL;
     return TDB_FAIL(error, TDB_ERROR_UNSUPPORTED,
@@ -21,6 +29,10 @@ tdb_status tdb_yaml_parse(tdb_text text, const char *file, tdb_arena *arena, con
 #include "support/lines.h"
 #include "support/names.h"
 
+enum {
+    RECORD_DEPTH = 3
+};
+
 typedef struct {
     size_t place;    /* among the pending nodes */
     uint32_t anchor; /* TDB_NO_NAME for none */
@@ -31,6 +43,9 @@ typedef struct {
     tdb_arena *arena;
     tdb_error *error;
     const char *file;
+    tdb_yaml_filter needs;
+    bool is_skipping;  /* the value of a key that is not needed, or with no arena everything */
+    size_t skip_depth; /* of the collections that are open in it */
     bool is_ascii;
     size_t letter; /* libyaml counts letters; this one starts at `byte` */
     size_t byte;
@@ -112,7 +127,8 @@ static tdb_status add_scalar(builder *state, const yaml_event_t *event) {
     node.text.length = value.length;
     node.hash = tdb_hash(value.start, value.length);
     TDB_TRY(node.text.start != NULL ? TDB_OK : TDB_FAIL_MEMORY(state->error));
-    if (event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE) {
+    node.is_quoted = event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
+    if (!node.is_quoted) {
         classify_plain(&node);
     }
     uint32_t anchor = TDB_NO_NAME;
@@ -135,11 +151,16 @@ static tdb_status add_alias(builder *state, const yaml_event_t *event) {
     return add_node(state, &node, TDB_NO_NAME);
 }
 
+static tdb_status check_depth(const builder *state) {
+    return state->depth + state->skip_depth < TDB_MAX_YAML_DEPTH
+               ? TDB_OK
+               : TDB_FAIL(state->error, TDB_ERROR_LIMIT,
+                          "the YAML is nested deeper than the limit of %d", TDB_MAX_YAML_DEPTH);
+}
+
 static tdb_status begin_collection(builder *state, const yaml_event_t *event) {
-    if (state->depth == TDB_MAX_YAML_DEPTH) {
-        return TDB_FAIL(state->error, TDB_ERROR_LIMIT,
-                        "the YAML is nested deeper than the limit of %d", TDB_MAX_YAML_DEPTH);
-    }
+    TDB_TRY(check_depth(state));
+
     const bool is_mapping = event->type == YAML_MAPPING_START_EVENT;
     tdb_yaml node = node_at(state, event, is_mapping ? TDB_YAML_MAPPING : TDB_YAML_SEQUENCE);
     node.is_flow = is_mapping ? event->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE
@@ -182,10 +203,38 @@ static tdb_status end_collection(builder *state, const yaml_event_t *event) {
     return add_node(state, &node, ended.anchor);
 }
 
+static bool is_needless_key(const builder *state, const yaml_event_t *event) {
+    if (state->needs == NULL || state->depth != RECORD_DEPTH || state->pending.bytes == NULL) {
+        return false;
+    }
+    const tdb_yaml *nodes = TDB_ITEMS(tdb_yaml, state->pending);
+    const size_t record = state->open[RECORD_DEPTH - 1].place;
+    return nodes[record].kind == TDB_YAML_MAPPING &&
+           nodes[state->open[RECORD_DEPTH - 2].place].kind == TDB_YAML_SEQUENCE &&
+           (TDB_ITEM_COUNT(tdb_yaml, state->pending) - record) % 2 == 1 &&
+           !state->needs(
+               (tdb_text){(const char *)event->data.scalar.value, event->data.scalar.length});
+}
+
+static tdb_status skip_event(builder *state, const yaml_event_t *event) {
+    if (event->type == YAML_SEQUENCE_START_EVENT || event->type == YAML_MAPPING_START_EVENT) {
+        TDB_TRY(check_depth(state));
+        state->skip_depth++;
+    }
+    state->skip_depth -=
+        event->type == YAML_SEQUENCE_END_EVENT || event->type == YAML_MAPPING_END_EVENT;
+    state->is_skipping = state->skip_depth > 0 || state->arena == NULL;
+    return TDB_OK;
+}
+
 static tdb_status take_event(builder *state, const yaml_event_t *event) {
+    if (state->is_skipping) {
+        return skip_event(state, event);
+    }
     switch (event->type) {
     case YAML_SCALAR_EVENT:
-        return add_scalar(state, event);
+        state->is_skipping = is_needless_key(state, event);
+        return state->is_skipping ? TDB_OK : add_scalar(state, event);
     case YAML_ALIAS_EVENT:
         return add_alias(state, event);
     case YAML_SEQUENCE_START_EVENT:
@@ -230,8 +279,9 @@ static tdb_status read_events(builder *state, yaml_parser_t *parser) {
         yaml_event_delete(&event);
         TDB_TRY(status);
     }
-    return state->pending.size > 0 ? TDB_OK
-                                   : TDB_FAIL(state->error, TDB_ERROR_INPUT, "the file is empty");
+    return state->pending.size > 0 || state->arena == NULL
+               ? TDB_OK
+               : TDB_FAIL(state->error, TDB_ERROR_INPUT, "the file is empty");
 }
 
 static bool is_ascii(tdb_text text) {
@@ -242,8 +292,12 @@ static bool is_ascii(tdb_text text) {
     return bits < 0x80;
 }
 
-tdb_status tdb_yaml_parse(tdb_text text, const char *file, tdb_arena *arena, const tdb_yaml **root,
-                          tdb_error *error) {
+tdb_status tdb_yaml_check_syntax(tdb_text text, const char *file, tdb_error *error) {
+    return tdb_yaml_parse(text, file, NULL, NULL, NULL, error);
+}
+
+tdb_status tdb_yaml_parse(tdb_text text, const char *file, tdb_yaml_filter needs, tdb_arena *arena,
+                          const tdb_yaml **root, tdb_error *error) {
     if (text.length > TDB_MAX_YAML_BYTES) {
         tdb_error_set(error, TDB_ERROR_LIMIT, "the file is larger than the limit of %zu MiB",
                       TDB_MAX_YAML_BYTES >> 20);
@@ -254,9 +308,17 @@ tdb_status tdb_yaml_parse(tdb_text text, const char *file, tdb_arena *arena, con
     yaml_parser_t parser;
     TDB_TRY(yaml_parser_initialize(&parser) ? TDB_OK : TDB_FAIL_MEMORY(error));
     yaml_parser_set_input_string(&parser, (const unsigned char *)text.start, text.length);
-    builder state = {text, arena, error, file, .is_ascii = is_ascii(text)};
+    /* A value that is skipped could hold an anchor. */
+    const bool may_skip = memchr(text.start, '&', text.length) == NULL;
+    builder state = {text,
+                     arena,
+                     error,
+                     file,
+                     may_skip ? needs : NULL,
+                     .is_skipping = arena == NULL,
+                     .is_ascii = is_ascii(text)};
     tdb_status status = read_events(&state, &parser);
-    if (status == TDB_OK) {
+    if (status == TDB_OK && arena != NULL) {
         tdb_yaml *kept = TDB_NEW(arena, tdb_yaml, 1);
         status = kept != NULL ? TDB_OK : TDB_FAIL_MEMORY(error);
         *root = kept != NULL ? memcpy(kept, state.pending.bytes, sizeof *kept) : NULL;

@@ -1,5 +1,6 @@
 #include "workloads/draft.h"
 
+#include "workloads/blas_options.h"
 #include "workloads/values.h"
 
 static const char *const type_slots[] = {"type dtype datatype t a_type precision", "type_b b_type",
@@ -21,11 +22,15 @@ static const struct {
 void tdb_draft_init(tdb_draft *draft, tdb_operation operation) {
     tdb_problem_init(&draft->problem, operation, TDB_TYPE_UNSET);
     draft->given = 0;
+    draft->given_options = 0;
 }
 
 uint64_t tdb_slot_fields(tdb_operation operation, size_t slot) {
     if (slot < TDB_SLOT_SHORTHANDS) {
         return (uint64_t)1 << slot;
+    }
+    if (slot >= TDB_SLOT_BLAS_OPTIONS) {
+        return 0;
     }
     const tdb_operation_info *info = tdb_operation_describe(operation);
     uint64_t fields = 0;
@@ -44,7 +49,10 @@ size_t tdb_slot_find(tdb_operation operation, tdb_text name) {
             return slot;
         }
     }
-    for (size_t slot = 0; slot < info->field_count; slot++) {
+    /* Only its case or its underscore tells the scale of D from `scaled`. */
+    const bool is_scale_of_d =
+        tdb_text_is(name, "scaleD") || tdb_text_is(name, "ScaleD") || tdb_text_is(name, "scale_d");
+    for (size_t slot = 0; !is_scale_of_d && slot < info->field_count; slot++) {
         if (tdb_text_names(name, info->fields[slot]->name) ||
             tdb_text_names(name, info->fields[slot]->aliases)) {
             return slot;
@@ -62,11 +70,26 @@ size_t tdb_slot_find(tdb_operation operation, tdb_text name) {
             return slot;
         }
     }
-    return TDB_NO_SLOT;
+    const tdb_blas_option *option = operation == TDB_GEMM ? tdb_blas_option_find(name) : NULL;
+    return option != NULL ? TDB_SLOT_BLAS_OPTIONS + (size_t)(option - tdb_blas_options)
+                          : TDB_NO_SLOT;
 }
 
 static tdb_status fail_repeated(const char *name, tdb_error *error) {
     return TDB_FAIL(error, TDB_ERROR_INPUT, "%s is given twice, with different values", name);
+}
+
+static tdb_status set_option(tdb_draft *draft, const tdb_blas_option *option, tdb_text text,
+                             tdb_error *error) {
+    const uint64_t bit = (uint64_t)1 << (option - tdb_blas_options);
+    tdb_blas *blas = &draft->problem.gemm.blas;
+    const int64_t before = tdb_blas_option_get(blas, option);
+    TDB_TRY(tdb_blas_option_read(blas, option, text, error));
+    if ((draft->given_options & bit) != 0 && tdb_blas_option_get(blas, option) != before) {
+        return fail_repeated(option->name, error);
+    }
+    draft->given_options |= bit;
+    return TDB_OK;
 }
 
 static tdb_status set_type(tdb_draft *draft, size_t slot, tdb_text value, tdb_error *error) {
@@ -75,6 +98,10 @@ static tdb_status set_type(tdb_draft *draft, size_t slot, tdb_text value, tdb_er
     tdb_type *member = members[slot - TDB_SLOT_TYPE];
     tdb_type type = TDB_TYPE_UNSET;
     tdb_type type_b = TDB_TYPE_UNSET;
+    if (problem->operation == TDB_GEMM && tdb_text_names(value, TDB_XF32_NAMES)) {
+        TDB_TRY(set_option(draft, tdb_blas_option_find(tdb_text_of("compute")), value, error));
+        value = tdb_text_of("f32");
+    }
     if (!tdb_parse_type_pair(value, &type, &type_b)) {
         return tdb_fail_unknown_type(value, error);
     }
@@ -92,6 +119,13 @@ static tdb_status set_type(tdb_draft *draft, size_t slot, tdb_text value, tdb_er
 static tdb_status set_field(tdb_draft *draft, size_t slot, tdb_text text, tdb_error *error) {
     const tdb_field *field = tdb_operation_describe(draft->problem.operation)->fields[slot];
     int64_t value = 0;
+    const bool is_a = field->offset == offsetof(tdb_problem, gemm.trans_a);
+    if (draft->problem.operation == TDB_GEMM && tdb_text_names(text, "C") &&
+        (is_a || field->offset == offsetof(tdb_problem, gemm.trans_b))) {
+        tdb_blas *blas = &draft->problem.gemm.blas;
+        *(is_a ? &blas->conjugate_a : &blas->conjugate_b) = 1;
+        text = tdb_text_of("T");
+    }
     TDB_TRY(tdb_value_parse(field, text, &value, error));
     if (tdb_draft_has(draft, slot) && tdb_field_get(&draft->problem, field) != value) {
         return fail_repeated(field->name, error);
@@ -107,6 +141,9 @@ tdb_status tdb_draft_set(tdb_draft *draft, size_t slot, tdb_text value, tdb_erro
     }
     if (slot < TDB_SLOT_SHORTHANDS) {
         return set_type(draft, slot, value, error);
+    }
+    if (slot >= TDB_SLOT_BLAS_OPTIONS) {
+        return set_option(draft, &tdb_blas_options[slot - TDB_SLOT_BLAS_OPTIONS], value, error);
     }
     const uint64_t fields = tdb_slot_fields(draft->problem.operation, slot);
     for (size_t field = 0; field < TDB_MAX_FIELDS; field++) {
@@ -137,5 +174,7 @@ tdb_status tdb_draft_finish(tdb_draft *draft, tdb_error *error) {
                         "with --data-type",
                         info->name, info->name);
     }
-    return tdb_problem_check(problem, error);
+    TDB_TRY(tdb_problem_check(problem, error));
+    tdb_blas_tidy(problem);
+    return TDB_OK;
 }

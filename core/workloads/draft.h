@@ -10,13 +10,15 @@ enum {
     TDB_SLOT_TYPE = TDB_MAX_FIELDS,
     TDB_SLOT_TYPE_B,
     TDB_SLOT_TYPE_OUT,
-    TDB_SLOT_SHORTHANDS, /* from here on, names that set several fields at once */
+    TDB_SLOT_SHORTHANDS,        /* from here on, names that set several fields at once */
+    TDB_SLOT_BLAS_OPTIONS = 64, /* from here on, a gemm's BLAS options */
     TDB_NO_SLOT = 63,
 };
 
 typedef struct {
     tdb_problem problem;
     uint64_t given; /* a bit for each slot */
+    uint64_t given_options;
 } tdb_draft;
 
 void tdb_draft_init(tdb_draft *draft, tdb_operation operation);

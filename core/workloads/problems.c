@@ -1,6 +1,7 @@
 #include "workloads/problems.h"
 
 #include "support/lines.h"
+#include "workloads/bench_lines.h"
 #include "workloads/columns.h"
 #include "workloads/rocmlir_configs.h"
 #include "workloads/short_form.h"
@@ -14,6 +15,7 @@ static const struct {
     bool (*recognises)(tdb_text line);
     tdb_status (*read)(tdb_text line, tdb_record_sink *sink);
 } dialects[] = {
+    {tdb_bench_line_recognises, tdb_bench_line_read},
     {tdb_rocmlir_configs_recognises, tdb_rocmlir_configs_read},
     {tdb_short_form_recognises, tdb_short_form_read},
 };
@@ -38,7 +40,8 @@ tdb_status tdb_read_problem_line(tdb_text line, tdb_record_sink *sink) {
     }
     return TDB_FAIL(sink->error, TDB_ERROR_INPUT,
                     "'%.*s' is not a problem. Write one like 'gemm f16 m=1024 n=1024 k=1024', a "
-                    "line of a rocMLIR configs file, or a table with columns such as m, n and k",
+                    "hipblaslt-bench or rocblas-bench line, a line of a rocMLIR configs file, or a "
+                    "table with columns such as m, n and k",
                     TDB_SHOWN(line));
 }
 

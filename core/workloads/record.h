@@ -3,12 +3,15 @@
 #define TDB_WORKLOADS_RECORD_H
 
 #include "workloads/draft.h"
+#include "workloads/order.h"
 
 typedef struct {
     tdb_problem problem;
     tdb_text config;     /* one that the line brings along; usually empty */
     const char *library; /* the one that the dialect implies, or NULL */
-    bool once;           /* the dialect drops repeats of a problem */
+    const char *caller;  /* the BLAS library whose log the line is from, or NULL */
+    tdb_convention order;
+    bool once; /* the dialect drops repeats of a problem */
 } tdb_record;
 
 typedef struct {
@@ -20,6 +23,7 @@ typedef struct {
     tdb_error *error;
     bool may_drop;          /* drop the lines that the dialect's own tools drop on this arch */
     uint64_t dropped_lines; /* counts them */
+    uint64_t other_calls;   /* counts the logged calls that are no GEMM, which may be dropped too */
 } tdb_record_sink;
 
 /* Finishes the draft and passes it on: once, or without a type once for each of the sink's. */

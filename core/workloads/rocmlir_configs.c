@@ -1,8 +1,6 @@
 #include "workloads/rocmlir_configs.h"
 
-static bool is_flag(tdb_text word) {
-    return word.length > 1 && word.start[0] == '-' && !tdb_is_digit(word.start[1]);
-}
+#include "workloads/flags.h"
 
 static bool is_conv_verb(tdb_text word) {
     return word.length >= 4 && tdb_text_names((tdb_text){word.start, 4}, "conv");
@@ -10,21 +8,7 @@ static bool is_conv_verb(tdb_text word) {
 
 bool tdb_rocmlir_configs_recognises(tdb_text line) {
     const tdb_text first = tdb_text_take_word(&line);
-    return is_flag(first) || (is_conv_verb(first) && is_flag(tdb_text_take_word(&line)));
-}
-
-/* Takes "-name value", "--name=value" or a bare "-name". */
-static tdb_text take_flag(tdb_text *rest, tdb_text *value) {
-    *value = tdb_text_take_word(rest);
-    const size_t whole_length = value->length;
-    const tdb_text name = tdb_text_take(value, '=');
-    tdb_text after = *rest;
-    const tdb_text next = tdb_text_take_word(&after);
-    if (name.length == whole_length && is_flag(name) && !is_flag(next)) {
-        *value = next;
-        *rest = after;
-    }
-    return name;
+    return tdb_is_flag(first) || (is_conv_verb(first) && tdb_is_flag(tdb_text_take_word(&line)));
 }
 
 static tdb_operation find_operation(tdb_text rest, bool has_verb) {
@@ -32,7 +16,7 @@ static tdb_operation find_operation(tdb_text rest, bool has_verb) {
     bool has_second_gemm = false;
     while (rest.length > 0) {
         tdb_text value;
-        const tdb_text name = take_flag(&rest, &value);
+        const tdb_text name = tdb_take_flag(&rest, &value);
         if (tdb_text_names(name, "seq_len_q seq_len_k head_dim_qk head_dim_v")) {
             return TDB_ATTENTION;
         }
@@ -72,8 +56,8 @@ static size_t find_slot(tdb_operation operation, tdb_text name, tdb_text value) 
 static tdb_status read_flag(tdb_draft *draft, tdb_text *rest, tdb_text *config, tdb_error *error) {
     const tdb_operation operation = draft->problem.operation;
     tdb_text value;
-    const tdb_text name = take_flag(rest, &value);
-    if (!is_flag(name)) {
+    const tdb_text name = tdb_take_flag(rest, &value);
+    if (!tdb_is_flag(name)) {
         return TDB_FAIL(error, TDB_ERROR_INPUT, "expected a flag such as -m, found '%.*s'",
                         TDB_SHOWN(name));
     }

@@ -28,7 +28,8 @@ static size_t slot_named(const tdb_draft *draft, tdb_text name) {
 
 static tdb_status emit(const expansion *state, tdb_draft draft) {
     TDB_TRY(tdb_draft_finish(&draft, state->sink->error));
-    const tdb_record record = {draft.problem, state->config, "rocmlir", true};
+    const tdb_record record = {draft.problem, state->config, "rocmlir", .order = TDB_ROW_MAJOR,
+                               .once = true};
     return state->sink->visit(state->sink->state, &record);
 }
 

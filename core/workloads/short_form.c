@@ -2,6 +2,7 @@
 
 #include "model/problem_check.h"
 #include "tunedb/tools.h"
+#include "workloads/blas_options.h"
 #include "workloads/values.h"
 
 bool tdb_short_form_recognises(tdb_text line) {
@@ -37,11 +38,21 @@ static tdb_status fail_unknown_name(tdb_operation operation, tdb_text name, tdb_
     for (size_t position = 0; position < info->field_count; position++) {
         tdb_buffer_add_item(&names, " ", info->fields[position]->name);
     }
-    tdb_error_set(error, TDB_ERROR_INPUT,
-                  "'%.*s' is neither a type nor a field of %s. Its fields are: %s", TDB_SHOWN(name),
-                  info->name, tdb_buffer_string(&names));
+    tdb_error_set(
+        error, TDB_ERROR_INPUT, "'%.*s' is neither a type nor a field of %s. Its fields are: %s%s",
+        TDB_SHOWN(name), info->name, tdb_buffer_string(&names),
+        operation == TDB_GEMM ? ", and the BLAS options that `tunedb problems` lists" : "");
     tdb_buffer_free(&names);
     return TDB_ERROR_INPUT;
+}
+
+static bool takes_true(tdb_operation operation, size_t slot) {
+    if (slot >= TDB_SLOT_BLAS_OPTIONS) {
+        const tdb_blas_option_kind kind = tdb_blas_options[slot - TDB_SLOT_BLAS_OPTIONS].kind;
+        return kind == TDB_BLAS_FLAG || kind == TDB_BLAS_TENSOR;
+    }
+    return slot < TDB_MAX_FIELDS &&
+           tdb_operation_describe(operation)->fields[slot]->kind == TDB_FIELD_FLAG;
 }
 
 /* A word with no value is a type, a direction, or a flag to switch on. */
@@ -49,7 +60,7 @@ static tdb_status read_bare_word(tdb_draft *draft, tdb_text word, tdb_error *err
     const tdb_operation operation = draft->problem.operation;
     tdb_type type = TDB_TYPE_UNSET;
     tdb_type type_b = TDB_TYPE_UNSET;
-    if (tdb_parse_type_pair(word, &type, &type_b)) {
+    if (tdb_parse_type_pair(word, &type, &type_b) || tdb_text_names(word, TDB_XF32_NAMES)) {
         return tdb_draft_set(draft, TDB_SLOT_TYPE, word, error);
     }
     if (operation == TDB_CONV && tdb_text_names(word, "fwd bwd wrw")) {
@@ -60,8 +71,7 @@ static tdb_status read_bare_word(tdb_draft *draft, tdb_text word, tdb_error *err
     if (slot == TDB_NO_SLOT) {
         return fail_unknown_name(operation, word, error);
     }
-    if (slot >= TDB_MAX_FIELDS ||
-        tdb_operation_describe(operation)->fields[slot]->kind != TDB_FIELD_FLAG) {
+    if (!takes_true(operation, slot)) {
         return TDB_FAIL(error, TDB_ERROR_INPUT, "%.*s needs a value, after an '='",
                         TDB_SHOWN(word));
     }
@@ -98,14 +108,18 @@ tdb_status tdb_short_form_read(tdb_text line, tdb_record_sink *sink) {
     return tdb_sink_draft(sink, &draft, config);
 }
 
-void tdb_short_form_write(const tdb_problem *problem, tdb_buffer *out) {
-    const tdb_operation_info *info = tdb_operation_describe(problem->operation);
-    tdb_buffer_add_string(out, info->name);
-    tdb_buffer_add_letter(out, ' ');
+void tdb_short_form_write_types(const tdb_problem *problem, tdb_buffer *out) {
     tdb_buffer_add_string(out, tdb_type_name(problem->type));
     if (tdb_problem_type_b(problem) != problem->type) {
         tdb_buffer_format(out, "_%s", tdb_type_name(problem->type_b));
     }
+}
+
+void tdb_short_form_write(const tdb_problem *problem, tdb_buffer *out) {
+    const tdb_operation_info *info = tdb_operation_describe(problem->operation);
+    tdb_buffer_add_string(out, info->name);
+    tdb_buffer_add_letter(out, ' ');
+    tdb_short_form_write_types(problem, out);
     for (size_t position = 0; position < info->field_count; position++) {
         const tdb_field *field = info->fields[position];
         const int64_t value = tdb_field_get(problem, field);
@@ -119,11 +133,13 @@ void tdb_short_form_write(const tdb_problem *problem, tdb_buffer *out) {
     if (tdb_problem_type_out(problem) != tdb_default_output_type(problem->type)) {
         tdb_buffer_format(out, " out=%s", tdb_type_name(problem->type_out));
     }
+    tdb_blas_write(problem, out);
 }
 
 size_t tdb_problem_format(const tdb_problem *problem, char *text, size_t capacity) {
     tdb_buffer whole = {0};
-    if (tdb_problem_check_kind(problem, NULL) == TDB_OK) {
+    if (tdb_problem_check_kind(problem, NULL) == TDB_OK &&
+        tdb_problem_check_blas(problem, NULL) == TDB_OK) {
         tdb_short_form_write(problem, &whole);
     }
     const size_t length = whole.size;

@@ -8,6 +8,9 @@
 bool tdb_short_form_recognises(tdb_text line);
 tdb_status tdb_short_form_read(tdb_text line, tdb_record_sink *sink);
 
+/* "f16", or "fp8_bf8" where A and B differ. */
+void tdb_short_form_write_types(const tdb_problem *problem, tdb_buffer *out);
+
 /* Leaves out what has its default value. */
 void tdb_short_form_write(const tdb_problem *problem, tdb_buffer *out);
 

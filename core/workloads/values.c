@@ -181,7 +181,8 @@ bool tdb_parse_type_pair(tdb_text text, tdb_type *type, tdb_type *type_b) {
 
 tdb_status tdb_fail_unknown_type(tdb_text text, tdb_error *error) {
     return TDB_FAIL(error, TDB_ERROR_INPUT,
-                    "'%.*s' is not a type. Use f32, f16, bf16, i8, fp8, bf8 or fp4",
+                    "'%.*s' is not a type. Use one such as f32, f16, bf16, i8 or fp8; `tunedb "
+                    "problems` lists them",
                     TDB_SHOWN(text));
 }
 

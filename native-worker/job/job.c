@@ -9,6 +9,7 @@
 #include "job/config_list.h"
 #include "job/shard.h"
 #include "model/answer.h"
+#include "model/blas.h"
 #include "process/clock.h"
 
 static const tdb_backend *const backends[] = {
@@ -124,13 +125,24 @@ static tdb_status check_problem(const tdb_job *job, const tdb_problem *problem) 
     return TDB_FAIL(job->run->error, cause.status, "%s: %s", text, cause.message);
 }
 
+/* Kernels are row-major, and have no epilogue. */
+static void take_plain_product(tdb_listed_problem *listed, size_t *plain_count) {
+    tdb_problem_reorder(&listed->problem, listed->order, TDB_ROW_MAJOR);
+    if (tdb_problem_has_blas_options(&listed->problem)) {
+        listed->problem.gemm.blas = (tdb_blas){0};
+        (*plain_count)++;
+    }
+}
+
 /* Problems go to the shards in turn, after repeats are dropped. */
 static tdb_status keep_own_problems(tdb_job *job, tdb_names *seen) {
     tdb_listed_problem *listed = TDB_ITEMS(tdb_listed_problem, job->problems);
     size_t kept = 0;
+    size_t plain_count = 0;
     for (size_t number = 0; number < tdb_job_problem_count(job); number++) {
         tdb_identity identity;
         bool is_new = false;
+        take_plain_product(&listed[number], &plain_count);
         TDB_TRY(check_problem(job, &listed[number].problem));
         tdb_problem_identify(&listed[number].problem, &identity);
         const size_t size = tdb_identity_length(listed[number].problem.operation) * sizeof(int64_t);
@@ -141,6 +153,12 @@ static tdb_status keep_own_problems(tdb_job *job, tdb_names *seen) {
         }
     }
     tdb_buffer_truncate(&job->problems, kept * sizeof *listed);
+    if (plain_count > 0) {
+        tdb_host_tell(job->run->host,
+                      "tunedb: note: the BLAS options of %zu problem%s are left out; the plain "
+                      "product is tuned",
+                      plain_count, tdb_plural(plain_count));
+    }
     return TDB_OK;
 }
 

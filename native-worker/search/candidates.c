@@ -64,11 +64,11 @@ static tdb_status ask_database(const tdb_job *job, size_t problem, tdb_arena *ar
     tdb_query query = query_for(job, problem);
     tdb_inquiry inquiry;
     TDB_TRY(tdb_inquiry_init(&inquiry, job->db, arena, error));
-    TDB_TRY(tdb_inquiry_ask(&inquiry, &query, error));
+    TDB_TRY(tdb_inquiry_ask(&inquiry, &query, TDB_OWN_ORDER, error));
     /* A suggestion has only as many candidates as are asked for. */
     if (inquiry.answer.suggestion && job->top != 0) {
         query.top = job->split_k ? job->top : TDB_MAX_POOL;
-        TDB_TRY(tdb_inquiry_ask(&inquiry, &query, error));
+        TDB_TRY(tdb_inquiry_ask(&inquiry, &query, TDB_OWN_ORDER, error));
     }
     TDB_TRY(tdb_inquiry_assess(&inquiry, error));
     if (inquiry.answer.pick[0] != '\0') {

@@ -5,13 +5,10 @@ import { gunzipSync } from "node:zlib";
 import { corpus, NATIVE, needsCorpus, ROOT, run, scratch, succeed } from "../support/programs.js";
 import { seeded } from "../support/tables.js";
 import { timeLookups, timeNarrowing } from "./lookup.js";
-import { bestSeconds, figure, target } from "./report.js";
+import { bestSeconds, figure, peakMebibytes, target } from "./report.js";
 
 const MEGATRON = "measurements/gfx906-f16-megatron.debug.gz";
 const SWEEP = "measurements/gfx906-f32-sweep.debug.gz";
-
-const peakMebibytes = (commandLine) =>
-  Number(run(["/usr/bin/time", "-f", "%M"], commandLine).stderr.trim().split("\n").at(-1)) / 1024;
 
 /** Ten copies of the rows, each copy with other problems. */
 function writeTenfold(text, path) {

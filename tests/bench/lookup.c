@@ -2,21 +2,18 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
+#include "bench/timing.h"
 #include "cli/native.h"
 #include "libraries/database.h"
 #include "libraries/rocmlir/lookup/list.h"
 #include "libraries/sources.h"
-#include "support/allocations.h"
 #include "support/check.h"
 #include "support/hash.h"
 #include "workloads/problems.h"
 
 enum {
     QUERY_COUNT = 20000,
-    MOST_ROUNDS = 100,
-    MOST_SECONDS = 4,
     LIST_MAX = 30,
 };
 
@@ -72,7 +69,8 @@ static int compare_hash(const void *hash, const void *row) {
 }
 
 /* Formats the two keys and searches for each. It knows only gemm, and no fallback. */
-static uint64_t by_reference(const tdb_query *query) {
+static uint64_t by_reference(size_t number) {
+    const tdb_query *query = &queries[number];
     char key[128];
     const tdb_gemm *gemm = &query->problem->gemm;
     snprintf(key, sizeof key, "%s_%s_%s", query->device->arch,
@@ -94,55 +92,16 @@ static uint64_t by_reference(const tdb_query *query) {
     return count + candidates[0].index;
 }
 
-static uint64_t by_lookup(const tdb_query *query) {
+static uint64_t by_lookup(size_t number) {
+    const tdb_query *query = &queries[number];
     tdb_lookup(db, query, &answer, NULL);
     return answer.candidate_count + candidates[0].index;
 }
 
-static uint64_t by_pick(const tdb_query *query) {
+static uint64_t by_pick(size_t number) {
+    const tdb_query *query = &queries[number];
     tdb_pick(db, query, &answer, NULL);
     return answer.candidate_count + candidates[0].index;
-}
-
-typedef struct {
-    const char *name;
-    uint64_t (*run)(const tdb_query *query);
-    double best_ns;
-    uint64_t checksum;
-} method;
-
-static double now_ns(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec * 1e9 + (double)time.tv_nsec;
-}
-
-static void time_once(method *timed) {
-    timed->checksum = 0;
-    const double start = now_ns();
-    for (size_t position = 0; position < QUERY_COUNT; position++) {
-        timed->checksum += timed->run(&queries[position]);
-    }
-    const double each = (now_ns() - start) / QUERY_COUNT;
-    timed->best_ns = timed->best_ns == 0 || each < timed->best_ns ? each : timed->best_ns;
-}
-
-static void time_and_report(void) {
-    method methods[] = {
-        {"reference", by_reference, 0, 0}, {"lookup", by_lookup, 0, 0}, {"pick", by_pick, 0, 0}};
-    const size_t before = allocation_count;
-    const double deadline = now_ns() + MOST_SECONDS * 1e9;
-    for (size_t turn = 0; turn < MOST_ROUNDS * TDB_COUNT(methods) &&
-                          (turn < TDB_COUNT(methods) || now_ns() < deadline);
-         turn++) {
-        time_once(&methods[turn % TDB_COUNT(methods)]);
-    }
-    printf("{\"allocations\":%zu,\"agree\":%s", allocation_count - before,
-           methods[0].checksum == methods[1].checksum ? "true" : "false");
-    for (size_t position = 0; position < TDB_COUNT(methods); position++) {
-        printf(",\"%s\":%.1f", methods[position].name, methods[position].best_ns);
-    }
-    puts("}");
 }
 
 static tdb_status keep(void *problems, const tdb_record *record) {
@@ -177,7 +136,9 @@ int main(int count, char **arguments) {
     }
     tdb_arena arena = {0};
     copy_tables(&arena);
-    time_and_report();
+    timed_method methods[] = {
+        {"reference", by_reference, 0, 0}, {"lookup", by_lookup, 0, 0}, {"pick", by_pick, 0, 0}};
+    time_and_report(methods, TDB_COUNT(methods), QUERY_COUNT);
     tdb_arena_free(&arena);
     tdb_buffer_free(&problems);
     tdb_sources_close(&host, &sources);

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
+import { run } from "../support/programs.js";
 
 export function figure(name, value) {
   console.log(`  ${name.padEnd(58)}${value}`);
@@ -27,3 +28,6 @@ export function bestSeconds(commandLines, rounds = 5) {
   }
   return best;
 }
+
+export const peakMebibytes = (commandLine) =>
+  Number(run(["/usr/bin/time", "-f", "%M"], commandLine).stderr.trim().split("\n").at(-1)) / 1024;

@@ -39,6 +39,12 @@ int main(void) {
         "export|--db|tuned.tdb|--db|monolith.inc|--format|rocmlir-monolith|-o|new.inc",
         "export|--db|tuned.tdb|--format|migraphx|-o|out.tsv",
         "export|--db|tuned.tdb|--format|c-header|-o|out.h",
+        "import|grid.yaml|range.yaml|-o|out.tdb",
+        "pick|--db|grid.yaml|--gpu|mi300x|--top|2|hipblaslt-bench --bias_vector",
+        "coverage|grid.yaml|--arch|gfx942",
+        "check|grid.yaml|range.yaml|--json",
+        "logic|merge|grid.yaml|grid.yaml|-o|out.yaml|--vintage|list",
+        "logic|merge|range.yaml|range.yaml|-o|out.yaml",
         "tables|monolith.inc",
         "devices",
         "problems",
@@ -47,6 +53,8 @@ int main(void) {
     fixture_put("shard.inc", tdb_text_of(fixture_shard_with_map));
     fixture_put("monolith.inc", tdb_text_of(fixture_monolith));
     fixture_put("problems", tdb_text_of("-t f16 -m 1 -n 2 -k 3\ngemm f16 m=1 n=1 k=1 config=v9:1"));
+    fixture_put("grid.yaml", tdb_text_of(fixture_logic_files[0]));
+    fixture_put("range.yaml", tdb_text_of(fixture_logic_files[1]));
     static char tuned[FIXTURE_TEXT_SIZE];
     fixture_put("a.debug", tdb_text_of(fixture_measurements));
     CHECK(fixture_run("gen|a.debug|-o|tuned.tdb", NULL) == 0);

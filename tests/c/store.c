@@ -14,6 +14,8 @@ static tdb_status open_and_query(tdb_text file, tdb_error *error) {
     if (status == TDB_OK && tdb_table_count(db) > 0) {
         fixture_trail(fixture_pick(db, "gfx942", "gemm f16 m=1024 n=1024 k=1024", (tdb_query){0}));
         fixture_trail(fixture_pick(db, "gfx908", "gemm bf16 m=100 n=7 k=3", (tdb_query){0}));
+        fixture_trail(
+            fixture_pick(db, "gfx942", "gemm f16 m=9 n=7 k=3 g=2", (tdb_query){.top = 3}));
     }
     tdb_close(db);
     free(copy);
@@ -64,7 +66,7 @@ static tdb_status open_with_part(const char *library, uint32_t tag) {
     tdb_builder builder = {0};
     tdb_buffer file = {0};
     CHECK(tdb_builder_add(&builder, &draft, NULL) == TDB_OK);
-    CHECK(tdb_builder_finish(&builder, NULL, NULL, &file, NULL) == TDB_OK);
+    CHECK(tdb_builder_finish(&builder, NULL, &file, NULL) == TDB_OK);
     const tdb_status status = open_and_query(tdb_buffer_text(&file), NULL);
     tdb_buffer_free(&part.contents);
     tdb_buffer_free(&file);
@@ -78,6 +80,10 @@ int main(void) {
     fixture_load(fixture_shard_with_map, NULL);
     check_damage(fixture_database_bytes());
     check_other_version(fixture_database_bytes());
+    for (size_t each = 0; each < TDB_COUNT(fixture_logic_files); each++) {
+        CHECK(fixture_load(fixture_logic_files[each], NULL) != NULL);
+        check_damage(fixture_database_bytes());
+    }
     fixture_put("a.debug", tdb_text_of(fixture_measurements));
     CHECK(fixture_run("gen|a.debug|-o|tuned.tdb", NULL) == 0);
     check_damage((tdb_text){fixture.saved, fixture.saved_size});

@@ -235,3 +235,17 @@ const char *fixture_trail(const tdb_answer *answer) {
     }
     return trail;
 }
+
+#define LOGIC_FILE(kind, rows)                                                                     \
+    "MinimumRequiredVersion: 5.0.0\nArchitectureName: gfx942\nUseKdTree: true\n"                   \
+    "ProblemType: {DataType: 4, HighPrecisionAccumulate: true, TransposeB: false, UseBias: 1}\n"   \
+    "DefaultSolution: {MacroTile0: 64, MacroTile1: 64, DepthU: 8}\n"                               \
+    "Solutions: [{AssertSizeLessThan: {0: 999}}, {SolutionIndex: 5, GlobalSplitU: 2}]\n"           \
+    "ExactLogic: " rows "\nLibraryType: " kind "\n"
+
+const char *const fixture_logic_files[3] = {
+    LOGIC_FILE("GridBased",
+               "[[[2048, 2048, 1, 8], [0, 1]], [[64, 64, 2, 8], [1, 1]], [[64, 9, 1, 8], [1, 1]]]"),
+    LOGIC_FILE("Range", "[[[1, -1, 1, -1, 1, 1, 1, -1], [1, 0.0]]]"),
+    LOGIC_FILE("Euclidean", "[[[1024, 1024, 1, 1024], [0, 2.5]], [[8, 8, 1, 8], [1, 1]]]"),
+};

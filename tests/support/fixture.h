@@ -47,5 +47,6 @@ const char *fixture_trail(const tdb_answer *answer);
 extern const char fixture_shard_with_map[];
 extern const char fixture_monolith[];
 extern const char fixture_measurements[];
+extern const char *const fixture_logic_files[3];
 
 #endif

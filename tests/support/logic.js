@@ -60,3 +60,70 @@ export function dictLogic({
     `Solutions:\n${written.join("")}ExactLogic:\n${rowsOf(GRID, "", "")}LibraryType: GridBased\n`
   );
 }
+
+const HALF = {
+  DataType: 4,
+  ComputeDataType: 0,
+  HighPrecisionAccumulate: true,
+  TransposeA: false,
+  TransposeB: false,
+};
+const TILE = {
+  MacroTile0: 64,
+  MacroTile1: 32,
+  DepthU: 16,
+  GlobalReadVectorWidthA: 1,
+  GlobalReadVectorWidthB: 1,
+};
+
+/**
+ * A file of the dict vintage for f16 NN, with a value on each line. A row is its size and then its
+ * solution and speed. With no `solutions`, there are as many plain ones as the rows need.
+ */
+export function table({
+  kind = "GridBased",
+  rows = [[[64, 64, 1, 64], 0]],
+  type,
+  solutions,
+  name = "k",
+  ...header
+} = {}) {
+  const listed =
+    solutions ??
+    Array.from({ length: 1 + Math.max(0, ...rows.map(([, each]) => each)) }, () => ({}));
+  const json = (entries) =>
+    Object.fromEntries(
+      Object.entries(entries)
+        .filter(([, value]) => value !== undefined)
+        .map(([key, value]) => [key, JSON.stringify(value)]),
+    );
+  return [
+    block(
+      json({
+        MinimumRequiredVersion: "5.0.0",
+        ScheduleName: "test",
+        ArchitectureName: "gfx942",
+        DeviceNames: ["Device 0049"],
+        ...header,
+      }),
+      "",
+      "",
+    ),
+    `ProblemType:\n${block(json({ ...HALF, ...type }), "  ", "  ")}Solutions:\n`,
+    ...listed.map((each, position) =>
+      block(
+        json({ SolutionIndex: position, SolutionNameMin: `${name}${position}`, ...TILE, ...each }),
+        "- ",
+        "  ",
+      ),
+    ),
+    "ExactLogic:\n",
+    ...rows.map(
+      ([size, solution, speed = 1]) => `- - [${size.join(", ")}]\n  - [${solution}, ${speed}]\n`,
+    ),
+    `LibraryType: ${kind}\n`,
+  ].join("");
+}
+
+/** The line, from 1, of the last `needle`. */
+export const lineOf = (text, needle) => text.slice(0, text.lastIndexOf(needle)).split("\n").length;

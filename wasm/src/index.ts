@@ -2,7 +2,7 @@ import { Core } from "./core.js";
 import { Database, runJson } from "./database.js";
 import type { Host } from "./host.js";
 import { MemoryHost, type Source } from "./memory-host.js";
-import type { Devices, ProblemSyntax } from "./types.js";
+import type { Devices, Findings, ProblemSyntax } from "./types.js";
 
 export type { Database, OptionValue, PickOptions, QueryOptions } from "./database.js";
 export { type ErrorDetails, type ErrorKind, TunedbError } from "./error.js";
@@ -30,6 +30,13 @@ export class Tunedb {
     const handle = this.#core.open(host, paths);
     const warnings = host.printed.messages.split("\n").filter((line) => line !== "");
     return new Database(this.#core, handle, warnings);
+  }
+
+  /** The defects of some sources, as `tunedb check` finds them. */
+  check(sources: readonly Source[]): Findings {
+    const host = new MemoryHost();
+    const paths = sources.map((source) => host.add(source));
+    return runJson<Findings>(this.#core, 0, ["check", "--", ...paths], host)[0];
   }
 
   devices(): Devices {

@@ -11,6 +11,8 @@ export interface Device {
 }
 
 export interface ConfigView {
+  /** Stands in for a config whose text is too long to read. */
+  label?: string;
   fields: Record<string, number>;
   tile: { m: number; n: number; k: number } | null;
 }
@@ -18,6 +20,8 @@ export interface ConfigView {
 export interface Candidate extends Partial<ConfigView> {
   config: string;
   index: number;
+  /** Where candidates can come from several tables. */
+  table?: string;
   padding: number | null;
   padding_percent?: number;
   sweep: number | null;
@@ -39,6 +43,17 @@ export interface ProblemFields {
   values: Record<string, string>;
 }
 
+/** The row that gave the pick. Its sizes are null when it holds a range of them. */
+export interface TableRow {
+  index: number;
+  file: string;
+  line: number;
+  m: number | null;
+  n: number | null;
+  batch: number | null;
+  k: number | null;
+}
+
 export interface Answer extends Device, ConfigView {
   problem: string;
   library: string;
@@ -51,6 +66,7 @@ export interface Answer extends Device, ConfigView {
   pick: string | null;
   pick_index: number | null;
   summary: string;
+  row?: TableRow;
   candidates: Candidate[];
   trail: TrailStep[];
   problem_fields?: ProblemFields;
@@ -58,19 +74,28 @@ export interface Answer extends Device, ConfigView {
 
 export type CellState = "own" | "borrowed" | "missing";
 
-export interface CoverageCell {
+export type Reach = "all" | "listed" | "model";
+
+export interface ProblemKind {
   operation: string;
   type: string;
+  transposes?: string;
+  epilogue?: string;
+}
+
+export interface CoverageCell extends ProblemKind {
   state: CellState;
+  reach: Reach | null;
   table: string | null;
+  table_cus: number | null;
   lender: string | null;
   evidence: Evidence | null;
   reason: string;
 }
 
-export interface CoverageColumn {
-  operation: string;
-  type: string;
+export interface CoverageColumn extends ProblemKind {
+  group: string;
+  label: string;
   problem: string;
 }
 
@@ -82,12 +107,27 @@ export interface CoverageRow extends Device {
 export interface LibraryCoverage extends Record<CellState, number> {
   library: string;
   policy: string;
+  listed_only: number;
   columns: CoverageColumn[];
   devices: CoverageRow[];
 }
 
 export interface Coverage {
   libraries: LibraryCoverage[];
+}
+
+export interface Finding {
+  code: string;
+  severity: "error" | "warning" | "note";
+  file: string;
+  line: number | null;
+  message: string;
+  remedy: string;
+}
+
+export interface Findings {
+  findings: Finding[];
+  counts: Record<string, number>;
 }
 
 export interface LibraryOption {
@@ -143,7 +183,7 @@ export interface Devices {
 
 export interface ProblemField {
   name: string;
-  kind: "size" | "flag" | "choice" | "layout";
+  kind: "size" | "flag" | "choice" | "layout" | "type";
   default: string | null;
   choices?: string[];
 }
@@ -152,6 +192,7 @@ export interface Operation {
   name: string;
   example: string;
   fields: ProblemField[];
+  blas_options: ProblemField[];
 }
 
 export interface ProblemSyntax {

@@ -83,6 +83,10 @@ typedef enum {
     TDB_FP4,
     TDB_F64,
     TDB_I32,
+    TDB_F32_COMPLEX,
+    TDB_F64_COMPLEX,
+    TDB_FP6, /* e2m3 */
+    TDB_BF6, /* e3m2 */
 } tdb_type;
 
 typedef enum {
@@ -91,11 +95,67 @@ typedef enum {
     TDB_BACKWARD_WEIGHT,
 } tdb_direction;
 
+typedef enum {
+    TDB_COMPUTE_DEFAULT, /* f64 for f64, i32 for i8, else f32 */
+    TDB_COMPUTE_F32,
+    TDB_COMPUTE_F64,
+    TDB_COMPUTE_F16,
+    TDB_COMPUTE_I32,
+    TDB_COMPUTE_XF32,
+    TDB_COMPUTE_F32_F16, /* from here on: f32, with the inputs converted before they multiply */
+    TDB_COMPUTE_F32_BF16,
+    TDB_COMPUTE_F32_FP8,
+    TDB_COMPUTE_F32_BF8,
+    TDB_COMPUTE_F32_FP8_BF8,
+    TDB_COMPUTE_F32_BF8_FP8,
+} tdb_compute;
+
+typedef enum {
+    TDB_SCALE_NONE,
+    TDB_SCALE_SCALAR,
+    TDB_SCALE_VECTOR,
+    TDB_SCALE_BLOCK,
+} tdb_scale;
+
+typedef enum {
+    TDB_ACTIVATION_NONE,
+    TDB_ACTIVATION_RELU,
+    TDB_ACTIVATION_GELU,
+    TDB_ACTIVATION_SWISH,
+    TDB_ACTIVATION_CLAMP,
+    TDB_ACTIVATION_SIGMOID,
+} tdb_activation;
+
+/* In place of a tdb_type: whichever the kernel takes. */
+#define TDB_ANY_TYPE 255
+
+/* What a BLAS call has beyond the product. Only hipBLASLt's and rocBLAS's tables depend on it. */
+typedef struct {
+    int64_t leading[4]; /* the leading dimensions of A, B, C and D; 0: packed */
+    int64_t strides[4]; /* from one batch to the next; 0: packed */
+    int64_t split_k;    /* in place of the kernel's own */
+    uint8_t conjugate_a, conjugate_b;
+    uint8_t type_c;  /* a tdb_type; unset: the result's */
+    uint8_t compute; /* a tdb_compute */
+    uint8_t zero_alpha, nonzero_beta;
+    uint8_t bias, aux;        /* each a tdb_type or TDB_ANY_TYPE; unset: there is none */
+    uint8_t bias_source;      /* 0 is D, 1 is A, 2 is B */
+    uint8_t activation;       /* a tdb_activation */
+    uint8_t scale_a, scale_b; /* each a tdb_scale */
+    uint8_t scale_c, scale_d, alpha_vector, amax, gradient;
+    uint8_t swizzle_a, swizzle_b;
+    uint8_t sparse; /* 1 is A, 2 is B */
+    uint8_t grouped, pointer_array;
+    uint8_t reserved[2];
+} tdb_blas;
+
 /* Also describes gemm+gemm, whose second product has `o` columns. */
 typedef struct {
     int64_t m, n, k, g, o;
     int64_t trans_a, trans_b, trans_c, trans_o;
     int64_t scaled, trans_scale_a, trans_scale_b;
+    tdb_blas blas;
+
 } tdb_gemm;
 
 /* Also describes conv+gemm. `c` and `k` are totals over all groups. A layout lists the dimensions
@@ -121,7 +181,7 @@ typedef struct {
     tdb_operation operation;
     tdb_type type;     /* of operand A, the filter or Q */
     tdb_type type_b;   /* unset: the same as `type` */
-    tdb_type type_out; /* unset: i32 for i8, f32 for 8- and 4-bit floats, else `type` */
+    tdb_type type_out; /* unset: i32 for i8, f32 for floats of up to 8 bits, else `type` */
     union {
         tdb_gemm gemm;
         tdb_conv conv;
@@ -165,6 +225,19 @@ typedef struct {
     uint32_t schedule_version; /* 1 to 4; 0 means 1 */
 } tdb_rocmlir_options;
 
+/* What hipBLASLt takes from its environment, its caller and the device. */
+typedef struct {
+    tdb_choice kd_tree; /* automatic: as each file says */
+    uint32_t chip_id;   /* a gfx950's PCI id; 0: the product's, else 0x75a0 */
+    bool has_workspace; /* false: it is ample */
+    uint64_t workspace_bytes;
+    bool deterministic;
+    bool stream_k_tables;  /* TENSILE_SOLUTION_SELECTION_METHOD=2 */
+    bool prediction_first; /* TENSILE_PREDICTION_LIB: Equality and Range tables are skipped */
+    bool keep_batch;       /* TENSILE_GRIDBASED_BATCH_EXP: the batch is never folded */
+    uint32_t reject_every; /* also reject solutions whose position is a multiple of this */
+} tdb_hipblaslt_options;
+
 typedef struct {
     const tdb_device *device;
     const tdb_problem *problem;
@@ -174,6 +247,9 @@ typedef struct {
     uint32_t top;        /* the most candidates wanted; 0: as many as the policy gives */
     tdb_rocmlir_options rocmlir;
     const char *kernel; /* library custom: whose tables to use; NULL for any */
+    tdb_hipblaslt_options hipblaslt;
+    const char *caller; /* "hipblaslt" or "rocblas": whose call the problem is; usually NULL */
+    bool table_only;    /* search the library's one table, whatever the device and type */
 } tdb_query;
 
 typedef enum {
@@ -210,6 +286,8 @@ typedef struct {
     uint32_t cus;         /* 0: any */
     tdb_evidence evidence;
     uint32_t config_count;
+    bool is_pooled; /* one of the files that make up the table of this name; its origin tells which
+                     */
 } tdb_table_info;
 
 size_t tdb_table_count(const tdb_db *db);
@@ -218,22 +296,32 @@ size_t tdb_table_count(const tdb_db *db);
 const tdb_table_info *tdb_table_at(const tdb_db *db, size_t position);
 
 typedef struct {
-    const char *config; /* lives as long as the database */
-    uint32_t index;     /* position in the table's list */
-    float tflops;       /* as measured on this problem; 0 when it was not */
-    float expected;     /* of a predicted candidate, its share of the best speed; else 0 */
+    const char *config;          /* lives as long as the database */
+    uint32_t index;              /* position in the table's list */
+    float tflops;                /* as measured on this problem; 0 when it was not */
+    float expected;              /* of a predicted candidate, its share of the best speed; else 0 */
+    const tdb_table_info *table; /* NULL: the answer's */
 } tdb_candidate;
 
-/* One step of the trail, which can point into the query's device and config. tdb_step_describe in
- * tools.h puts it into words. */
+/* One step of the trail, which can point into the query's device, problem and config.
+ * tdb_step_describe in tools.h puts it into words. */
 typedef struct {
     uint32_t code;
     const char *words[3];
-    int64_t numbers[5];
+    int64_t numbers[6];
     const void *source;
 } tdb_step;
 
+/* The row of a table of sizes that gave the pick. */
+typedef struct {
+    int64_t index;      /* in the order of the library's file; -1 when there is no such row */
+    int64_t line;       /* in that file */
+    int64_t m, n, g, k; /* what it was tuned for; all 0 when it holds a range of sizes */
+} tdb_table_row;
+
+/* Room for a config that lists parameters, and for any pick, which can be a kernel's long name. */
 #define TDB_CONFIG_SIZE 512
+#define TDB_PICK_SIZE 4096
 
 typedef struct {
     /* The caller's storage, which a query leaves in place. A capacity may be 0. */
@@ -252,12 +340,13 @@ typedef struct {
     tdb_match match;
     bool borrowed; /* the table belongs to another arch, product or type */
     tdb_evidence evidence;
-    bool suggestion;            /* the answer is tunedb's own, and not what a library would do */
-    int64_t pick_index;         /* position in the table's list; -1 when the pick is not from it */
-    char pick[TDB_CONFIG_SIZE]; /* what runs without tuning; empty when nothing does */
+    bool suggestion;          /* the answer is tunedb's own, and not what a library would do */
+    int64_t pick_index;       /* position in the table's list; -1 when the pick is not from it */
+    char pick[TDB_PICK_SIZE]; /* what runs without tuning; empty when nothing does */
+    tdb_table_row row;
 } tdb_answer;
 
-/* Finds the table and its candidates, and stops there: under a library's own policy `pick` stays
+/* Finds the table and its candidates, and stops there: under rocMLIR's own policies `pick` stays
  * empty, and `match` describes the list. A problem with no answer is no failure; it has
  * TDB_MATCH_NONE. A query takes up to 32 KB of stack. */
 tdb_status tdb_lookup(const tdb_db *db, const tdb_query *query, tdb_answer *answer,

@@ -26,6 +26,8 @@ typedef enum {
 typedef tdb_status (*tdb_chunk_visitor)(void *state, const char *bytes, size_t size);
 typedef tdb_status (*tdb_entry_visitor)(void *state, const char *name, tdb_path_kind kind);
 
+typedef void (*tdb_number_visitor)(void *state, size_t number);
+
 /* A host that fails puts the bare cause into `error` ("permission denied"); the core adds the
  * path. The functions from `run_git` on may be NULL, which disables what needs them. */
 typedef struct {
@@ -61,6 +63,10 @@ typedef struct {
                         bool open_browser, tdb_error *error);
     /* Replaces the line that tells how far long work has come; an empty text removes it. */
     void (*progress)(void *context, const char *text);
+    /* Calls `run` with each number below `count`, on any threads; a task may call `inspect`, `map`
+     * and `unmap`. Now and then calls `tell` on the caller's thread, with how many have ended. */
+    void (*for_each)(void *context, size_t count, tdb_number_visitor run, tdb_number_visitor tell,
+                     void *state);
 } tdb_host;
 
 /* Problems */
@@ -82,7 +88,7 @@ const char *tdb_step_describe(const tdb_answer *answer, const tdb_step *step, ch
 
 /* Reads .tdb files, libraries' own files and folders into the bytes of one .tdb file, which the
  * caller frees with free(). A later source replaces an earlier one table by table. Warnings go to
- * TDB_MESSAGES. */
+ * TDB_MESSAGES, and so does each file of a folder that cannot be read, which fails the import. */
 tdb_status tdb_import(const tdb_host *host, const char *const *paths, size_t path_count,
                       void **bytes, size_t *size, tdb_error *error);
 
@@ -91,8 +97,9 @@ tdb_status tdb_import(const tdb_host *host, const char *const *paths, size_t pat
 const char *tdb_version(void);
 
 /* Runs a `tunedb` command line, less the program's name, and returns its exit status: 0 done,
- * 1 a problem had no answer, 2 failed. A failure is printed to TDB_MESSAGES and left in `error`.
- * `db` serves commands that are given no source; if it is NULL, the bundled database does. */
+ * 1 a problem had no answer or `check` found an error, 2 failed. A failure is printed to
+ * TDB_MESSAGES and left in `error`. `db` serves commands that are given no source; if it is NULL,
+ * the bundled database does. */
 int tdb_run(const tdb_host *host, const tdb_db *db, const char *const *arguments,
             size_t argument_count, tdb_error *error);
 

@@ -5,7 +5,7 @@ import { useResult } from "../engine/use-result";
 import { PolicyControls } from "../policy-controls";
 import { queryOptions } from "../route";
 import type { ViewProps } from "../view";
-import { MARKS, Matrix, type Pointed } from "./matrix";
+import { LISTED_MARK, MARKS, Matrix, type Pointed } from "./matrix";
 
 const STATES = ["own", "borrowed", "missing"] as const;
 
@@ -17,11 +17,11 @@ function Detail({ pointed }: { pointed: Pointed | undefined }): JSX.Element {
       </p>
     );
   }
-  const { row, cell } = pointed;
+  const { row, kind, cell } = pointed;
   return (
     <p class="detail">
       <strong>
-        {row.arch} {cell.operation} {cell.type}: {cell.state}.
+        {row.arch} {kind}: {cell.state}.
       </strong>{" "}
       {cell.reason}
     </p>
@@ -50,6 +50,14 @@ export function CoverageView(props: ViewProps): JSX.Element {
               <strong>{coverage?.[state]}</strong> {state}
             </li>
           ))}
+          {coverage !== undefined && coverage.listed_only > 0 && (
+            <li>
+              <span class="cell listed" aria-hidden="true">
+                {LISTED_MARK}
+              </span>
+              <strong>{coverage.listed_only}</strong> for listed sizes only
+            </li>
+          )}
         </ul>
         <PolicyControls {...props} inForce={coverage?.policy} />
       </div>

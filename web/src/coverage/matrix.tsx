@@ -5,8 +5,11 @@ import type { ViewProps } from "../view";
 
 export const MARKS: Record<CellState, string> = { own: "●", borrowed: "←", missing: "×" };
 
+export const LISTED_MARK = "◐";
+
 export interface Pointed {
   row: CoverageRow;
+  kind: string;
   cell: CoverageCell;
 }
 
@@ -21,11 +24,11 @@ function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): [string, I
   return keys.map((key) => [key, items.filter((item) => keyOf(item) === key)]);
 }
 
-function startsOperation({ columns }: LibraryCoverage, column: number): boolean {
-  return columns[column - 1]?.operation !== columns[column]?.operation;
+function startsGroup({ columns }: LibraryCoverage, column: number): boolean {
+  return columns[column - 1]?.group !== columns[column]?.group;
 }
 
-function Cell(props: MatrixProps & Pointed & { column: number }): JSX.Element {
+function Cell(props: MatrixProps & Omit<Pointed, "kind"> & { column: number }): JSX.Element {
   const { route, catalogue, coverage, row, cell, column, pointed, onPoint } = props;
   const known = catalogue.products.find(
     ({ product, arch }) => product === row.product && arch === row.arch,
@@ -33,6 +36,9 @@ function Cell(props: MatrixProps & Pointed & { column: number }): JSX.Element {
   const sharesTable = cell.table !== null && cell.table === pointed?.cell.table;
   const isUnmeasured = cell.state === "own" && cell.evidence === "unmeasured";
   const origin = cell.state === "borrowed" ? ` from ${cell.table}` : "";
+  const kind = `${coverage.columns[column]?.group} ${coverage.columns[column]?.label}`;
+  const isListedOnly = cell.reach === "listed";
+  const ownMark = isListedOnly ? LISTED_MARK : MARKS[cell.state];
   const query = {
     view: "pick",
     device: known?.product ?? row.arch,
@@ -40,15 +46,15 @@ function Cell(props: MatrixProps & Pointed & { column: number }): JSX.Element {
     problem: coverage.columns[column]?.problem,
   };
   return (
-    <td class={startsOperation(coverage, column) ? "first" : undefined}>
+    <td class={startsGroup(coverage, column) ? "first" : undefined}>
       <a
-        class={`cell ${cell.state}${sharesTable ? " related" : ""}`}
+        class={`cell ${cell.state}${isListedOnly ? " listed" : ""}${sharesTable ? " related" : ""}`}
         href={linkTo({ ...route, ...query })}
-        aria-label={`${row.arch} ${cell.operation} ${cell.type}: ${cell.state}${isUnmeasured ? ", unmeasured" : origin}`}
-        onMouseEnter={() => onPoint({ row, cell })}
-        onFocus={() => onPoint({ row, cell })}
+        aria-label={`${row.arch} ${kind}: ${cell.state}${isUnmeasured ? ", unmeasured" : origin}${isListedOnly ? ", listed sizes only" : ""}`}
+        onMouseEnter={() => onPoint({ row, kind, cell })}
+        onFocus={() => onPoint({ row, kind, cell })}
       >
-        {cell.lender ?? (isUnmeasured ? "unmeasured" : MARKS[cell.state])}
+        {cell.lender ?? (isUnmeasured ? "unmeasured" : ownMark)}
       </a>
     </td>
   );
@@ -69,7 +75,12 @@ function Row(props: MatrixProps & { row: CoverageRow }): JSX.Element {
         </div>
       </th>
       {row.cells.map((cell, column) => (
-        <Cell key={`${cell.operation} ${cell.type}`} {...props} cell={cell} column={column} />
+        <Cell
+          key={props.coverage.columns[column]?.problem}
+          {...props}
+          cell={cell}
+          column={column}
+        />
       ))}
     </tr>
   );
@@ -84,20 +95,20 @@ export function Matrix(props: MatrixProps): JSX.Element {
         <thead>
           <tr>
             <td rowSpan={2} />
-            {groupBy(columns, ({ operation }) => operation).map(([operation, members]) => (
-              <th key={operation} scope="colgroup" colSpan={members.length} class="first">
-                {operation}
+            {groupBy(columns, ({ group }) => group).map(([group, members]) => (
+              <th key={group} scope="colgroup" colSpan={members.length} class="first">
+                {group}
               </th>
             ))}
           </tr>
           <tr>
-            {columns.map(({ problem, type }, column) => (
+            {columns.map(({ problem, label }, column) => (
               <th
                 key={problem}
                 scope="col"
-                class={startsOperation(coverage, column) ? "first" : undefined}
+                class={startsGroup(coverage, column) ? "first" : undefined}
               >
-                {type}
+                {label}
               </th>
             ))}
           </tr>

@@ -26,6 +26,7 @@ function Verdict({ answer }: { answer: Answer }): JSX.Element {
         <li>policy: {answer.policy}</li>
         {answer.suggestion && <li>tunedb's suggestion</li>}
       </ul>
+      {answer.label && <p class="config-label">{answer.label}</p>}
       {answer.pick && <code class="config">{answer.pick}</code>}
       <dl class="config-fields">
         {Object.entries(answer.fields).map(([name, value]) => (

@@ -28,9 +28,11 @@ function speedOf({ tflops, expected }: Candidate): string | undefined {
 }
 
 function Row({ candidate, isPicked }: { candidate: Candidate; isPicked: boolean }): JSX.Element {
-  const { sweep, index, config, tile, rejected, remark } = candidate;
+  const { sweep, index, tile, table, rejected, remark } = candidate;
+  const config = candidate.label ?? candidate.config;
   const notes = [
     isPicked && "picked",
+    table,
     speedOf(candidate),
     rejected ? `rejected: ${remark}` : remark,
   ].filter(Boolean);
@@ -40,7 +42,12 @@ function Row({ candidate, isPicked }: { candidate: Candidate; isPicked: boolean 
       <td class="number">{sweep ?? "–"}</td>
       <td class="number">{index}</td>
       <td>
-        <code class={config.length > LONGEST_UNBROKEN ? "long" : undefined}>{config}</code>
+        <code
+          title={candidate.config}
+          class={config.length > LONGEST_UNBROKEN ? "long" : undefined}
+        >
+          {config}
+        </code>
       </td>
       <td>{tile && `${tile.m} × ${tile.n} × ${tile.k}`}</td>
       <td class="number">
@@ -51,16 +58,20 @@ function Row({ candidate, isPicked }: { candidate: Candidate; isPicked: boolean 
   );
 }
 
+function orderOf({ suggestion, candidates }: Answer): string {
+  if (suggestion) {
+    return "in the order that tunedb suggests";
+  }
+  return candidates[0]?.table
+    ? "in the order that the library lists them"
+    : "in the order that quick tuning tries them";
+}
+
 export function Candidates({ answer }: { answer: Answer }): JSX.Element {
   return (
     <div class="card">
       <h3>
-        Candidates{" "}
-        <span class="quiet">
-          {answer.suggestion
-            ? "in the order that tunedb suggests"
-            : "in the order that quick tuning tries them"}
-        </span>
+        Candidates <span class="quiet">{orderOf(answer)}</span>
       </h3>
       <div class="scroll">
         <table class="candidates">
@@ -77,9 +88,12 @@ export function Candidates({ answer }: { answer: Answer }): JSX.Element {
           <tbody>
             {answer.candidates.toSorted(bySweep).map((candidate) => (
               <Row
-                key={candidate.index}
+                key={`${candidate.table} ${candidate.index}`}
                 candidate={candidate}
-                isPicked={candidate.index === answer.pick_index}
+                isPicked={
+                  candidate.index === answer.pick_index &&
+                  (candidate.table ?? answer.table) === answer.table
+                }
               />
             ))}
           </tbody>

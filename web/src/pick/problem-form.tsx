@@ -94,8 +94,9 @@ export function ProblemForm({
     setTyped({ ...form, ...changes });
     onEdit(toLine({ ...form, ...changes }));
   };
-  const fieldsOf = (wantFlags: boolean): JSX.Element[] =>
-    operation.fields
+  const optionCount = operation.blas_options.filter(({ name }) => form.values[name]).length;
+  const fieldsOf = (fields: ProblemField[], wantFlags: boolean): JSX.Element[] =>
+    fields
       .filter(({ kind }) => (kind === "flag") === wantFlags)
       .map((field) => (
         <Field
@@ -123,8 +124,15 @@ export function ProblemForm({
           onChange={(type) => change({ type })}
         />
       </div>
-      <div class="fields">{fieldsOf(false)}</div>
-      <div class="fields">{fieldsOf(true)}</div>
+      <div class="fields">{fieldsOf(operation.fields, false)}</div>
+      <div class="fields">{fieldsOf(operation.fields, true)}</div>
+      {operation.blas_options.length > 0 && (
+        <details>
+          <summary>BLAS options{optionCount > 0 && ` (${optionCount} set)`}</summary>
+          <div class="fields">{fieldsOf(operation.blas_options, false)}</div>
+          <div class="fields">{fieldsOf(operation.blas_options, true)}</div>
+        </details>
+      )}
     </>
   );
 }

@@ -83,8 +83,8 @@ export function Welcome(): JSX.Element {
     <section class="welcome">
       <h2>Drop tuning tables here</h2>
       <p>
-        A rocMLIR checkout, its <code>QuickTuningPerfconfigs.inc</code>, or a <code>.tdb</code>{" "}
-        file. They are read in this page, and nothing is uploaded.
+        A checkout of rocMLIR or hipBLASLt, one of their tuning files, or a <code>.tdb</code> file.
+        They are read in this page, and nothing is uploaded.
       </p>
       <p>To get AMD's current tables without a checkout:</p>
       <pre>tunedb import --git rocmlir -o rocmlir.tdb</pre>

@@ -110,4 +110,5 @@ static tdb_status answer_query(const void *opened, const tdb_query *query, bool 
     return TDB_OK;
 }
 
-const tdb_library tdb_custom_library = {"custom", open_tables, answer_query};
+const tdb_library tdb_custom_library = {
+    .name = "custom", .open = open_tables, .answer = answer_query};

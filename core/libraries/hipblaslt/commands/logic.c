@@ -13,6 +13,8 @@ static const struct {
      "output cus kd-tree", tdb_logic_scope},
     {"derive", "FILE... -o FOLDER", "write the conjugate files of complex NT, TN and TT files",
      "output reference-tt reference-cc json", tdb_logic_derive},
+    {"merge", "BASE INCREMENT -o OUT", "lay newly tuned rows over a file's or a folder's",
+     "output force-merge no-eff vintage json", tdb_logic_merge},
 };
 
 tdb_status tdb_logic_save(tdb_invocation *run, const tdb_logic *logic, tdb_edits *edits,
@@ -35,7 +37,7 @@ static tdb_status run_logic(tdb_invocation *run) {
     if (action == TDB_COUNT(actions) || run->operands.count == 1) {
         return TDB_FAIL(
             run->error, TDB_ERROR_USAGE,
-            "give scan, scope or derive, and then logic files. See `tunedb logic --help`");
+            "give scan, scope, derive or merge, and then logic files. See `tunedb logic --help`");
     }
     for (size_t position = 0; position < run->setting_count; position++) {
         const char *name = run->settings[position].option->name;
@@ -65,6 +67,9 @@ static const tdb_option options[] = {
     {"kd-tree", "on|off", "scope: whether a GridBased table is searched by kd-tree", NULL},
     {"reference-tt", "FILE", "derive: a TT file whose CC file is known to build", NULL},
     {"reference-cc", "FILE", "derive: that CC file, which has the values to override", NULL},
+    {"force-merge", "yes|no", "merge: with no, a row is replaced only by a faster one", NULL},
+    {"no-eff", NULL, "merge: give the rows that are taken a speed of 0.0", NULL},
+    {"vintage", "dict|list", "merge: the form of the result; dict by default", NULL},
     TDB_JSON_OPTION,
     {0},
 };
@@ -72,7 +77,7 @@ static const tdb_option options[] = {
 const tdb_command tdb_logic_command = {
     .name = "logic",
     .usage = "ACTION FILE... [OPTIONS]",
-    .summary = "Scan, scope and derive hipBLASLt's and rocBLAS's logic files",
+    .summary = "Scan, scope, derive and merge hipBLASLt's and rocBLAS's logic files",
     .example = "tunedb logic scope GridBased/table.yaml --cus 228 --kd-tree on -o scoped.yaml",
     .options = options,
     .write_more_help = write_actions,

@@ -10,6 +10,7 @@ extern const tdb_command tdb_logic_command;
 tdb_status tdb_logic_scan(tdb_invocation *run);
 tdb_status tdb_logic_scope(tdb_invocation *run);
 tdb_status tdb_logic_derive(tdb_invocation *run);
+tdb_status tdb_logic_merge(tdb_invocation *run);
 
 /* Writes the file with the edits made, and frees them. */
 tdb_status tdb_logic_save(tdb_invocation *run, const tdb_logic *logic, tdb_edits *edits,

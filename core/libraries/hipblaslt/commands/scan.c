@@ -25,7 +25,7 @@ static void write_json(const tdb_logic *logic, const tdb_grid_scan *scan, const 
     tdb_json_string(out, "vintage", tdb_logic_vintage(logic));
     tdb_json_string(out, "arch", arch);
     tdb_json_optional_integer(out, "cus", logic->cus, logic->cus != 0);
-    tdb_json_string(out, "kind", logic->kind);
+    tdb_json_string(out, "kind", tdb_kind_name(logic->kind));
     tdb_json_flag(out, "kd_tree", logic->uses_kd_tree);
     tdb_json_integer(out, "solutions", logic->solutions->count);
     tdb_json_integer(out, "rows", (int64_t)logic->row_count);
@@ -41,7 +41,7 @@ static void write_json(const tdb_logic *logic, const tdb_grid_scan *scan, const 
         tdb_json_begin_object(out, NULL);
         tdb_json_integer(out, "m", row->size[TDB_LOGIC_M]);
         tdb_json_integer(out, "n", row->size[TDB_LOGIC_N]);
-        tdb_json_integer(out, "line", row->line);
+        tdb_json_integer(out, "line", tdb_logic_row_node(logic, row)->line);
         tdb_json_end_object(out);
     }
     tdb_json_end_array(out);
@@ -66,11 +66,12 @@ static void write_row(scanner *state, const tdb_logic *logic, const tdb_grid_sca
                       const char *arch) {
     tdb_page *page = &state->page;
     const size_t holes = TDB_ITEM_COUNT(tdb_logic_row, scan->holes);
-    const bool matters = holes > 0 && tdb_same(logic->kind, "GridBased");
+    const bool matters = holes > 0 && logic->kind == TDB_GRID_BASED;
     const char *name = logic->path + state->folder_length;
     tdb_page_cell(page, TDB_PLAIN, "%s", arch);
     tdb_page_figure(page, TDB_PLAIN, logic->cus != 0 ? "%" PRIu32 : "any", logic->cus);
-    tdb_page_cell(page, TDB_PLAIN, "%s%s", logic->kind, logic->uses_kd_tree ? ", kd-tree" : "");
+    tdb_page_cell(page, TDB_PLAIN, "%s%s", tdb_kind_name(logic->kind),
+                  logic->uses_kd_tree ? ", kd-tree" : "");
     tdb_page_figure(page, TDB_PLAIN, "%zu", logic->row_count);
     tdb_page_figure(page, TDB_PLAIN, "%zu", scan->cell_count);
     write_batches(scan, page);
@@ -87,30 +88,18 @@ static void warn_of_defects(const tdb_host *host, const tdb_logic *logic,
                       "the file or ignores its CUCount. `tunedb logic scope` rewrites it",
                       logic->path);
     }
-    if (logic->uses_kd_tree && scan->holes.size > 0 && tdb_same(logic->kind, "GridBased")) {
+    if (logic->uses_kd_tree && scan->holes.size > 0 && logic->kind == TDB_GRID_BASED) {
         tdb_host_tell(host,
                       "tunedb: warning: %s:%" PRIu32
                       ": the kd-tree is on, and can crash on this cell, which has no batch-1 row",
-                      logic->path, TDB_ITEMS(tdb_logic_row, scan->holes)->line);
+                      logic->path,
+                      tdb_logic_row_node(logic, TDB_ITEMS(tdb_logic_row, scan->holes))->line);
     }
-}
-
-/* Upstream's build leaves these out. */
-static bool is_experimental(tdb_text path) {
-    while (tdb_text_contains(path, "/")) {
-        if (tdb_text_names(tdb_text_take(&path, '/'), "Experimental")) {
-            return true;
-        }
-    }
-    return false;
 }
 
 static tdb_status scan_file(void *context, const char *path) {
     scanner *state = context;
     tdb_invocation *run = state->run;
-    if (state->folder_length > 0 && is_experimental(tdb_text_of(path + state->folder_length))) {
-        return TDB_OK;
-    }
     tdb_host_progress(run->host, "%zu files scanned", state->file_count++);
     tdb_logic logic;
     tdb_grid_scan scan = {0};
@@ -136,17 +125,14 @@ static tdb_status scan_file(void *context, const char *path) {
     return status;
 }
 
-static bool is_yaml(const char *name) {
-    return tdb_text_ends_with(tdb_text_of(name), ".yaml");
-}
-
 static tdb_status scan_all(scanner *state) {
     tdb_invocation *run = state->run;
     for (size_t position = 0; position < run->operands.count; position++) {
         const char *path = run->operands.items[position];
         const bool is_folder = run->host->inspect(run->host->context, path) == TDB_PATH_FOLDER;
         state->folder_length = is_folder ? strlen(path) : 0;
-        TDB_TRY(is_folder ? tdb_walk_folder(run->host, path, is_yaml, scan_file, state, run->error)
+        TDB_TRY(is_folder ? tdb_walk_folder(run->host, path, tdb_is_logic_path, scan_file, state,
+                                            run->error)
                           : scan_file(state, path));
     }
     return state->file_count > 0

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "libraries/hipblaslt/commands/logic.h"
+#include "libraries/hipblaslt/lookup/rules.h"
 #include "libraries/hipblaslt/tools/grid_scan.h"
 
 typedef struct {
@@ -31,10 +32,10 @@ static tdb_status read_scope(const tdb_invocation *run, const tdb_logic *logic, 
 }
 
 static tdb_status check_kd_tree(const tdb_logic *logic, tdb_error *error) {
-    if (!tdb_same(logic->kind, "GridBased")) {
+    if (logic->kind != TDB_GRID_BASED) {
         return tdb_blame(TDB_FAIL(error, TDB_ERROR_INPUT,
                                   "only a GridBased table has a kd-tree, and this one is %s",
-                                  logic->kind),
+                                  tdb_kind_name(logic->kind)),
                          error, logic->path, 0);
     }
     tdb_grid_scan scan = {0};
@@ -43,7 +44,7 @@ static tdb_status check_kd_tree(const tdb_logic *logic, tdb_error *error) {
     if (status == TDB_OK && count > 0) {
         const tdb_logic_row *first = TDB_ITEMS(tdb_logic_row, scan.holes);
         status = TDB_FAIL_AT(
-            logic, first, error,
+            logic, tdb_logic_row_node(logic, first), error,
             "the kd-tree would crash on %zu cell%s with no batch-1 row, such as M=%" PRId64
             " N=%" PRId64 " here. Tune those at batch 1, or give --kd-tree off",
             count, tdb_plural(count), first->size[TDB_LOGIC_M], first->size[TDB_LOGIC_N]);
@@ -58,9 +59,8 @@ static void warn_of_mappings(const tdb_host *host, const tdb_logic *logic, uint3
         const tdb_yaml *value = tdb_logic_parameter(logic, &logic->solutions->children[position],
                                                     "WorkGroupMappingXCC");
         int64_t chiplets = -1;
-        if (value != NULL && tdb_text_to_integer(value->text, &chiplets) && chiplets != -1) {
-            count += chiplets < 1 || (chiplets & (chiplets - 1)) != 0 || cus % chiplets != 0;
-        }
+        count += value != NULL && tdb_text_to_integer(value->text, &chiplets) &&
+                 !tdb_xcc_suits(chiplets, cus);
     }
     if (count > 0) {
         tdb_host_tell(host,

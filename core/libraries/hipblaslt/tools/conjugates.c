@@ -1,5 +1,6 @@
 #include "libraries/hipblaslt/tools/conjugates.h"
 
+#include "libraries/hipblaslt/tools/solutions.h"
 #include "support/hash.h"
 
 static const struct {
@@ -99,7 +100,7 @@ static bool identifies(tdb_text key) {
             return false;
         }
     }
-    return !tdb_text_names(key, NAME_KEYS " SolutionIndex SolutionUID ProblemType");
+    return !tdb_is_label_key(key);
 }
 
 static bool has_key(const tdb_yaml *mapping, const tdb_yaml *key) {

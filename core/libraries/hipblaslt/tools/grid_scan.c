@@ -9,7 +9,7 @@ static int compare_rows(const void *left, const void *right) {
     const tdb_logic_row *first = left;
     const tdb_logic_row *second = right;
     const int order = compare_cells(first, second);
-    return order != 0 ? order : TDB_ORDER(first->line, second->line);
+    return order != 0 ? order : TDB_ORDER(first->source.position, second->source.position);
 }
 
 static int compare_numbers(const void *left, const void *right) {
@@ -43,7 +43,7 @@ static void keep_distinct(tdb_buffer *numbers) {
 }
 
 tdb_status tdb_scan_grid(const tdb_logic *logic, tdb_grid_scan *scan, tdb_error *error) {
-    if (logic->row_count == 0 || tdb_same(logic->kind, "Range")) {
+    if (logic->row_count == 0 || logic->kind == TDB_RANGE) {
         return TDB_OK;
     }
     tdb_buffer rows = {0};

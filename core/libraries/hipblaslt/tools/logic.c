@@ -1,18 +1,38 @@
 #include "libraries/hipblaslt/tools/logic.h"
 
+#include "support/folder.h"
+
 enum {
-    ARCHITECTURE = 2,
-    PROBLEM_TYPE = 4,
-    SOLUTIONS = 5,
-    EXACT_LOGIC = 7,
-    SHORTEST_LIST = 9,
-    LIBRARY_TYPE = 11,
-    DEFAULT_SOLUTION = 12, /* in a classic file, the distance */
+    SHORTEST_LIST = 9
 };
 
-static const tdb_yaml *part(const tdb_logic *logic, size_t position, const char *key) {
-    return logic->root->kind == TDB_YAML_MAPPING ? tdb_yaml_get(logic->root, key)
-                                                 : tdb_yaml_at(logic->root, position);
+const char *const tdb_logic_keys[TDB_LOGIC_PART_COUNT] = {"MinimumRequiredVersion",
+                                                          "ScheduleName",
+                                                          "ArchitectureName",
+                                                          "DeviceNames",
+                                                          "ProblemType",
+                                                          "Solutions",
+                                                          "IndexOrder",
+                                                          "ExactLogic",
+                                                          "RangeLogic",
+                                                          "TileSelectionIndices",
+                                                          "PerfMetric",
+                                                          "LibraryType",
+                                                          "DefaultSolution"};
+
+const tdb_yaml *tdb_logic_get(const tdb_logic *logic, tdb_logic_part part) {
+    return logic->root->kind == TDB_YAML_MAPPING ? tdb_yaml_get(logic->root, tdb_logic_keys[part])
+                                                 : tdb_yaml_at(logic->root, part);
+}
+
+bool tdb_is_logic_path(const char *path) {
+    tdb_text rest = tdb_text_of(path);
+    while (tdb_text_contains(rest, "/")) {
+        if (tdb_text_names(tdb_text_take(&rest, '/'), "Experimental")) {
+            return false;
+        }
+    }
+    return tdb_path_has_ending(path, ".yaml");
 }
 
 tdb_status tdb_logic_flag(const tdb_logic *logic, const tdb_yaml *mapping, const char *key,
@@ -32,7 +52,7 @@ static tdb_text word_from(tdb_text text, size_t offset) {
 }
 
 static tdb_status read_hardware(tdb_logic *logic, tdb_error *error) {
-    logic->architecture = tdb_yaml_at(logic->root, ARCHITECTURE);
+    logic->architecture = tdb_yaml_at(logic->root, TDB_LOGIC_ARCHITECTURE);
     const tdb_yaml *header = logic->architecture != NULL ? logic->architecture : logic->root;
     const tdb_yaml *name =
         header->kind != TDB_YAML_MAPPING
@@ -54,37 +74,52 @@ static tdb_status read_hardware(tdb_logic *logic, tdb_error *error) {
     return tdb_logic_flag(logic, header, "UseKdTree", &logic->uses_kd_tree, error);
 }
 
-static const char *find_kind(const tdb_yaml *node) {
-    static const char *const kinds[] = {"Equality",  "GridBased", "Range", "FreeSize", "Prediction",
-                                        "Euclidean", "Manhattan", "Ratio", "JSD",      "Random"};
-    for (size_t position = 0; node != NULL && position < TDB_COUNT(kinds); position++) {
-        if (tdb_text_is(node->text, kinds[position])) {
-            return kinds[position];
+const char *tdb_kind_name(unsigned kind) {
+    static const char *const names[TDB_LOGIC_KIND_COUNT] = {
+        "Equality",  "Range", "Prediction", "GridBased", "Euclidean",
+        "Manhattan", "Ratio", "JSD",        "Random",    "FreeSize"};
+    return names[kind];
+}
+
+static tdb_logic_kind find_kind(const tdb_yaml *node) {
+    for (tdb_logic_kind kind = 0; node != NULL && kind < TDB_LOGIC_KIND_COUNT; kind++) {
+        if (tdb_text_is(node->text, tdb_kind_name(kind))) {
+            return kind;
         }
     }
-    return node != NULL && tdb_text_is(node->text, "MeshBased") ? "GridBased" : NULL;
+    return node != NULL && tdb_text_is(node->text, "MeshBased") ? TDB_GRID_BASED
+                                                                : TDB_LOGIC_KIND_COUNT;
 }
 
 /* Where hipBLASLt has its library type, a classic file has nothing or an fp16 variant's marker. */
 static tdb_status read_kind(tdb_logic *logic, tdb_error *error) {
-    const tdb_yaml *type = part(logic, LIBRARY_TYPE, "LibraryType");
-    const tdb_yaml *last = part(logic, DEFAULT_SOLUTION, "DefaultSolution");
+    const tdb_yaml *type = tdb_logic_get(logic, TDB_LOGIC_LIBRARY_TYPE);
+    const tdb_yaml *last = tdb_logic_get(logic, TDB_LOGIC_DEFAULTS);
     logic->is_classic = logic->architecture != NULL &&
                         (tdb_yaml_is_null(type) || tdb_text_starts_with(type->text, "Fp16"));
     logic->defaults = tdb_yaml_is(last, TDB_YAML_MAPPING) ? last : NULL;
     const tdb_yaml *named = logic->is_classic ? last : type;
     logic->kind =
-        logic->is_classic && !tdb_yaml_is(last, TDB_YAML_SCALAR) ? "Euclidean" : find_kind(named);
-    return logic->kind != NULL
+        logic->is_classic && !tdb_yaml_is(last, TDB_YAML_SCALAR) ? TDB_EUCLIDEAN : find_kind(named);
+    return logic->kind != TDB_LOGIC_KIND_COUNT
                ? TDB_OK
                : TDB_FAIL_AT(logic, named != NULL ? named : logic->root, error,
                              "LibraryType must be Equality, GridBased, Range, FreeSize, Prediction "
                              "or a distance such as Euclidean");
 }
 
+/* GridBased tables do not go by speed, and so take anything for it. */
+static bool read_speed(const tdb_logic *logic, const tdb_yaml *node, double *speed) {
+    const bool is_negative = node != NULL && tdb_text_starts_with(node->text, "-");
+    const bool is_number =
+        node != NULL && tdb_text_to_real(tdb_text_from(node->text, is_negative), speed);
+    *speed = is_negative ? -*speed : *speed;
+    return is_number || logic->kind == TDB_GRID_BASED;
+}
+
 static tdb_status read_row(const tdb_logic *logic, const tdb_yaml *node, tdb_logic_row *row,
                            tdb_error *error) {
-    const size_t needed = tdb_same(logic->kind, "Range") ? 8 : 4;
+    const size_t needed = tdb_row_width(logic->kind);
     const tdb_yaml *size = tdb_yaml_at(node, 0);
     const tdb_yaml *solution = tdb_yaml_at(tdb_yaml_at(node, 1), 0);
     uint64_t position = 0;
@@ -93,9 +128,15 @@ static tdb_status read_row(const tdb_logic *logic, const tdb_yaml *node, tdb_log
         const tdb_yaml *number = tdb_yaml_at(size, column);
         sound = number != NULL && tdb_text_to_integer(number->text, &row->size[column]);
     }
-    if (!sound) {
+    if (!sound || !read_speed(logic, tdb_yaml_at(tdb_yaml_at(node, 1), 1), &row->speed)) {
         return TDB_FAIL_AT(logic, node, error,
                            "a row must be [[%zu whole numbers], [solution, speed]]", needed);
+    }
+    for (size_t column = 0; column < needed; column++) {
+        if (row->size[column] < -(logic->kind == TDB_RANGE) ||
+            row->size[column] > TDB_MAX_ROW_SIZE) {
+            return TDB_FAIL_AT(logic, node, error, "a row's sizes must be from 0 to 2^60");
+        }
     }
     if (position >= logic->solutions->count) {
         return TDB_FAIL_AT(
@@ -103,19 +144,19 @@ static tdb_status read_row(const tdb_logic *logic, const tdb_yaml *node, tdb_log
             "the row names solution %.*s, but positions count from 0 and there are %u",
             TDB_SHOWN(solution->text), logic->solutions->count);
     }
-    row->solution = (uint32_t)position;
-    row->line = node->line;
+    row->source = (tdb_row_source){(uint32_t)logic->row_count, (uint16_t)position, 0};
     return TDB_OK;
 }
 
 static tdb_status read_rows(tdb_logic *logic, tdb_error *error) {
-    const tdb_yaml *table = part(logic, EXACT_LOGIC, "ExactLogic");
-    if (tdb_yaml_is_null(table)) {
+    const tdb_yaml *table = tdb_logic_get(logic, TDB_LOGIC_ROWS);
+    if (tdb_yaml_is_null(table) || !tdb_kind_has_rows(logic->kind)) {
         return TDB_OK;
     }
     if (table->kind != TDB_YAML_SEQUENCE) {
         return TDB_FAIL_AT(logic, table, error, "ExactLogic must be a list of rows, or null");
     }
+    logic->table = table;
     logic->rows = TDB_NEW(&logic->arena, tdb_logic_row, table->count);
     TDB_TRY(logic->rows != NULL ? TDB_OK : TDB_FAIL_MEMORY(error));
     for (; logic->row_count < table->count; logic->row_count++) {
@@ -127,8 +168,8 @@ static tdb_status read_rows(tdb_logic *logic, tdb_error *error) {
 
 static tdb_status read_parts(tdb_logic *logic, tdb_error *error) {
     const tdb_yaml *root = logic->root;
-    logic->problem_type = part(logic, PROBLEM_TYPE, "ProblemType");
-    logic->solutions = part(logic, SOLUTIONS, "Solutions");
+    logic->problem_type = tdb_logic_get(logic, TDB_LOGIC_PROBLEM_TYPE);
+    logic->solutions = tdb_logic_get(logic, TDB_LOGIC_SOLUTIONS);
     if (!tdb_yaml_is(logic->problem_type, TDB_YAML_MAPPING) ||
         !tdb_yaml_is(logic->solutions, TDB_YAML_SEQUENCE)) {
         return TDB_FAIL(error, TDB_ERROR_INPUT,
@@ -138,6 +179,10 @@ static tdb_status read_parts(tdb_logic *logic, tdb_error *error) {
         return TDB_FAIL(error, TDB_ERROR_INPUT,
                         "the file has %u of a logic file's %d or more items. Was it cut short?",
                         root->count, SHORTEST_LIST);
+    }
+    if (logic->solutions->count > TDB_MAX_CONFIGS) {
+        return TDB_FAIL(error, TDB_ERROR_LIMIT, "the file has more than the limit of %u solutions",
+                        TDB_MAX_CONFIGS);
     }
     for (size_t position = 0; position < logic->solutions->count; position++) {
         const tdb_yaml *solution = &logic->solutions->children[position];
@@ -150,16 +195,25 @@ static tdb_status read_parts(tdb_logic *logic, tdb_error *error) {
     return read_rows(logic, error);
 }
 
-tdb_status tdb_logic_open(const tdb_host *host, const char *path, tdb_logic *logic,
+tdb_status tdb_logic_read(const char *path, tdb_text text, tdb_yaml_filter needs, tdb_logic *logic,
                           tdb_error *error) {
-    *logic = (tdb_logic){.path = path};
-    TDB_TRY(tdb_host_map(host, path, &logic->text, error));
-    TDB_TRY(tdb_yaml_parse(logic->text, path, &logic->arena, &logic->root, error));
+    *logic = (tdb_logic){.path = path, .text = text};
+    TDB_TRY(tdb_yaml_parse(text, path, needs, &logic->arena, &logic->root, error));
     return tdb_blame(read_parts(logic, error), error, path, 0);
 }
 
+tdb_status tdb_logic_open(const tdb_host *host, const char *path, tdb_logic *logic,
+                          tdb_error *error) {
+    *logic = (tdb_logic){0};
+    tdb_text text;
+    TDB_TRY(tdb_host_map(host, path, &text, error));
+    const tdb_status status = tdb_logic_read(path, text, NULL, logic, error);
+    logic->is_mapped = true;
+    return status;
+}
+
 void tdb_logic_close(const tdb_host *host, tdb_logic *logic) {
-    if (logic->text.start != NULL) {
+    if (logic->is_mapped) {
         tdb_host_unmap(host, logic->text);
     }
     tdb_arena_free(&logic->arena);

@@ -2,26 +2,36 @@
 #ifndef TDB_HIPBLASLT_LOGIC_H
 #define TDB_HIPBLASLT_LOGIC_H
 
+#include "libraries/hipblaslt/lookup/table.h"
 #include "support/host.h"
 #include "support/yaml.h"
 
-enum {
-    TDB_LOGIC_M,
-    TDB_LOGIC_N,
-    TDB_LOGIC_BATCH,
-    TDB_LOGIC_K,
-};
+/* The parts of a file, by their position in the list vintage. */
+typedef enum {
+    TDB_LOGIC_VERSION,
+    TDB_LOGIC_SCHEDULE,
+    TDB_LOGIC_ARCHITECTURE,
+    TDB_LOGIC_DEVICES,
+    TDB_LOGIC_PROBLEM_TYPE,
+    TDB_LOGIC_SOLUTIONS,
+    TDB_LOGIC_INDEX_ORDER,
+    TDB_LOGIC_ROWS,
+    TDB_LOGIC_RANGES,
+    TDB_LOGIC_TILE_SELECTION,
+    TDB_LOGIC_METRIC,
+    TDB_LOGIC_LIBRARY_TYPE,
+    TDB_LOGIC_DEFAULTS, /* in a classic file, the distance */
+    TDB_LOGIC_PART_COUNT,
+} tdb_logic_part;
 
-typedef struct {
-    int64_t size[8];   /* a Range row has a lowest and a highest for each of the four */
-    uint32_t solution; /* a position in the solutions */
-    uint32_t line;
-} tdb_logic_row;
+/* Their keys in the dict vintage. */
+extern const char *const tdb_logic_keys[TDB_LOGIC_PART_COUNT];
 
 /* Starts as {0}. */
 typedef struct {
     const char *path;
     tdb_text text;
+    bool is_mapped;
     tdb_arena arena;
     const tdb_yaml *root;
     const tdb_yaml *architecture; /* a list's third item; NULL in the dict vintage */
@@ -33,8 +43,9 @@ typedef struct {
     bool uses_kd_tree;
     bool has_quoted_header; /* upstream then takes the arch from it, and nothing else */
     bool is_classic;
-    const char *kind; /* the library type, or a classic file's distance */
-    tdb_logic_row *rows;
+    tdb_logic_kind kind;   /* the library type, or a classic file's distance */
+    const tdb_yaml *table; /* the rows as they are written; may be NULL */
+    tdb_logic_row *rows;   /* in that order */
     size_t row_count;
 } tdb_logic;
 
@@ -43,6 +54,21 @@ tdb_status tdb_logic_open(const tdb_host *host, const char *path, tdb_logic *log
                           tdb_error *error);
 void tdb_logic_close(const tdb_host *host, tdb_logic *logic);
 
+/* The same for a text that is there already. `needs` tells which keys of solutions are needed. */
+tdb_status tdb_logic_read(const char *path, tdb_text text, tdb_yaml_filter needs, tdb_logic *logic,
+                          tdb_error *error);
+
+/* Whether a file below a folder is one that upstream's build would read. */
+bool tdb_is_logic_path(const char *path);
+
+/* NULL when the file lacks it. */
+const tdb_yaml *tdb_logic_get(const tdb_logic *logic, tdb_logic_part part);
+
+static inline const tdb_yaml *tdb_logic_row_node(const tdb_logic *logic, const tdb_logic_row *row) {
+    return &logic->table->children[row->source.position];
+}
+
+const char *tdb_kind_name(unsigned kind);
 const char *tdb_logic_vintage(const tdb_logic *logic);
 
 /* The solution's own value, else the file's default, else NULL. */

@@ -7,6 +7,7 @@
 #include "libraries/rocmlir/tools/space.h"
 #include "libraries/rocmlir/tools/trail.h"
 #include "libraries/rocmlir/tools/writer.h"
+#include "support/folder.h"
 
 static const tdb_policy_info policies[] = {
     {"monolith", "what rocMLIR ships: one list per key, with no cap"},
@@ -16,12 +17,7 @@ static const tdb_policy_info policies[] = {
 };
 
 static tdb_status set_accel(tdb_query *query, const char *value, tdb_error *error) {
-    bool accel = false;
-    if (!tdb_text_to_flag(tdb_text_of(value), &accel)) {
-        return TDB_FAIL(error, TDB_ERROR_USAGE, "--accel takes yes or no, not '%s'", value);
-    }
-    query->rocmlir.accel = accel ? TDB_YES : TDB_NO;
-    return TDB_OK;
+    return tdb_option_choice("accel", value, &query->rocmlir.accel, error);
 }
 
 static tdb_status set_list_max(tdb_query *query, const char *value, tdb_error *error) {
@@ -34,17 +30,9 @@ static tdb_status set_schedule(tdb_query *query, const char *value, tdb_error *e
                              error);
 }
 
-#define SWITCH(member)                                                                             \
-    static tdb_status set_##member(tdb_query *query, const char *value, tdb_error *error) {        \
-        (void)value;                                                                               \
-        (void)error;                                                                               \
-        query->rocmlir.member = true;                                                              \
-        return TDB_OK;                                                                             \
-    }
-
-SWITCH(strict_kpack)
-SWITCH(alias_bf16)
-SWITCH(fused_reduction)
+TDB_DEFINE_SWITCH(rocmlir, strict_kpack)
+TDB_DEFINE_SWITCH(rocmlir, alias_bf16)
+TDB_DEFINE_SWITCH(rocmlir, fused_reduction)
 
 static const tdb_option options[] = {
     {"accel", "yes|no", "use the matrix units or not, whatever arch and type imply", set_accel},
@@ -85,6 +73,10 @@ static const char *const tuning_paths[] = {
     "**/QuickTuningProblemMap/*.inc", "/mlir/**/Rock/Tuning/**/*.inc", NULL,
 };
 
+static bool wants(const char *path) {
+    return tdb_path_has_ending(path, ".inc");
+}
+
 static const tdb_export_format formats[] = {
     {"rocmlir-shards", "a folder of per-key shards, with problem maps", true,
      tdb_rocmlir_write_shards},
@@ -104,7 +96,7 @@ const tdb_library_tools tdb_rocmlir_tools = {
     .formats = formats,
     .repository = "https://github.com/ROCm/rocMLIR.git",
     .tuning_paths = tuning_paths,
-    .file_ending = ".inc",
+    .wants = wants,
     .recognises = tdb_rocmlir_recognises,
     .read = tdb_rocmlir_read,
     .read_environment = read_environment,

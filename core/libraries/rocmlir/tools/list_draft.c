@@ -66,7 +66,8 @@ tdb_status tdb_list_draft_store(const tdb_list_draft *draft, tdb_table_info info
     }
     const tdb_part parts[] = {{TDB_PART_PROBLEM_MAP, draft->map},
                               {TDB_PART_PROBLEM_INDICES, draft->indices}};
-    const tdb_table_draft table = {info, TDB_ITEMS(tdb_text, configs), parts, TDB_COUNT(parts)};
+    const tdb_table_draft table = {info, TDB_ITEMS(tdb_text, configs), parts,
+                                   .part_count = TDB_COUNT(parts)};
     const tdb_status status =
         configs.failed ? TDB_FAIL_MEMORY(error) : tdb_builder_add(builder, &table, error);
     tdb_buffer_free(&configs);

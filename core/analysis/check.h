@@ -1,0 +1,16 @@
+/* The defects of some sources, over all libraries. */
+#ifndef TDB_ANALYSIS_CHECK_H
+#define TDB_ANALYSIS_CHECK_H
+
+#include "libraries/library_tools.h"
+
+/* Starts as {0}. Reading the sources adds the findings of single files. */
+typedef struct {
+    tdb_findings findings;
+    uint64_t totals[TDB_SEVERITY_COUNT];
+} tdb_check;
+
+/* Adds what shows only in all tables together, then sorts the findings by file and counts them. */
+tdb_status tdb_check_tables(const tdb_db *db, tdb_check *check, tdb_error *error);
+
+#endif

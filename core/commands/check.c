@@ -1,0 +1,123 @@
+#include <inttypes.h>
+
+#include "analysis/check.h"
+#include "commands/query.h"
+#include "support/json.h"
+
+static void write_message(const tdb_finding *finding, tdb_buffer *text) {
+    tdb_buffer_truncate(text, 0);
+    tdb_buffer_add_string(text, finding->message);
+    if (finding->more > 0) {
+        tdb_buffer_format(text, "; and %" PRIu64 " more like it in this file", finding->more);
+    }
+}
+
+static void write_json(const tdb_check *check, size_t file_count, tdb_buffer *text,
+                       tdb_buffer *out) {
+    const tdb_findings *findings = &check->findings;
+    tdb_json_begin_object(out, NULL);
+    tdb_json_begin_array(out, "findings");
+    for (size_t position = 0; position < tdb_finding_count(findings); position++) {
+        const tdb_finding *finding = &TDB_ITEMS(tdb_finding, findings->items)[position];
+        write_message(finding, text);
+        tdb_json_begin_object(out, NULL);
+        tdb_json_string(out, "code", finding->kind->code);
+        tdb_json_string(out, "severity", tdb_severity_name(finding->kind->severity));
+        tdb_json_string(out, "file", finding->file);
+        tdb_json_optional_integer(out, "line", (int64_t)finding->line, finding->line != 0);
+        tdb_json_string(out, "message", tdb_buffer_string(text));
+        tdb_json_string(out, "remedy", finding->kind->remedy);
+        tdb_json_end_object(out);
+    }
+    tdb_json_end_array(out);
+    tdb_json_begin_object(out, "counts");
+    tdb_json_integer(out, "files", (int64_t)file_count);
+    for (uint32_t number = 0; number < findings->counts.rules.count; number++) {
+        tdb_json_integer(out, tdb_names_at(&findings->counts.rules, number).start,
+                         (int64_t)tdb_tally_count(&findings->counts, number));
+    }
+    tdb_json_end_object(out);
+    tdb_json_end_line(out);
+}
+
+/* "FILE:LINE: SEVERITY: MESSAGE [CODE]" is what editors and CI systems read. */
+static void write_finding(const tdb_finding *finding, bool ends_run, tdb_buffer *text,
+                          tdb_page *page) {
+    static const tdb_style styles[TDB_SEVERITY_COUNT] = {TDB_BAD, TDB_DOUBTFUL, TDB_FAINT};
+    tdb_page_text(page, TDB_BOLD, finding->file);
+    tdb_buffer_format(page->out, finding->line != 0 ? ":%" PRIu64 ": " : ": ", finding->line);
+    tdb_page_text(page, styles[finding->kind->severity],
+                  tdb_severity_name(finding->kind->severity));
+    tdb_buffer_add_string(page->out, ": ");
+    write_message(finding, text);
+    tdb_page_text(page, TDB_PLAIN, tdb_buffer_string(text));
+    tdb_buffer_format(page->out, " [%s]\n", finding->kind->code);
+    if (ends_run) {
+        tdb_page_paragraph(page, TDB_FAINT, "    ", finding->kind->remedy);
+    }
+}
+
+static void write_text(const tdb_check *check, size_t file_count, tdb_buffer *text,
+                       tdb_page *page) {
+    const tdb_findings *findings = &check->findings;
+    const size_t count = tdb_finding_count(findings);
+    for (size_t position = 0; position < count; position++) {
+        const tdb_finding *finding = &TDB_ITEMS(tdb_finding, findings->items)[position];
+        write_finding(finding, position + 1 == count || finding[1].kind != finding->kind, text,
+                      page);
+    }
+    tdb_buffer_format(page->out, "%s%zu file%s checked", count > 0 ? "\n" : "", file_count,
+                      tdb_plural(file_count));
+    for (tdb_severity severity = 0; severity < TDB_SEVERITY_COUNT; severity++) {
+        tdb_buffer_format(page->out, "%s %" PRIu64 " %s%s", severity == 0 ? ":" : ",",
+                          check->totals[severity], tdb_severity_name(severity),
+                          tdb_plural(check->totals[severity]));
+    }
+    for (uint32_t number = 0; number < findings->counts.rules.count; number++) {
+        tdb_buffer_format(page->out, "%s %" PRIu64 " %s", number == 0 ? ";" : ",",
+                          tdb_tally_count(&findings->counts, number),
+                          tdb_names_at(&findings->counts.rules, number).start);
+    }
+    tdb_buffer_add_string(page->out, ".\n");
+}
+
+static tdb_status check_sources(tdb_invocation *run, tdb_check *check, tdb_buffer *text) {
+    const tdb_db *db = NULL;
+    TDB_TRY(tdb_open_sources(run, true, &db));
+    TDB_TRY(tdb_check_tables(db, check, run->error));
+    if (tdb_argument(run, "json") != NULL) {
+        write_json(check, run->sources.file_count, text, &run->out);
+    } else {
+        write_text(check, run->sources.file_count, text,
+                   &(tdb_page){.out = &run->out, .colour = run->host->colour});
+    }
+    if (run->sources.db != NULL && run->sources.built.size == 0) {
+        tdb_host_tell(run->host, "tunedb: note: a .tdb file shows only the defects between tables. "
+                                 "Give the library's own files for the rest");
+    }
+    run->unanswered = check->totals[TDB_SEVERITY_ERROR] > 0;
+    return tdb_buffer_status(text, run->error);
+}
+
+static tdb_status run_check(tdb_invocation *run) {
+    tdb_check check = {0};
+    tdb_buffer text = {0};
+    run->sources.findings = &check.findings;
+    const tdb_status status = check_sources(run, &check, &text);
+    run->sources.findings = NULL;
+    tdb_findings_free(&check.findings);
+    tdb_buffer_free(&text);
+    return status;
+}
+
+static const tdb_option options[] = {TDB_DB_OPTION, TDB_JSON_OPTION, {0}};
+
+const tdb_command tdb_check_command = {
+    .name = "check",
+    .usage = "SOURCE...",
+    .summary = "Find the defects of a library's tuning files, each with its line and a remedy",
+    .example = "tunedb check Logic/asm_full",
+    .options = options,
+    .only_looks = true,
+    .run = run_check,
+};

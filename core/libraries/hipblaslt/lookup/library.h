@@ -1,0 +1,18 @@
+#ifndef TDB_HIPBLASLT_LOOKUP_LIBRARY_H
+#define TDB_HIPBLASLT_LOOKUP_LIBRARY_H
+
+#include "libraries/hipblaslt/lookup/selection.h"
+#include "libraries/library.h"
+
+extern const tdb_library tdb_hipblaslt_library;
+
+/* The two policies: hipBLASLt's own files, or rocBLAS's classic ones. */
+static inline const char *tdb_hipblaslt_policy(bool is_classic) {
+    return is_classic ? "rocblas" : "hipblaslt";
+}
+
+/* Makes the request of a query for a gemm, with the tables that its policy or caller implies. */
+tdb_status tdb_hipblaslt_request(const tdb_hipblaslt_index *index, const tdb_query *query,
+                                 tdb_blas_request *request, tdb_error *error);
+
+#endif

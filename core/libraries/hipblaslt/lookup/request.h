@@ -1,0 +1,41 @@
+/* A problem as hipBLASLt hands it to selection, and the conditions that it must meet. */
+#ifndef TDB_HIPBLASLT_REQUEST_H
+#define TDB_HIPBLASLT_REQUEST_H
+
+#include "libraries/hipblaslt/lookup/table.h"
+#include "model/blas.h"
+
+typedef struct {
+    const tdb_problem *problem;
+    const tdb_hipblaslt_options *options;
+    const char *arch;
+    uint32_t cus;        /* 0 when unknown */
+    uint32_t likely_cus; /* never 0 */
+    uint8_t chip;        /* a bit of tdb_chip_ids */
+    bool is_classic;     /* asks rocBLAS's tables */
+    int64_t size[TDB_LOGIC_COLUMNS];
+    uint8_t traits[TDB_TRAIT_COUNT];
+    bool any_multiply; /* inputs of unlike types may be multiplied in either */
+} tdb_blas_request;
+
+/* The request borrows the query's device, problem and options. */
+void tdb_blas_request_init(tdb_blas_request *request, const tdb_query *query);
+
+/* 0 for a type that no request can have. */
+unsigned tdb_type_bits(unsigned type);
+
+static inline bool tdb_request_fits_cus(const tdb_blas_request *request,
+                                        const tdb_logic_table *file) {
+    return file->table->info.cus == 0 || file->table->info.cus == request->cus;
+}
+
+/* Every gfx950 falls back to the files for the first id. */
+static inline bool tdb_request_fits_chip(const tdb_blas_request *request,
+                                         const tdb_logic_table *file) {
+    return file->header.chips == 0 || (file->header.chips & (request->chip | 1)) != 0;
+}
+
+/* The first trait in which a file does not serve the request; TDB_TRAIT_COUNT when it does. */
+tdb_trait tdb_request_mismatch(const tdb_blas_request *request, const tdb_logic_header *header);
+
+#endif

@@ -1,0 +1,199 @@
+#include "libraries/hipblaslt/tools/coverage.h"
+
+#include <inttypes.h>
+
+#include "libraries/hipblaslt/lookup/library.h"
+#include "libraries/hipblaslt/tools/typical.h"
+#include "workloads/blas_options.h"
+#include "workloads/short_form.h"
+
+typedef struct {
+    tdb_arena *arena;
+    tdb_buffer *columns;
+    tdb_error *error;
+    tdb_names groups;
+    tdb_buffer text;
+} column_lister;
+
+/* The options' names, with their values where those say more. */
+static void write_epilogue(const tdb_blas *blas, tdb_buffer *text) {
+    for (const tdb_blas_option *option = tdb_blas_options; option->name != NULL; option++) {
+        const int64_t value = tdb_blas_option_get(blas, option);
+        const tdb_text name = tdb_text_of(option->name);
+        const bool is_paired =
+            tdb_text_names(name, "scaleC scaleD") ||
+            (tdb_text_names(name, "scaleA scaleB") && blas->scale_a == blas->scale_b);
+        if (value == 0 || tdb_text_is(name, "compute") ||
+            (is_paired && tdb_text_names(name, "scaleB scaleD"))) {
+            continue;
+        }
+        tdb_buffer_format(text, " %s%s", option->name,
+                          !is_paired ? "" : (tdb_text_is(name, "scaleA") ? "B" : "D"));
+        if (option->kind == TDB_BLAS_CHOICE && !tdb_text_is(name, "activation") &&
+            !(is_paired && value == TDB_SCALE_SCALAR)) {
+            tdb_buffer_add_letter(text, '=');
+            tdb_blas_option_format(option, value, text);
+        }
+    }
+}
+
+static void add_transposes(const column_lister *state, tdb_coverage_column column) {
+    static const char *const labels[] = {"NN", "NT", "TN", "TT", "NC", "TC", "CN", "CT", "CC"};
+    tdb_gemm *gemm = &column.problem.gemm;
+    for (size_t each = 0; each < (tdb_type_is_complex(column.problem.type) ? TDB_COUNT(labels) : 4);
+         each++) {
+        column.label = labels[each];
+        gemm->trans_a = column.label[0] != 'N';
+        gemm->trans_b = column.label[1] != 'N';
+        gemm->blas.conjugate_a = column.label[0] == 'C';
+        gemm->blas.conjugate_b = column.label[1] == 'C';
+        tdb_buffer_add(state->columns, &column, sizeof column);
+    }
+}
+
+static tdb_status add_group(column_lister *state, tdb_problem problem) {
+    tdb_blas *blas = &problem.gemm.blas;
+    tdb_buffer *text = &state->text;
+    blas->conjugate_a = blas->conjugate_b = 0;
+    tdb_blas_tidy(&problem);
+    tdb_buffer_truncate(text, 0);
+    tdb_short_form_write_types(&problem, text);
+    if (tdb_problem_type_out(&problem) != problem.type) {
+        tdb_buffer_format(text, " out=%s", tdb_type_name(tdb_problem_type_out(&problem)));
+    }
+    if (blas->compute != TDB_COMPUTE_DEFAULT) {
+        tdb_buffer_add_string(text, " compute=");
+        tdb_blas_option_format(tdb_blas_option_find(tdb_text_of("compute")), blas->compute, text);
+    }
+    const size_t types_length = text->size;
+    write_epilogue(blas, text);
+    bool is_new = false;
+    TDB_TRY(tdb_buffer_status(text, state->error));
+    TDB_TRY(tdb_names_add_new(&state->groups, tdb_buffer_text(text), &is_new, state->error));
+    const char *group = is_new ? tdb_arena_copy(state->arena, tdb_buffer_text(text)) : NULL;
+    if (group != NULL) {
+        add_transposes(state, (tdb_coverage_column){problem, group,
+                                                    .epilogue = group + types_length +
+                                                                (text->size > types_length)});
+    }
+    return is_new && group == NULL ? TDB_FAIL_MEMORY(state->error)
+                                   : tdb_buffer_status(state->columns, state->error);
+}
+
+static tdb_status add_groups(column_lister *state, const tdb_hipblaslt_index *index) {
+    static const tdb_type usual_types[] = {TDB_F32, TDB_F16, TDB_BF16};
+    tdb_problem problem;
+    for (size_t each = 0; each < TDB_COUNT(usual_types); each++) {
+        tdb_problem_make_typical(&problem, TDB_GEMM, usual_types[each]);
+        TDB_TRY(add_group(state, problem));
+    }
+    for (const tdb_branch *branch = index->branches; branch < index->branches + index->branch_count;
+         branch++) {
+        for (size_t each = 0; each < 2 * (size_t)branch->member_count; each++) {
+            const bool is_served =
+                tdb_typical_problem(&branch->members[each / 2], each % 2, &problem);
+            TDB_TRY(is_served ? add_group(state, problem) : TDB_OK);
+        }
+    }
+    return TDB_OK;
+}
+
+static int compare_columns(const void *left, const void *right) {
+    const tdb_coverage_column *first = left;
+    const tdb_coverage_column *second = right;
+    const tdb_problem *problems[] = {&first->problem, &second->problem};
+    int order = TDB_ORDER(problems[0]->type, problems[1]->type);
+    order = order != 0
+                ? order
+                : TDB_ORDER(tdb_problem_type_b(problems[0]), tdb_problem_type_b(problems[1]));
+    order = order != 0 ? order
+                       : TDB_ORDER(tdb_problem_type_out(problems[0]) != problems[0]->type,
+                                   tdb_problem_type_out(problems[1]) != problems[1]->type);
+    order = order != 0
+                ? order
+                : TDB_ORDER(tdb_problem_type_out(problems[0]), tdb_problem_type_out(problems[1]));
+    order = order != 0 ? order
+                       : TDB_ORDER(problems[0]->gemm.blas.compute, problems[1]->gemm.blas.compute);
+    order = order != 0 ? order : strcmp(first->group, second->group);
+    order = order != 0
+                ? order
+                : TDB_ORDER(strchr(first->label, 'C') != NULL, strchr(second->label, 'C') != NULL);
+    return order != 0 ? order : strcmp(first->label, second->label);
+}
+
+tdb_status tdb_hipblaslt_list_columns(const void *index, tdb_arena *arena, tdb_buffer *columns,
+                                      tdb_error *error) {
+    column_lister state = {arena, columns, .error = error};
+    const tdb_status status = add_groups(&state, index);
+    tdb_names_free(&state.groups);
+    tdb_buffer_free(&state.text);
+    tdb_buffer_sort(columns, sizeof(tdb_coverage_column), compare_columns);
+    return status;
+}
+
+static bool can_answer(const tdb_branch *branch, const tdb_blas_request *request) {
+    const tdb_logic_table *file = branch->members;
+    const bool has_content = file->header.kind == TDB_PREDICTION
+                                 ? file->table->info.config_count > 0
+                                 : branch->row_count > 0;
+    return has_content && memcmp(file->header.traits, request->traits, TDB_TRAIT_TYPE_C) == 0 &&
+           tdb_request_fits_cus(request, file) && tdb_request_fits_chip(request, file) &&
+           !tdb_is_switched_off(&file->header, request->options) &&
+           tdb_branch_mismatch(branch, request) == TDB_TRAIT_COUNT;
+}
+
+/* Goes as far as the first table that answers for any size. */
+static void survey_arch(const tdb_hipblaslt_index *index, const tdb_blas_request *request,
+                        const char *arch, tdb_service *survey, tdb_buffer *reason) {
+    for (uint32_t next = tdb_index_find(index, request->is_classic, arch);
+         survey->reach == TDB_REACH_LISTED &&
+         tdb_index_holds(index, next, request->is_classic, arch);
+         next++) {
+        const tdb_branch *branch = &index->branches[next];
+        const unsigned kind = branch->members->header.kind;
+        if (!can_answer(branch, request)) {
+            continue;
+        }
+        tdb_buffer_format(reason, "%s%s", survey->table == NULL ? "Served by " : ", then ",
+                          branch->members->table->info.name);
+        if (kind != TDB_PREDICTION) {
+            tdb_buffer_format(reason, " (%" PRIu32 " row%s)", branch->row_count,
+                              tdb_plural(branch->row_count));
+        }
+        if (survey->table == NULL) {
+            survey->table = &branch->members->table->info;
+            survey->borrowed = tdb_is_borrowed(branch->members, request);
+        }
+        const bool is_model = kind == TDB_PREDICTION || kind == TDB_JSD || kind == TDB_RANDOM;
+        survey->reach =
+            kind <= TDB_RANGE ? TDB_REACH_LISTED : (is_model ? TDB_REACH_MODEL : TDB_REACH_ALL);
+    }
+}
+
+tdb_status tdb_hipblaslt_survey(const void *index, const tdb_query *query, tdb_service *survey,
+                                tdb_buffer *reason, tdb_error *error) {
+    tdb_blas_request request;
+    TDB_TRY(tdb_hipblaslt_request(index, query, &request, error));
+    *survey = (tdb_service){.policy = tdb_hipblaslt_policy(request.is_classic),
+                            .reach = TDB_REACH_LISTED};
+    survey_arch(index, &request, request.arch, survey, reason);
+    survey_arch(index, &request, TDB_FALLBACK_ARCH, survey, reason);
+    if (request.traits[TDB_TRAIT_XF32] && !request.is_classic) {
+        const bool has_own = survey->table != NULL;
+        request.traits[TDB_TRAIT_XF32] = 0;
+        survey_arch(index, &request, request.arch, survey, reason);
+        survey->borrowed |= !has_own;
+    }
+    if (survey->table == NULL) {
+        tdb_buffer_add_string(reason, "No table serves this, so every size finds no kernel.");
+        return TDB_OK;
+    }
+    tdb_buffer_add_string(reason,
+                          survey->reach == TDB_REACH_LISTED
+                              ? ". Only the sizes listed there are served; others find no kernel."
+                              : ".");
+    if (request.cus != 0 && survey->table->cus == 0) {
+        tdb_buffer_format(reason, " None was tuned for %" PRIu32 " CUs.", request.cus);
+    }
+    return TDB_OK;
+}

@@ -1,0 +1,144 @@
+#include "libraries/reading.h"
+
+#include "libraries/database.h"
+#include "support/folder.h"
+#include "support/lines.h"
+
+static bool is_wanted(const char *path) {
+    const tdb_library_tools *tools = NULL;
+    for (size_t position = 0; (tools = tdb_tools_at(position)) != NULL; position++) {
+        if (tools->wants != NULL && tools->wants(path)) {
+            return true;
+        }
+    }
+    return tdb_path_has_ending(path, ".tdb");
+}
+
+typedef struct {
+    const char *folder;
+    tdb_arena *arena;
+    tdb_buffer *readings;
+    tdb_error *error;
+} planner;
+
+static tdb_status plan_found_file(void *context, const char *path) {
+    const planner *state = context;
+    const char *copy = tdb_arena_copy(state->arena, tdb_text_of(path));
+    TDB_TRY(copy != NULL ? TDB_OK : TDB_FAIL_MEMORY(state->error));
+    const tdb_reading reading = {copy, tdb_path_below(state->folder, copy),
+                                 .is_spare = tdb_path_has_ending(path, ".tdb")};
+    tdb_buffer_add(state->readings, &reading, sizeof reading);
+    return tdb_buffer_status(state->readings, state->error);
+}
+
+tdb_status tdb_plan_readings(const tdb_host *host, const char *path, tdb_arena *arena,
+                             tdb_buffer *readings, tdb_error *error) {
+    if (host->inspect(host->context, path) == TDB_PATH_FOLDER) {
+        return tdb_walk_folder(host, path, is_wanted, plan_found_file,
+                               &(planner){path, arena, readings, error}, error);
+    }
+    const tdb_reading reading = {path, tdb_path_name(path), .is_named = true};
+    tdb_buffer_add(readings, &reading, sizeof reading);
+    return tdb_buffer_status(readings, error);
+}
+
+static tdb_status read_database(const tdb_source_file *file) {
+    tdb_db *db = NULL;
+    tdb_status status = tdb_open(file->contents.start, file->contents.length, &db, file->error);
+    for (size_t position = 0; status == TDB_OK && position < db->tables.count; position++) {
+        status = tdb_builder_copy(file->builder, &db->tables.tables[position], file->error);
+    }
+    tdb_close(db);
+    return status;
+}
+
+static tdb_status check_is_text(const tdb_source_file *file) {
+    if (file->contents.length == 0) {
+        return TDB_FAIL(file->error, TDB_ERROR_INPUT, "the file is empty");
+    }
+    if (tdb_text_starts_with(file->contents, "\x1F\x8B")) {
+        return TDB_FAIL(file->error, TDB_ERROR_INPUT, "the file is compressed. Unpack it first");
+    }
+    return tdb_require_text(file->contents, file->error);
+}
+
+/* A file that the user did not name may be something else, and is then passed over. */
+static tdb_status read_unrecognised(const tdb_source_file *file, tdb_reading *reading) {
+    TDB_TRY(reading->is_named ? check_is_text(file) : TDB_OK);
+    const tdb_library_tools *tools = NULL;
+    for (size_t position = 0; (tools = tdb_tools_at(position)) != NULL; position++) {
+        const tdb_status status =
+            tools->doubt != NULL && tools->wants(file->origin) ? tools->doubt(file) : TDB_OK;
+        if (status != TDB_OK) {
+            reading->tools = tools;
+            reading->is_doubted = true;
+            return status;
+        }
+    }
+    return !reading->is_named ? TDB_OK
+                              : TDB_FAIL(file->error, TDB_ERROR_INPUT,
+                                         "this is neither a .tdb file nor a library's tuning "
+                                         "table. Give one of those, or a checkout");
+}
+
+static tdb_status read_contents(const tdb_source_file *file, tdb_reading *reading) {
+    const tdb_text contents = file->contents;
+    reading->is_database =
+        tdb_file_has_magic((tdb_bytes){(const uint8_t *)contents.start, contents.length});
+    if (reading->is_database) {
+        return read_database(file);
+    }
+    for (size_t position = 0; (reading->tools = tdb_tools_at(position)) != NULL; position++) {
+        if (reading->tools->recognises != NULL && reading->tools->recognises(contents)) {
+            return reading->tools->read(file);
+        }
+    }
+    return read_unrecognised(file, reading);
+}
+
+void tdb_read_one(const tdb_host *host, tdb_reading *reading) {
+    tdb_source_file file = {.host = host,
+                            .path = reading->path,
+                            .origin = reading->origin,
+                            .contents = reading->mapped,
+                            .builder = &reading->builder,
+                            .findings = &reading->findings,
+                            .error = &reading->error};
+    const bool is_mapped = file.contents.start != NULL;
+    reading->status =
+        is_mapped ? TDB_OK : tdb_host_map(host, file.path, &file.contents, file.error);
+    if (reading->status != TDB_OK) {
+        return;
+    }
+    reading->status = tdb_blame(read_contents(&file, reading), file.error, file.path, 0);
+    if (!is_mapped) {
+        tdb_host_unmap(host, file.contents);
+    }
+}
+
+typedef struct {
+    const tdb_host *host;
+    tdb_reading *readings;
+    size_t count;
+} batch;
+
+static void read_next(void *context, size_t position) {
+    const batch *state = context;
+    if (!state->readings[position].is_spare) {
+        tdb_read_one(state->host, &state->readings[position]);
+    }
+}
+
+static void tell_progress(void *context, size_t done) {
+    const batch *state = context;
+    tdb_host_progress(state->host, "%zu of %zu files read", done, state->count);
+}
+
+void tdb_read_all(const tdb_host *host, tdb_reading *readings, size_t count) {
+    tdb_host_for_each(host, count, read_next, tell_progress, &(batch){host, readings, count});
+}
+
+void tdb_reading_free(tdb_reading *reading) {
+    tdb_builder_free(&reading->builder);
+    tdb_findings_free(&reading->findings);
+}

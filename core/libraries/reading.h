@@ -1,0 +1,35 @@
+/* Reads the files of some sources, each on its own and so on all cores. */
+#ifndef TDB_LIBRARIES_READING_H
+#define TDB_LIBRARIES_READING_H
+
+#include "libraries/library_tools.h"
+
+typedef struct {
+    const char *path;
+    const char *origin; /* the path below its folder; of a file that was named, its name */
+    bool is_named;
+    bool is_spare;   /* a .tdb file in a folder, which waits until it is needed */
+    tdb_text mapped; /* its contents, if they are there already: a pipe gives them only once */
+
+    tdb_status status;
+    tdb_error error;
+    const tdb_library_tools *tools; /* of the library that took it or doubts it; else NULL */
+    bool is_doubted;                /* it failed, but may be no library's file at all */
+    bool is_database;
+    tdb_builder builder;
+    tdb_findings findings;
+} tdb_reading;
+
+/* Adds a reading for a file, or for each file of a folder that is worth opening. */
+tdb_status tdb_plan_readings(const tdb_host *host, const char *path, tdb_arena *arena,
+                             tdb_buffer *readings, tdb_error *error);
+
+void tdb_read_one(const tdb_host *host, tdb_reading *reading);
+
+/* Reads all that are not spare. */
+void tdb_read_all(const tdb_host *host, tdb_reading *readings, size_t count);
+
+/* May be called again. */
+void tdb_reading_free(tdb_reading *reading);
+
+#endif

@@ -1,0 +1,225 @@
+#include "workloads/bench_lines.h"
+
+#include "workloads/blas_options.h"
+#include "workloads/flags.h"
+
+/* The options that are no BLAS option of the same name, or whose meaning depends on others. */
+typedef enum {
+    SIZE_M,
+    SIZE_N,
+    SIZE_K,
+    BATCH,
+    TRANS_A,
+    TRANS_B,
+    TYPE_A,
+    TYPE_B,
+    TYPE_D,
+    TYPE_C,
+    COMPUTE,
+    SPLIT_K,
+    PRECISION,
+    FUNCTION,
+    BIAS_TYPE,
+    AUX_TYPE,
+    IMAGINARY_ALPHA,
+    IMAGINARY_BETA,
+    SETTING_COUNT,
+} setting;
+
+static const struct {
+    const char *flags;
+    const char *field; /* that takes the value; NULL for none */
+} settings[SETTING_COUNT] = {
+    {"m sizem", "m"},
+    {"n sizen", "n"},
+    {"k sizek", "k"},
+    {"batch_count", "g"},
+    {"transA transposeA", "transA"},
+    {"transB transposeB", "transB"},
+    {"a_type", "type"},
+    {"b_type", "type_b"},
+    {"d_type", "out"},
+    {"c_type", "type_c"},
+    {"compute_type", "compute"},
+    {"splitk", "gsu"},
+    {"r precision", NULL},
+    {"f function", NULL},
+    {"bias_type", NULL},
+    {"aux_type", NULL},
+    {"alphai", NULL},
+    {"betai", NULL},
+};
+
+typedef struct {
+    bool is_rocblas;
+    tdb_text values[SETTING_COUNT]; /* empty when absent */
+    tdb_draft draft;
+    tdb_error *error;
+} bench_line;
+
+/* Takes all up to the program's name off `rest`. NULL when the line names neither program. */
+static const char *take_program(tdb_text *rest) {
+    static const char *const programs[][2] = {{"hipblaslt", "hipblaslt-bench"},
+                                              {"rocblas", "rocblas-bench"}};
+    for (size_t end = 0; end < rest->length; end++) {
+        for (size_t each = 0; rest->start[end] == '-' && each < TDB_COUNT(programs); each++) {
+            const size_t before = strlen(programs[each][0]);
+            const size_t length = strlen(programs[each][1]);
+            if (end >= before && length <= rest->length - (end - before) &&
+                tdb_text_names((tdb_text){rest->start + end - before, length}, programs[each][1])) {
+                *rest = tdb_text_from(*rest, end);
+                tdb_text_take_word(rest);
+                return programs[each][0];
+            }
+        }
+    }
+    return NULL;
+}
+
+bool tdb_bench_line_recognises(tdb_text line) {
+    return take_program(&line) != NULL;
+}
+
+static tdb_status fail_without_value(const bench_line *line, tdb_text flag) {
+    return TDB_FAIL(line->error, TDB_ERROR_INPUT, "%.*s needs a value. Was the line cut short?",
+                    TDB_SHOWN(flag));
+}
+
+static tdb_status read_option(bench_line *line, tdb_text flag, tdb_text value) {
+    const tdb_blas_option *option = tdb_blas_option_find(flag);
+    const size_t number = option != NULL ? (size_t)(option - tdb_blas_options) : 0;
+    if (option == NULL || (line->draft.given_options >> number & 1) != 0) {
+        return TDB_OK;
+    }
+    /* The oldest logs write --scaleA and --scaleB as switches. */
+    const bool is_switch = option->kind == TDB_BLAS_FLAG || option->kind == TDB_BLAS_TENSOR ||
+                           tdb_text_names(flag, "scaleA scaleB");
+    if (value.length == 0 && !is_switch) {
+        return fail_without_value(line, flag);
+    }
+    return tdb_draft_set(&line->draft, TDB_SLOT_BLAS_OPTIONS + number,
+                         value.length > 0 ? value : tdb_text_of("true"), line->error);
+}
+
+static tdb_status read_flag(bench_line *line, tdb_text flag, tdb_text value) {
+    for (setting each = 0; each < SETTING_COUNT; each++) {
+        if (tdb_text_names(flag, settings[each].flags)) {
+            line->values[each] = line->values[each].length > 0 ? line->values[each] : value;
+            return value.length > 0 ? TDB_OK : fail_without_value(line, flag);
+        }
+    }
+    return read_option(line, flag, value);
+}
+
+static void fill_in(bench_line *line, setting which, tdb_text value) {
+    line->values[which] = line->values[which].length > 0 ? line->values[which] : value;
+}
+
+static tdb_text spell_out(tdb_text type) {
+    static const char *const letters[][2] = {
+        {"h", "f16"}, {"s", "f32"}, {"d", "f64"}, {"c", "f32c"}, {"z", "f64c"}};
+    for (size_t each = 0; each < TDB_COUNT(letters); each++) {
+        if (tdb_text_names(type, letters[each][0])) {
+            return tdb_text_of(letters[each][1]);
+        }
+    }
+    return type;
+}
+
+/* Each program has its own defaults. rocBLAS computes in the type of -r unless it is told. */
+static void fill_in_defaults(bench_line *line) {
+    for (setting size = SIZE_M; size <= SIZE_K; size++) {
+        fill_in(line, size, tdb_text_of("128"));
+    }
+    fill_in(line, PRECISION, tdb_text_of(line->is_rocblas ? "f32" : "f16"));
+    for (setting type = TYPE_A; type <= TYPE_C; type++) {
+        fill_in(line, type, line->values[PRECISION]);
+        line->values[type] = spell_out(line->values[type]);
+    }
+    const tdb_type type = tdb_type_parse(line->values[TYPE_A]);
+    if (line->is_rocblas && tdb_type_parse(spell_out(line->values[PRECISION])) == TDB_F16) {
+        fill_in(line, COMPUTE, tdb_text_of("f16"));
+    } else if (!line->is_rocblas && type == TDB_I8) {
+        fill_in(line, COMPUTE, tdb_text_of("f32"));
+    }
+}
+
+static tdb_status read_tensor_type(bench_line *line, const char *name, setting type) {
+    tdb_blas *blas = &line->draft.problem.gemm.blas;
+    const tdb_blas_option *option = tdb_blas_option_find(tdb_text_of(name));
+    const tdb_text text = line->values[type];
+    const bool matters = tdb_blas_option_get(blas, option) != 0 && text.length > 0 &&
+                         !tdb_text_names(text, "default non-supported");
+    return matters ? tdb_blas_option_read(blas, option, spell_out(text), line->error) : TDB_OK;
+}
+
+static bool is_nonzero(tdb_text number) {
+    tdb_blas probe = {0};
+    tdb_blas_option_read(&probe, tdb_blas_option_find(tdb_text_of("beta")), number, NULL);
+    return probe.nonzero_beta;
+}
+
+static tdb_status apply_settings(bench_line *line) {
+    tdb_blas *blas = &line->draft.problem.gemm.blas;
+    blas->zero_alpha &= !is_nonzero(line->values[IMAGINARY_ALPHA]);
+    blas->nonzero_beta |= is_nonzero(line->values[IMAGINARY_BETA]);
+    /* Selection treats K = 0 as it does alpha = 0. */
+    if (tdb_text_is(line->values[SIZE_K], "0")) {
+        line->values[SIZE_K] = tdb_text_of("1");
+        blas->zero_alpha = 1;
+    }
+    for (setting each = 0; each < SETTING_COUNT; each++) {
+        if (settings[each].field != NULL && line->values[each].length > 0) {
+            const size_t slot = tdb_slot_find(TDB_GEMM, tdb_text_of(settings[each].field));
+            TDB_TRY(tdb_draft_set(&line->draft, slot, line->values[each], line->error));
+        }
+    }
+    blas->pointer_array |= tdb_text_names(line->values[FUNCTION], "gemm_batched gemm_batched_ex");
+    TDB_TRY(read_tensor_type(line, "bias", BIAS_TYPE));
+    return read_tensor_type(line, "aux", AUX_TYPE);
+}
+
+static tdb_status refuse_function(tdb_text function, tdb_record_sink *sink) {
+    sink->other_calls++;
+    return sink->may_drop
+               ? TDB_OK
+               : TDB_FAIL(sink->error, TDB_ERROR_INPUT,
+                          "%.*s is no GEMM, so no logic file decides it", TDB_SHOWN(function));
+}
+
+static tdb_status read_flags(bench_line *line, tdb_text rest) {
+    size_t flag_count = 0;
+    while (rest.length > 0) {
+        tdb_text value;
+        const tdb_text flag = tdb_take_flag(&rest, &value);
+        if (tdb_is_flag(flag)) {
+            flag_count++;
+            TDB_TRY(read_flag(line, flag, value));
+        }
+    }
+    return flag_count > 0 ? TDB_OK
+                          : TDB_FAIL(line->error, TDB_ERROR_INPUT,
+                                     "the bench line has no options, such as -m, -n and -k");
+}
+
+tdb_status tdb_bench_line_read(tdb_text text, tdb_record_sink *sink) {
+    const char *caller = take_program(&text);
+    bench_line line = {.is_rocblas = tdb_same(caller, "rocblas"), .error = sink->error};
+    tdb_draft_init(&line.draft, TDB_GEMM);
+    const tdb_status status = read_flags(&line, text);
+    const tdb_text function = line.values[FUNCTION];
+    if (function.length > 0 &&
+        !tdb_text_names(function, "matmul gemm gemm_batched gemm_strided_batched gemm_ex "
+                                  "gemm_batched_ex gemm_strided_batched_ex")) {
+        return refuse_function(function, sink);
+    }
+    TDB_TRY(status);
+    fill_in_defaults(&line);
+    TDB_TRY(apply_settings(&line));
+    TDB_TRY(tdb_draft_finish(&line.draft, sink->error));
+    const tdb_record record = {.problem = line.draft.problem,
+                               .library = "hipblaslt",
+                               .caller = caller,
+                               .order = TDB_COLUMN_MAJOR};
+    return sink->visit(sink->state, &record);
+}
