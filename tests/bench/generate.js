@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { corpus, NATIVE, needsCorpus, ROOT, run, scratch, succeed } from "../support/programs.js";
+import { corpus, NATIVE, needsCorpus, ROOT, scratch, succeed } from "../support/programs.js";
 import { seeded } from "../support/tables.js";
 import { timeLookups, timeNarrowing } from "./lookup.js";
 import { bestSeconds, figure, peakMebibytes, target } from "./report.js";
