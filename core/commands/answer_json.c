@@ -147,7 +147,7 @@ void tdb_write_answer_json(const tdb_inquiry *inquiry, bool detailed, tdb_buffer
     tdb_config_view view;
     tdb_inquiry_view_pick(inquiry, &view);
     write_config_view(&view, out);
-    if (answer->row.index >= 0) {
+    if (answer->table != NULL && answer->row.index >= 0) {
         write_row(answer, out);
     }
     tdb_json_begin_array(out, "candidates");

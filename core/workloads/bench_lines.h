@@ -7,6 +7,6 @@
 bool tdb_bench_line_recognises(tdb_text line);
 
 /* Unknown options are passed over. Of a grouped GEMM, the first member is read. */
-tdb_status tdb_bench_line_read(tdb_text line, tdb_record_sink *sink);
+tdb_status tdb_bench_line_read(tdb_text text, tdb_record_sink *sink);
 
 #endif

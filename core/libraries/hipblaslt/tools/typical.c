@@ -52,8 +52,8 @@ static bool choose_compute(const tdb_logic_table *file, const tdb_device *device
                            tdb_problem *problem) {
     const tdb_query query = {.device = device, .problem = problem};
     const uint8_t *traits = file->header.traits;
-    for (uint8_t compute = 0; compute <= TDB_COMPUTE_F32_BF8_FP8; compute++) {
-        problem->gemm.blas.compute = compute;
+    for (int compute = 0; compute <= TDB_COMPUTE_F32_BF8_FP8; compute++) {
+        problem->gemm.blas.compute = (uint8_t)compute;
         tdb_blas_request request;
         tdb_blas_request_init(&request, &query);
         const bool is_guessed =
