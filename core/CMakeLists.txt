@@ -12,6 +12,7 @@ endif()
 configure_file("${TUNEDB_XXHASH_HEADER}" "${generated}/system/xxhash.h" COPYONLY)
 
 file(GLOB lookup_sources CONFIGURE_DEPENDS model/*.c libraries/*/lookup/*.c)
+file(GLOB rocprim_sources libraries/rocprim/lookup/*.c)
 add_library(tunedb_lookup STATIC ${lookup_sources}
   support/arena.c support/error.c support/hash.c support/text.c
   store/file.c store/table.c
@@ -23,10 +24,11 @@ tunedb_source_target(tunedb_lookup)
 target_compile_options(tunedb_lookup PRIVATE $<$<CONFIG:Release>:-O2 -fno-asynchronous-unwind-tables>
   $<$<C_COMPILER_ID:GNU>:-fno-align-jumps -fno-align-functions --param=vect-epilogues-nomask=0>)
 set_source_files_properties(
-  model/device.c model/device_facts.c store/file.c libraries/database.c
+  model/device.c model/device_facts.c model/type.c store/file.c store/table.c libraries/database.c
   libraries/best/lookup/predictor_open.c libraries/rocmlir/lookup/index.c
   libraries/hipblaslt/lookup/grid_map.c libraries/hipblaslt/lookup/index.c
   libraries/hipblaslt/lookup/library.c libraries/hipblaslt/lookup/selection.c
+  ${rocprim_sources}
   PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
 set_source_files_properties(libraries/best/lookup/features.c libraries/best/lookup/predictor.c
                             PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
@@ -41,7 +43,7 @@ add_library(tunedb_tools STATIC ${tools_sources}
   support/yaml_parser.c support/yaml_writer.c
   store/builder.c
   libraries/findings.c libraries/library_tools.c libraries/reading.c libraries/sentence.c
-  libraries/sources.c libraries/space.c
+  libraries/settings.c libraries/sources.c libraries/space.c
   libraries/tools_registry.c)
 add_library(tunedb::tools ALIAS tunedb_tools)
 tunedb_source_target(tunedb_tools)

@@ -28,7 +28,7 @@ static void list_kinds(tdb_tables tables, const tdb_library_tools *tools, tdb_bu
     }
     for (tdb_operation operation = 0; operation < TDB_OPERATION_COUNT; operation++) {
         for (tdb_type type = TDB_F32; type < TDB_TYPE_COUNT; type++) {
-            if (shown[operation][type]) {
+            if (shown[operation][type] && type != TDB_STRUCT) {
                 tdb_coverage_column column = {.group = tdb_operation_name(operation),
                                               .label = tdb_type_name(type)};
                 tdb_problem_make_typical(&column.problem, operation, type);

@@ -96,8 +96,14 @@ static void write_trail(const tdb_inquiry *inquiry, tdb_buffer *text, tdb_buffer
 static void write_problem_fields(const tdb_problem *problem, tdb_buffer *text, tdb_buffer *out) {
     const tdb_operation_info *info = tdb_operation_describe(problem->operation);
     tdb_json_begin_object(out, "problem_fields");
-    tdb_json_string(out, "operation", info->name);
-    tdb_json_string(out, "type", tdb_type_name(problem->type));
+    const bool is_primitive = tdb_operation_is_primitive(problem->operation);
+    tdb_json_string(out, "operation", tdb_problem_operation_name(problem));
+    if (is_primitive) {
+        tdb_short_form_write_types(problem, text);
+    } else {
+        tdb_buffer_add_string(text, tdb_type_name(problem->type));
+    }
+    write_composed(out, "type", text);
     tdb_json_begin_object(out, "values");
     for (size_t position = 0; position < info->field_count; position++) {
         const tdb_field *field = info->fields[position];
@@ -107,7 +113,7 @@ static void write_problem_fields(const tdb_problem *problem, tdb_buffer *text, t
             write_composed(out, field->name, text);
         }
     }
-    if (tdb_problem_type_b(problem) != problem->type) {
+    if (!is_primitive && tdb_problem_type_b(problem) != problem->type) {
         tdb_json_string(out, "type_b", tdb_type_name(problem->type_b));
     }
     if (tdb_problem_type_out(problem) != tdb_default_output_type(problem->type)) {

@@ -99,7 +99,8 @@ static void write_candidate(const tdb_inquiry *inquiry, size_t position, tdb_pag
     if (candidate->table != NULL) {
         tdb_page_cell(page, style, "%s", candidate->table->name);
     } else if (candidate->tflops > 0) {
-        tdb_page_figure(page, style, "%.4g", (double)candidate->tflops);
+        tdb_page_figure(page, style, "%.4g",
+                        tdb_speed_in_unit(inquiry->query.problem, candidate->tflops));
     } else if (inquiry->answer.match == TDB_MATCH_PREDICTED) {
         tdb_page_figure(page, style, "%.1f%%", 100 * (double)candidate->expected);
     } else if (assessment->sweep >= 0) {
@@ -112,26 +113,28 @@ static void write_candidate(const tdb_inquiry *inquiry, size_t position, tdb_pag
     tdb_page_end_row(page);
 }
 
-static const char *candidate_headings(const tdb_answer *answer) {
-    if (answer->candidates[0].table != NULL) {
-        return ">entry|config|tile|>padding|table";
-    }
-    if (answer->candidates[0].tflops > 0) {
-        return ">entry|config|tile|>padding|>TFLOP/s";
-    }
-    return answer->match == TDB_MATCH_PREDICTED ? ">entry|config|tile|>padding|>expected"
-                                                : ">entry|config|tile|>padding|>sweep";
+static void write_candidate_headings(const tdb_inquiry *inquiry, tdb_page *page) {
+    const tdb_answer *answer = &inquiry->answer;
+    const char *figure = answer->match == TDB_MATCH_PREDICTED ? "expected" : "sweep";
+    figure = answer->candidates[0].tflops > 0 ? tdb_speed_unit(inquiry->query.problem) : figure;
+    const bool names_tables = answer->candidates[0].table != NULL;
+    char headings[64];
+    snprintf(headings, sizeof headings, ">entry|config|tile|>padding|%s%s", names_tables ? "" : ">",
+             names_tables ? "table" : figure);
+    tdb_page_headings(page, headings);
 }
 
 void tdb_write_answer_text(const tdb_inquiry *inquiry, tdb_page *page) {
     tdb_buffer text = {0};
     write_verdict(inquiry, &text, page);
     write_trail(inquiry, &text, page);
-    if (inquiry->answer.candidate_count > 0) {
+    /* A library that has one row for a problem has nothing to list beside its pick. */
+    const size_t count = inquiry->tools->has_one_candidate ? 0 : inquiry->answer.candidate_count;
+    if (count > 0) {
         write_heading(page, "Candidates");
-        tdb_page_headings(page, candidate_headings(&inquiry->answer));
+        write_candidate_headings(inquiry, page);
     }
-    for (size_t position = 0; position < inquiry->answer.candidate_count; position++) {
+    for (size_t position = 0; position < count; position++) {
         write_candidate(inquiry, position, page);
     }
     tdb_page_end_table(page, 2);

@@ -8,8 +8,11 @@
 #include "workloads/short_form.h"
 
 static void write_kind_json(const tdb_coverage_column *column, tdb_buffer *out) {
-    tdb_json_string(out, "operation", tdb_operation_name(column->problem.operation));
+    tdb_json_string(out, "operation", tdb_problem_operation_name(&column->problem));
     tdb_json_string(out, "type", tdb_type_name(column->problem.type));
+    if (tdb_operation_is_primitive(column->problem.operation)) {
+        tdb_json_string(out, "types", column->label);
+    }
     if (column->epilogue != NULL) {
         tdb_json_string(out, "transposes", column->label);
         tdb_json_string(out, "epilogue", column->epilogue);

@@ -2,6 +2,8 @@
 
 #include "commands/describe.h"
 
+static const tdb_style state_styles[TDB_CELL_STATE_COUNT] = {TDB_GOOD, TDB_DOUBTFUL, TDB_BAD};
+
 void tdb_describe_lender(const tdb_device *device, const tdb_problem *column,
                          const tdb_table_info *table, tdb_buffer *text) {
     if (table->alias_of[0] != '\0' && tdb_same(table->arch, device->arch)) {
@@ -11,10 +13,10 @@ void tdb_describe_lender(const tdb_device *device, const tdb_problem *column,
     if (!tdb_same(table->arch, device->arch)) {
         tdb_buffer_add_string(text, table->arch);
     }
-    if (!tdb_same(table->operation, tdb_operation_name(column->operation))) {
+    if (!tdb_same(table->operation, tdb_problem_operation_name(column))) {
         tdb_buffer_add_item(text, "/", table->operation);
     }
-    if (!tdb_same(table->type, tdb_type_name(column->type))) {
+    if (table->type[0] != '\0' && !tdb_same(table->type, tdb_type_name(column->type))) {
         tdb_buffer_add_item(text, "/", table->type);
     }
     if (text->size == 0) {
@@ -24,17 +26,17 @@ void tdb_describe_lender(const tdb_device *device, const tdb_problem *column,
 
 static void write_cell_text(const tdb_coverage *coverage, size_t row, size_t column,
                             tdb_buffer *text, tdb_page *page) {
-    static const tdb_style styles[TDB_CELL_STATE_COUNT] = {TDB_GOOD, TDB_DOUBTFUL, TDB_BAD};
+
     const tdb_cell *cell = tdb_coverage_cell(coverage, row, column);
     tdb_buffer_truncate(text, 0);
     if (cell->state == TDB_CELL_BORROWED) {
         tdb_describe_lender(&coverage->devices[row], &coverage->columns[column].problem,
                             cell->table, text);
-        tdb_page_cell(page, styles[cell->state], "<%s", tdb_buffer_string(text));
+        tdb_page_cell(page, state_styles[cell->state], "<%s", tdb_buffer_string(text));
     } else if (cell->state == TDB_CELL_OWN && cell->evidence == TDB_EVIDENCE_UNMEASURED) {
         tdb_page_cell(page, TDB_DOUBTFUL, "%s", tdb_evidence_name(cell->evidence));
     } else {
-        tdb_page_cell(page, styles[cell->state], "%s", tdb_cell_state_name(cell->state));
+        tdb_page_cell(page, state_styles[cell->state], "%s", tdb_cell_state_name(cell->state));
     }
 }
 
@@ -148,6 +150,84 @@ static void write_by_device(const tdb_coverage *coverage, tdb_buffer *text, tdb_
     tdb_buffer_free(&bare);
 }
 
+static bool fare_alike(const tdb_coverage *coverage, size_t row, size_t other, size_t first,
+                       size_t end) {
+    for (size_t column = first; column < end; column++) {
+        const tdb_cell *left = tdb_coverage_cell(coverage, row, column);
+        const tdb_cell *right = tdb_coverage_cell(coverage, other, column);
+        if (left->state != right->state ||
+            (left->state == TDB_CELL_BORROWED && left->table != right->table)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* "own, but for int128_t". Returns the state of the cells that are not missing. */
+static tdb_cell_state describe_outcome(const tdb_coverage *coverage, size_t row, size_t first,
+                                       size_t end, tdb_buffer *text) {
+    const tdb_cell *served = NULL;
+    for (size_t column = first; column < end; column++) {
+        const tdb_cell *cell = tdb_coverage_cell(coverage, row, column);
+        served = cell->table != NULL ? cell : served;
+    }
+    if (served == NULL) {
+        return TDB_CELL_MISSING;
+    }
+    if (served->state == TDB_CELL_BORROWED) {
+        tdb_buffer_format(text, ", from %s", served->table->name);
+    }
+    const char *separator = "; missing ";
+    for (size_t column = first; column < end; column++) {
+        if (tdb_coverage_cell(coverage, row, column)->table == NULL) {
+            tdb_buffer_format(text, "%s%s", separator, coverage->columns[column].label);
+            separator = " ";
+        }
+    }
+    return served->state;
+}
+
+static void write_outcome(const tdb_coverage *coverage, size_t row, size_t first,
+                          tdb_cell_state wanted, tdb_buffer *text, tdb_page *page) {
+    static const char *const leads[TDB_CELL_STATE_COUNT] = {"  own       ", "  borrowed  ",
+                                                            "  missing   "};
+    const size_t end = group_end(coverage, first);
+    tdb_buffer_truncate(text, 0);
+    for (size_t other = 0; other < coverage->device_count; other++) {
+        const tdb_device *device = &coverage->devices[other];
+        if (!fare_alike(coverage, row, other, first, end)) {
+            continue;
+        }
+        if (other < row) {
+            return;
+        }
+        tdb_buffer_add_item(text, " ", device->arch);
+        if (device->product[0] != '\0') {
+            tdb_buffer_format(text, " (%s)", device->product);
+        }
+    }
+    if (describe_outcome(coverage, row, first, end, text) == wanted) {
+        tdb_page_paragraph(page, state_styles[wanted], leads[wanted], tdb_buffer_string(text));
+    }
+}
+
+static void write_by_outcome(const tdb_coverage *coverage, tdb_buffer *text, tdb_page *page) {
+    tdb_page_paragraph(page, TDB_FAINT, "",
+                       "What is missing gets a default formula. `tunedb pick` tells why.");
+    for (size_t first = 0; first < coverage->column_count; first = group_end(coverage, first)) {
+        tdb_buffer_truncate(text, 0);
+        tdb_buffer_format(text, "%s, %zu types", coverage->columns[first].group,
+                          group_end(coverage, first) - first);
+        tdb_buffer_add_letter(page->out, '\n');
+        tdb_page_paragraph(page, TDB_BOLD, "", tdb_buffer_string(text));
+        for (tdb_cell_state state = 0; state < TDB_CELL_STATE_COUNT; state++) {
+            for (size_t row = 0; row < coverage->device_count; row++) {
+                write_outcome(coverage, row, first, state, text, page);
+            }
+        }
+    }
+}
+
 void tdb_write_coverage_text(const tdb_coverage *coverage, tdb_buffer *text, tdb_page *page) {
     tdb_buffer_add_string(page->out, page->out->size > 0 ? "\n" : "");
     tdb_buffer_format(text, "%s under policy %s: %zu own, %zu borrowed, %zu missing",
@@ -157,6 +237,9 @@ void tdb_write_coverage_text(const tdb_coverage *coverage, tdb_buffer *text, tdb
         tdb_buffer_format(text, "; %zu serve listed sizes only", coverage->listed_only);
     }
     tdb_page_paragraph(page, TDB_BOLD, "", tdb_buffer_string(text));
-    (coverage->tools->list_columns != NULL ? write_by_device : write_by_operation)(coverage, text,
-                                                                                   page);
+    void (*const writers[])(const tdb_coverage *, tdb_buffer *,
+                            tdb_page *) = {[TDB_BY_OPERATION] = write_by_operation,
+                                           [TDB_BY_DEVICE] = write_by_device,
+                                           [TDB_BY_OUTCOME] = write_by_outcome};
+    writers[coverage->tools->coverage_layout](coverage, text, page);
 }

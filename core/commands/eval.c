@@ -132,7 +132,7 @@ static tdb_status run_eval(tdb_invocation *run) {
     double loss = 0;
     TDB_TRY(tdb_read_cover_options(run, &options));
     TDB_TRY(read_loss(run, &loss));
-    TDB_TRY(tdb_read_dataset(run, NULL, &dataset));
+    TDB_TRY(tdb_read_dataset(run, NULL, NULL, &dataset));
     const bool json = tdb_argument(run, "json") != NULL;
     if (json) {
         tdb_json_begin_object(&run->out, NULL);

@@ -46,9 +46,9 @@ static tdb_status read_format(exporter *state) {
 static tdb_status read_options(exporter *state) {
     tdb_invocation *run = state->run;
     TDB_TRY(read_format(state));
-    /* A source of lists may be the very file or folder that an export of lists updates. */
+    /* A source may be the very file or folder that is updated. */
     tdb_strings inputs = {0};
-    if (!state->format->writes_lists) {
+    if (!state->format->updates) {
         TDB_TRY(tdb_all_arguments(run, "db", true, &inputs));
     }
     TDB_TRY(tdb_output_argument(run, inputs, "PATH", &state->path));
@@ -148,7 +148,9 @@ static tdb_status export_tables(exporter *state) {
         return export_lists(state, job);
     }
     TDB_TRY(state->format->write(&job));
-    tdb_host_tell(run->host, "Wrote %s.", state->path);
+    if (!state->format->updates) {
+        tdb_host_tell(run->host, "Wrote %s.", state->path);
+    }
     return TDB_OK;
 }
 

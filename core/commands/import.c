@@ -51,6 +51,27 @@ static tdb_status copy_arch(const tdb_db *db, const char *name, tdb_builder *bui
     return TDB_OK;
 }
 
+/* Tables of no arch serve any, as do the tables that they forward to. */
+static tdb_status copy_common(const tdb_db *db, tdb_builder *builder, tdb_error *error) {
+    const tdb_table *tables = db->tables.tables;
+    for (const tdb_table *table = tables; table < tables + db->tables.count; table++) {
+        tdb_device device;
+        if (tdb_device_init(&device, table->info.arch, NULL, 0, NULL) == TDB_OK ||
+            table->info.type[0] != '\0') {
+            continue;
+        }
+        TDB_TRY(tdb_builder_copy(builder, table, error));
+        for (const tdb_table *other = tables;
+             table->info.alias_of[0] != '\0' && other < tables + db->tables.count; other++) {
+            if (tdb_same(other->info.name, table->info.alias_of) &&
+                !tdb_builder_has(builder, &other->info)) {
+                TDB_TRY(tdb_builder_copy(builder, other, error));
+            }
+        }
+    }
+    return TDB_OK;
+}
+
 static void report(tdb_invocation *run, const char *path, size_t table_count, size_t size) {
     if (tdb_argument(run, "json") == NULL || tdb_same(path, "-")) {
         tdb_host_tell(run->host, "Wrote %zu table%s to %s (%zu bytes).", table_count,
@@ -69,6 +90,7 @@ static tdb_status write_archs(tdb_invocation *run, const char *path, tdb_strings
     for (size_t position = 0; position < archs.count; position++) {
         TDB_TRY(copy_arch(run->sources.db, archs.items[position], builder, run->error));
     }
+    TDB_TRY(copy_common(run->sources.db, builder, run->error));
     TDB_TRY(tdb_builder_finish(builder, NULL, file, run->error));
     TDB_TRY(tdb_host_save(run->host, path, file, run->error));
     report(run, path, tdb_builder_count(builder), file->size);

@@ -15,7 +15,12 @@
 
 tdb_status tdb_read_cover_options(const tdb_invocation *run, tdb_cover_options *options);
 
-/* Reads the operands, and then the measurements of `base` unless it is NULL. */
-tdb_status tdb_read_dataset(tdb_invocation *run, const tdb_db *base, tdb_dataset *dataset);
+/* Reads the operands, and then the measurements of `base` unless it is NULL. Results for a library
+ * with single rows go to `revision`, and are an error when that is NULL. */
+tdb_status tdb_read_dataset(tdb_invocation *run, const tdb_db *base, tdb_revision *revision,
+                            tdb_dataset *dataset);
+
+/* The library that has single rows. */
+const tdb_library_tools *tdb_revising_tools(void);
 
 #endif

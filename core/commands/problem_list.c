@@ -81,6 +81,17 @@ static tdb_type only_type(const tdb_invocation *run, const tdb_db *db) {
     return type == TDB_TYPE_UNSET && tdb_argument(run, "table-only") != NULL ? TDB_F32 : type;
 }
 
+static void list_algorithms(const tdb_db *db, tdb_buffer *names) {
+    const char *last = "";
+    for (size_t position = 0; db != NULL && position < tdb_table_count(db); position++) {
+        const tdb_table_info *table = tdb_table_at(db, position);
+        if (table->type[0] == '\0' && !tdb_same(table->operation, last)) {
+            last = table->operation;
+            tdb_buffer_add_item(names, " ", last);
+        }
+    }
+}
+
 /* A problem whose quotes were forgotten arrives as several operands. */
 static tdb_status read_operands(const tdb_invocation *run, tdb_record_sink *sink) {
     tdb_buffer line = {0};
@@ -112,12 +123,17 @@ static tdb_status read_all(tdb_invocation *run, tdb_record_sink *sink) {
 tdb_status tdb_list_problems(tdb_invocation *run, const tdb_db *db, const tdb_device *device,
                              tdb_buffer *problems) {
     collector state = {.run = run, .problems = problems};
+    tdb_buffer algorithms = {0};
+    list_algorithms(db, &algorithms);
     tdb_record_sink sink = {.arch = device->arch,
+                            .algorithms = algorithms.bytes,
                             .last_resort = only_type(run, db),
                             .visit = collect,
                             .state = &state,
                             .error = run->error};
-    const tdb_status status = read_all(run, &sink);
+    const tdb_status status =
+        algorithms.failed ? TDB_FAIL_MEMORY(run->error) : read_all(run, &sink);
+    tdb_buffer_free(&algorithms);
     tdb_names_free(&state.seen);
     tdb_buffer_free(&state.key);
     TDB_TRY(status);

@@ -78,18 +78,23 @@ static void write_options_text(tdb_buffer *text, tdb_page *page) {
     tdb_page_paragraph(page, TDB_PLAIN, "  BLAS: ", tdb_buffer_string(text));
 }
 
+static void make_example(tdb_problem *example, tdb_operation operation) {
+    tdb_problem_make_typical(example, operation,
+                             tdb_operation_is_primitive(operation) ? TDB_I32 : TDB_F16);
+}
+
 static void write_json(tdb_buffer *text, tdb_buffer *out) {
     tdb_json_begin_object(out, NULL);
     tdb_json_begin_array(out, "types");
-    for (tdb_type type = TDB_F32; type < TDB_TYPE_COUNT; type++) {
+    for (tdb_type type = TDB_F32; type < TDB_STRUCT; type++) {
         tdb_json_string(out, NULL, tdb_type_name(type));
     }
     tdb_json_end_array(out);
     tdb_json_begin_array(out, "operations");
-    for (tdb_operation operation = 0; operation < TDB_OPERATION_COUNT; operation++) {
+    for (tdb_operation operation = 0; operation < TDB_PRIMITIVE; operation++) {
         const tdb_operation_info *info = tdb_operation_describe(operation);
         tdb_problem example;
-        tdb_problem_make_typical(&example, operation, TDB_F16);
+        make_example(&example, operation);
         tdb_buffer_truncate(text, 0);
         tdb_short_form_write(&example, text);
         tdb_json_begin_object(out, NULL);
@@ -114,7 +119,7 @@ static void write_json(tdb_buffer *text, tdb_buffer *out) {
 
 static void write_operation_text(tdb_operation operation, tdb_buffer *text, tdb_page *page) {
     tdb_problem example;
-    tdb_problem_make_typical(&example, operation, TDB_F16);
+    make_example(&example, operation);
     tdb_buffer_truncate(text, 0);
     tdb_short_form_write(&example, text);
     tdb_buffer_add_letter(page->out, '\n');
@@ -132,12 +137,18 @@ static void write_operation_text(tdb_operation operation, tdb_buffer *text, tdb_
     if (operation == TDB_GEMM) {
         write_options_text(text, page);
     }
+    if (operation == TDB_PRIMITIVE) {
+        tdb_page_paragraph(
+            page, TDB_PLAIN, "  ",
+            "Likewise any algorithm of rocPRIM's that the sources have, with one or two C++ types: "
+            "scan_by_key int,double. struct12 is any other type of 12 bytes.");
+    }
 }
 
 static void write_text(tdb_buffer *text, tdb_page *page) {
     tdb_buffer_add_string(
         text, "A problem is an operation, a type, and NAME=VALUE for each field. The types are");
-    for (tdb_type type = TDB_F32; type < TDB_TYPE_COUNT; type++) {
+    for (tdb_type type = TDB_F32; type < TDB_STRUCT; type++) {
         tdb_buffer_format(text, "%s %s", type == TDB_F32 ? "" : ",", tdb_type_name(type));
     }
     tdb_buffer_add_string(

@@ -41,6 +41,7 @@ typedef struct {
 typedef struct {
     tdb_group *groups;
     size_t group_count;
+    bool outdates_base;    /* a kernel's parameters have changed since the base was generated */
     size_t left_out_count; /* problems on which nothing ran */
 } tdb_dataset;
 

@@ -4,9 +4,9 @@
 #include "workloads/values.h"
 
 static const char *const column_names[TDB_COLUMN_COUNT] = {
-    "PerfConfig", "TFlops", "Status",  "Round",     "Verified",
-    "MedianNs",   "Spread", "Samples", "Chip arch", "numCU numCUs",
-    "Product",    "Kernel", "Backend", "Toolchain", "KernelHash",
+    "PerfConfig", "TFlops",  "Status",     "Round",     "Verified",   "MedianNs",
+    "Spread",     "Samples", "Parameters", "Note",      "Chip arch",  "numCU numCUs",
+    "Product",    "Kernel",  "Backend",    "Toolchain", "KernelHash",
 };
 
 static tdb_status place_columns(const tdb_row *header, tdb_debug_columns *columns,
@@ -82,6 +82,22 @@ static tdb_status read_count(tdb_text cell, const char *name, uint32_t *number, 
     return TDB_OK;
 }
 
+tdb_status tdb_debug_name_device(const char *arch, const char *product, uint32_t cus,
+                                 tdb_device *device, tdb_error *error) {
+    if (tdb_device_init(device, arch, NULL, cus, NULL) != TDB_OK) {
+        return TDB_FAIL(error, TDB_ERROR_INPUT, "Chip must be an arch such as gfx942, not '%s'",
+                        arch);
+    }
+    tdb_device named;
+    if (tdb_device_init(&named, arch, product, cus, NULL) == TDB_OK) {
+        *device = named;
+    } else {
+        /* HSA_OVERRIDE_GFX_VERSION makes a product report another arch than its own. */
+        tdb_text_copy(tdb_text_of(product), device->product, sizeof device->product);
+    }
+    return TDB_OK;
+}
+
 static tdb_status read_device(const tdb_debug_columns *columns, const tdb_row *row,
                               tdb_device *device, tdb_error *error) {
     char chip[128];
@@ -90,18 +106,7 @@ static tdb_status read_device(const tdb_debug_columns *columns, const tdb_row *r
     tdb_text_copy(tdb_debug_cell(columns, row, TDB_COLUMN_CHIP), chip, sizeof chip);
     tdb_text_copy(tdb_debug_cell(columns, row, TDB_COLUMN_PRODUCT), product, sizeof product);
     TDB_TRY(read_count(tdb_debug_cell(columns, row, TDB_COLUMN_CUS), "numCU", &cus, error));
-    if (tdb_device_init(device, chip, NULL, cus, NULL) != TDB_OK) {
-        return TDB_FAIL(error, TDB_ERROR_INPUT, "Chip must be an arch such as gfx942, not '%s'",
-                        chip);
-    }
-    tdb_device named;
-    if (tdb_device_init(&named, chip, product, cus, NULL) == TDB_OK) {
-        *device = named;
-    } else {
-        /* HSA_OVERRIDE_GFX_VERSION makes a product report another arch than its own. */
-        tdb_text_copy(tdb_text_of(product), device->product, sizeof device->product);
-    }
-    return TDB_OK;
+    return tdb_debug_name_device(chip, product, cus, device, error);
 }
 
 tdb_status tdb_debug_read_subject(const tdb_debug_columns *columns, const tdb_row *row,

@@ -14,6 +14,8 @@ typedef enum {
     TDB_COLUMN_MEDIAN,
     TDB_COLUMN_SPREAD,
     TDB_COLUMN_SAMPLES,
+    TDB_COLUMN_PARAMETERS,
+    TDB_COLUMN_NOTE,
     /* From here on, columns describe the subject or the origin, which runs of rows share. */
     TDB_COLUMN_CHIP,
     TDB_COLUMN_CUS,
@@ -43,6 +45,10 @@ static inline tdb_text tdb_debug_cell(const tdb_debug_columns *columns, const td
     return columns->places[column] < row->count ? row->cells[columns->places[column]]
                                                 : tdb_text_of("");
 }
+
+/* The device as rows name it. The worker names its own alike, so that it finds its rows again. */
+tdb_status tdb_debug_name_device(const char *arch, const char *product, uint32_t cus,
+                                 tdb_device *device, tdb_error *error);
 
 tdb_status tdb_debug_read_subject(const tdb_debug_columns *columns, const tdb_row *row,
                                   tdb_measurements *measurements, uint32_t *subject,

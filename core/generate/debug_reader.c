@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "generate/declarations.h"
 #include "support/escape.h"
 #include "support/lines.h"
 
@@ -124,6 +125,13 @@ static tdb_status add_row(debug_reader *reader, const tdb_line *line, uint32_t k
         return TDB_FAIL(reader->error, TDB_ERROR_INPUT, "the row has a speed but no PerfConfig");
     }
     TDB_TRY(add_config(reader, &measurement.config));
+    const tdb_text parameters =
+        tdb_debug_cell(&reader->columns, &reader->row, TDB_COLUMN_PARAMETERS);
+    if (parameters.length > 0) {
+        TDB_TRY(tdb_declare(reader->measurements,
+                            tdb_debug_cell(&reader->columns, &reader->row, TDB_COLUMN_KERNEL),
+                            parameters, reader->error));
+    }
     tdb_text_copy(reader->row.cells[reader->row.count - 1], reader->last_cell,
                   sizeof reader->last_cell);
     if (reader->options.visit != NULL) {
@@ -210,7 +218,9 @@ static tdb_status read_line(void *state, const tdb_line *line) {
 tdb_status tdb_read_debug_file(const tdb_host *host, const char *path, tdb_debug_options options,
                                tdb_measurements *measurements, tdb_error *error) {
     debug_reader reader = {host, options, measurements, .error = error};
-    const tdb_status status = tdb_read_lines(host, path, read_line, &reader, error);
+    measurements->file_count++;
+    const tdb_status status =
+        tdb_read_lines_or_json(host, path, read_line, &reader, options.json, error);
     tdb_names_free(&reader.keys);
     tdb_buffer_free(&reader.meanings);
     tdb_buffer_free(&reader.key);
@@ -225,7 +235,7 @@ tdb_status tdb_read_debug_file(const tdb_host *host, const char *path, tdb_debug
         reader.title_count = MAX_TITLE_LINES;
         return tdb_blame(pass_over_title(&reader, tdb_text_of("")), error, path, 0);
     }
-    if (!reader.has_header) {
+    if (!reader.has_header && (options.json == NULL || options.json->size == 0)) {
         tdb_host_tell(host, "tunedb: warning: %s: the file is empty", path);
     }
     return TDB_OK;

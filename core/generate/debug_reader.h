@@ -22,6 +22,7 @@ typedef struct {
     /* If set, gets each row in place of the measurements. */
     tdb_status (*visit)(void *state, const tdb_debug_row *row);
     void *state;
+    tdb_buffer *json; /* if set, gets a file that turns out to be JSON */
 } tdb_debug_options;
 
 /* A last line that was cut short is reported and left out. */

@@ -3,13 +3,15 @@
 #include "model/gemm_shape.h"
 #include "support/escape.h"
 #include "workloads/draft.h"
+#include "workloads/short_form.h"
 #include "workloads/values.h"
 
 #define DEVICE "Chip numCU numChiplets"
 #define CONV_SIZES "N C H W K Y X DilationH DilationW StrideH StrideW PaddingH PaddingW"
+#define PRIMITIVE "DataType Operation " DEVICE " Length"
 #define CONV_EXTRAS "OutDataType Groups PaddingBottom PaddingRight"
 #define MEASUREMENT "Status Round Verified MedianNs Spread Samples"
-#define ORIGIN "Kernel KernelHash Backend Product Toolchain Note"
+#define ORIGIN "Kernel KernelHash Backend Product Toolchain Parameters Note"
 
 static const char *const headers[TDB_OPERATION_COUNT] = {
     [TDB_GEMM] = "DataType OutDataType " DEVICE " TransA TransB G M K N PerfConfig LDSBankConflict "
@@ -24,6 +26,9 @@ static const char *const headers[TDB_OPERATION_COUNT] = {
                       "TFlops " MEASUREMENT " OutDataType " ORIGIN,
     [TDB_CONV_GEMM] = "DataType " DEVICE " FilterLayout InputLayout TransC TransO " CONV_SIZES
                       " O PerfConfig TFlops " MEASUREMENT " " CONV_EXTRAS " " ORIGIN,
+    [TDB_SCAN] = PRIMITIVE " PerfConfig TFlops " MEASUREMENT " " ORIGIN,
+    [TDB_PRIMITIVE] =
+        PRIMITIVE " Channels ActiveChannels PerfConfig TFlops " MEASUREMENT " " ORIGIN,
 };
 
 const char *tdb_run_status_name(tdb_run_status status) {
@@ -89,7 +94,9 @@ static bool add_named_text(const row *cells, tdb_text name, tdb_buffer *out) {
     const tdb_provenance *provenance = cells->provenance;
     const char *const texts[][2] = {
         {"Chip", provenance->device.arch},
+        {"Operation", tdb_problem_operation_name(cells->problem)},
         {"PerfConfig", cells->config},
+        {"Parameters", provenance->parameters != NULL ? provenance->parameters : ""},
         {"LDSBankConflict", ""},
         {"Status", tdb_run_status_name(cells->outcome->status)},
         {"Verified", cells->outcome->verified ? "True" : "False"},
@@ -116,8 +123,7 @@ static void add_timing(const row *cells, tdb_text name, tdb_buffer *out) {
         return;
     }
     if (tdb_text_is(name, "TFlops")) {
-        tdb_buffer_format(out, "%.6g",
-                          tdb_problem_flops(cells->problem) / outcome->median_ns / 1e3);
+        tdb_buffer_format(out, "%.6g", tdb_problem_tflops(cells->problem, outcome->median_ns));
     } else if (tdb_text_is(name, "MedianNs")) {
         tdb_buffer_format(out, "%.12g", outcome->median_ns);
     } else if (tdb_text_is(name, "Samples")) {
@@ -138,10 +144,7 @@ static void add_cell(const row *cells, tdb_text name, tdb_buffer *out) {
     } else if (tdb_text_is(name, "numChiplets")) {
         add_count(cells->provenance->device.chiplets, out);
     } else if (tdb_text_is(name, "DataType")) {
-        tdb_buffer_add_string(out, tdb_type_name(problem->type));
-        if (tdb_problem_type_b(problem) != problem->type) {
-            tdb_buffer_format(out, "_%s", tdb_type_name(problem->type_b));
-        }
+        tdb_short_form_write_types(problem, out);
     } else if (!add_named_text(cells, name, out)) {
         const size_t slot = tdb_slot_find(problem->operation, name);
         const tdb_field *field = tdb_operation_describe(problem->operation)->fields[slot];

@@ -32,6 +32,7 @@ typedef struct {
     char kernel_hash[20];
     char backend[16];
     char toolchain[128];
+    const char *parameters; /* as generate/declarations.h has them; NULL in most rows */
 } tdb_provenance;
 
 const char *tdb_run_status_name(tdb_run_status status);

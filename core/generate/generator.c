@@ -36,7 +36,8 @@ static tdb_status find_seed(const tdb_generator *generator, const tdb_group *gro
         seed->length = seed->table ? seed->table->info.config_count : 0;
         return TDB_OK;
     }
-    for (size_t position = 0; position < tdb_table_count(generator->base); position++) {
+    for (size_t position = 0;
+         !generator->outdates_base && position < tdb_table_count(generator->base); position++) {
         const tdb_table_info *table = tdb_table_at(generator->base, position);
         /* Measurements replace a starting list, rather than grow from it. */
         if (tdb_table_compare(table, &group->info) == 0 &&
@@ -110,6 +111,7 @@ static tdb_status generate_run(tdb_generator *generator, const tdb_group *groups
 }
 
 tdb_status tdb_generate(tdb_generator *generator, const tdb_dataset *dataset) {
+    generator->outdates_base = dataset->outdates_base;
     for (size_t first = 0; first < dataset->group_count;) {
         const size_t count = tdb_dataset_run_length(dataset, first);
         TDB_TRY(generate_run(generator, &dataset->groups[first], count));

@@ -80,4 +80,6 @@ void tdb_measurements_free(tdb_measurements *measurements) {
     tdb_names_free(&measurements->configs);
     tdb_names_free(&measurements->origins);
     tdb_buffer_free(&measurements->rows);
+    tdb_names_free(&measurements->declared_texts);
+    tdb_buffer_free(&measurements->declarations);
 }

@@ -37,6 +37,9 @@ typedef struct {
     tdb_names configs;
     tdb_names origins;
     tdb_buffer rows; /* of tdb_measurement */
+    uint32_t file_count;
+    tdb_names declared_texts;
+    tdb_buffer declarations; /* see generate/declarations.h */
 } tdb_measurements;
 
 tdb_status tdb_measurements_add(tdb_measurements *measurements, const tdb_measurement *row,
@@ -46,6 +49,12 @@ tdb_status tdb_measurements_add(tdb_measurements *measurements, const tdb_measur
 tdb_status tdb_measurements_add_subject(tdb_measurements *measurements, const tdb_device *device,
                                         tdb_text kernel, const tdb_problem *problem,
                                         uint32_t *number, tdb_error *error);
+
+static inline tdb_subject tdb_subject_at(const tdb_measurements *measurements, uint32_t number) {
+    tdb_subject subject;
+    memcpy(&subject, tdb_names_at(&measurements->subjects, number).start, sizeof subject);
+    return subject;
+}
 
 /* Adds the timings that a database's generated tables hold. */
 tdb_status tdb_measurements_add_database(tdb_measurements *measurements, const tdb_db *db,

@@ -87,8 +87,7 @@ static void deal_to_subjects(const tdb_measurements *measurements, const uint32_
     size_t first = 0;
     for (uint32_t number = 0; number < merged->subject_count; number++) {
         tdb_merged_subject *subject = &merged->subjects[number];
-        memcpy(&subject->subject, tdb_names_at(&measurements->subjects, number).start,
-               sizeof subject->subject);
+        subject->subject = tdb_subject_at(measurements, number);
         subject->arrival = number;
         subject->first = first;
         first += subject->count;

@@ -84,10 +84,17 @@ const tdb_shelf *tdb_db_shelf(const tdb_db *db, const char *library) {
     return NULL;
 }
 
+static bool takes(const tdb_shelf *shelf, const tdb_query *query) {
+    return (shelf->library->operations >> query->problem->operation & 1) != 0;
+}
+
 /* How well a shelf's closest table suits the query: its operation counts most, then arch, type.
  * BLAS options outweigh all three. */
 static int suitability(const tdb_shelf *shelf, const tdb_query *query) {
-    const char *operation = tdb_operation_name(query->problem->operation);
+    if (!takes(shelf, query)) {
+        return -1;
+    }
+    const char *operation = tdb_problem_operation_name(query->problem);
     const char *type = tdb_type_name(tdb_table_type(query->problem->type));
     int best = 0;
     for (size_t position = 0; position < shelf->tables.count; position++) {
@@ -125,6 +132,11 @@ static tdb_status ask(const tdb_db *db, const tdb_query *query, bool choose, tdb
     if (shelf == NULL) {
         return TDB_FAIL(error, TDB_ERROR_USAGE, "no tables of %s library are loaded",
                         query->library ? "that" : "any");
+    }
+    if (!takes(shelf, query)) {
+        return TDB_FAIL(error, TDB_ERROR_USAGE,
+                        "library %s has no tables for %s. Give a source that has, with --db",
+                        shelf->library->name, tdb_problem_operation_name(query->problem));
     }
     answer->library = shelf->library->name;
     return shelf->library->answer(shelf->index, query, choose, answer, error);

@@ -5,6 +5,8 @@
 #include "model/answer.h"
 #include "store/file.h"
 
+#define TDB_MATRIX_OPERATIONS ((1U << TDB_SCAN) - 1)
+
 typedef struct {
     const char *name;
     /* Validates the library's own parts of its tables, and builds whatever makes queries fast. */
@@ -12,6 +14,7 @@ typedef struct {
     /* Fills a reset answer, without allocating. `choose` asks for the pick too. */
     tdb_status (*answer)(const void *index, const tdb_query *query, bool choose, tdb_answer *answer,
                          tdb_error *error);
+    uint32_t operations;   /* a bit for each that it can be asked about */
     bool is_blas;          /* its gemms are column-major, and depend on their BLAS options */
     bool has_long_configs; /* of TDB_PICK_SIZE, in place of TDB_CONFIG_SIZE */
 } tdb_library;

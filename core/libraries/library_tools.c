@@ -1,6 +1,9 @@
 #include "libraries/library_tools.h"
 
 #include <inttypes.h>
+#include <stdio.h>
+
+#include "libraries/settings.h"
 
 const tdb_library_tools *tdb_tools_owning(const char *config) {
     size_t position = 0;
@@ -42,4 +45,21 @@ const char *tdb_step_describe(const tdb_answer *answer, const tdb_step *step, ch
     tdb_text_copy(tdb_buffer_text(&sentence), text, capacity);
     tdb_buffer_free(&sentence);
     return kind;
+}
+
+void tdb_view_settings(tdb_text config, tdb_text names, tdb_config_view *view) {
+    view->field_count = 0;
+    for (size_t position = 0; config.length > 0 && view->field_count < TDB_MAX_CONFIG_FIELDS;
+         position++) {
+        const tdb_config_setting setting = tdb_take_setting(&config);
+        const tdb_text usual = tdb_text_take_word(&names);
+        const tdb_text name = setting.name.length > 0 ? setting.name : usual;
+        tdb_config_field *field = &view->fields[view->field_count];
+        if (name.length > 0) {
+            tdb_text_copy(name, field->name, sizeof field->name);
+        } else {
+            snprintf(field->name, sizeof field->name, "field%zu", position);
+        }
+        view->field_count += tdb_text_to_integer(setting.value, &field->value);
+    }
 }

@@ -112,7 +112,56 @@ typedef struct {
     const char *help;
     bool writes_lists; /* gets each arch's lists in place of the measured tables */
     tdb_status (*write)(const tdb_export *job);
+    bool updates; /* changes a library's files in place */
 } tdb_export_format;
+
+/* One config's speed, for a library that keeps a single row for each kind of problem. */
+typedef struct {
+    tdb_device device;
+    tdb_problem problem;
+    const char *config; /* empty for the one that the library shipped */
+    const char *tuner;  /* speeds of different tuners cannot be compared */
+    const char *origin;
+    double speed;     /* in any unit; 0 when it failed */
+    double variation; /* the standard deviation over the mean; negative when unknown */
+} tdb_result;
+
+typedef enum {
+    TDB_ROW_ADDED,
+    TDB_ROW_REPLACED,
+    TDB_ROW_CONFIRMED, /* the shipped row is the fastest */
+    TDB_ROW_WITHIN_NOISE,
+    TDB_ROW_UNCOMPARED, /* the shipped row was not timed, and stays */
+} tdb_row_fate;
+
+typedef struct {
+    const char *table;
+    tdb_problem problem;
+    tdb_row_fate fate;
+    const char *shipped; /* NULL when there is none */
+    const char *winner;
+    double gain, needed_gain; /* as shares; only when both were timed */
+    bool knows_noise;
+} tdb_row_change;
+
+/* Results on their way into such a library's tables. Strings live in the arena. */
+typedef struct {
+    const tdb_host *host;
+    const tdb_db *base; /* or NULL */
+    const char *gpu;    /* the product of results that name none; or NULL */
+    double least_gain;
+    tdb_buffer results; /* of tdb_result */
+    tdb_buffer changes; /* of tdb_row_change */
+    tdb_arena *arena;
+    tdb_builder *builder;
+    tdb_error *error;
+} tdb_revision;
+
+typedef enum {
+    TDB_BY_OPERATION, /* a matrix of devices and types for each */
+    TDB_BY_DEVICE,    /* a matrix of groups and labels for each */
+    TDB_BY_OUTCOME,   /* for each group, the devices that fare alike */
+} tdb_coverage_layout;
 
 typedef struct {
     const char *name;
@@ -120,6 +169,9 @@ typedef struct {
     const tdb_policy_info *policies; /* ends with a NULL name */
     const tdb_option *options;
     const tdb_problem_kind *usual_kinds; /* what coverage always shows; ends with no type */
+
+    tdb_coverage_layout coverage_layout;
+    bool has_one_candidate;
 
     const tdb_export_format *formats; /* ends with a NULL name */
 
@@ -135,8 +187,8 @@ typedef struct {
     /* Adds what shows only in all tables together. May be NULL. */
     tdb_status (*check)(const void *index, tdb_findings *findings, tdb_error *error);
 
-    /* These two are only for a library whose coverage is more than one typical pick for each
-     * operation and type. The first adds tdb_coverage_columns. */
+    /* For coverage that is more than one typical pick for each operation and type. The first adds
+     * tdb_coverage_columns, and the second stands in for the pick. Either may be NULL. */
     tdb_status (*list_columns)(const void *index, tdb_arena *arena, tdb_buffer *columns,
                                tdb_error *error);
     tdb_status (*survey)(const void *index, const tdb_query *query, tdb_service *survey,
@@ -169,6 +221,11 @@ typedef struct {
     const tdb_table *(*find_list)(const tdb_db *db, const tdb_table_info *table,
                                   const tdb_problem *problem);
     tdb_status (*store_list)(const tdb_list_plan *plan, tdb_builder *builder, tdb_error *error);
+
+    /* These two are only for a library with a single row for each kind of problem. The first adds
+     * the results in a JSON file of its own tuners, and the second the tables that they change. */
+    tdb_status (*read_results)(tdb_revision *revision, const char *path, tdb_text json);
+    tdb_status (*revise)(tdb_revision *revision);
 } tdb_library_tools;
 
 /* NULL past the end. */
@@ -179,6 +236,10 @@ const tdb_library_tools *tdb_tools_find(const char *name);
 
 /* The library that measurements of this config belong to. */
 const tdb_library_tools *tdb_tools_owning(const char *config);
+
+/* Shows the settings of a name=value config that are whole numbers. One with no name takes the
+ * next of the blank-separated `names`. */
+void tdb_view_settings(tdb_text config, tdb_text names, tdb_config_view *view);
 
 /* Reads an option's on or off, yes or no. */
 tdb_status tdb_option_choice(const char *option, const char *text, tdb_choice *choice,

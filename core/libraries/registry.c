@@ -3,10 +3,12 @@
 #include "libraries/custom/lookup/library.h"
 #include "libraries/hipblaslt/lookup/library.h"
 #include "libraries/rocmlir/lookup/library.h"
+#include "libraries/rocprim/lookup/library.h"
 
 static const tdb_library *const libraries[] = {
     &tdb_rocmlir_library,
     &tdb_hipblaslt_library,
+    &tdb_rocprim_library,
     &tdb_custom_library,
 };
 

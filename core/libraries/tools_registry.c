@@ -3,9 +3,10 @@
 #include "libraries/custom/tools/library.h"
 #include "libraries/hipblaslt/tools/library.h"
 #include "libraries/rocmlir/tools/library.h"
+#include "libraries/rocprim/tools/library.h"
 
 static const tdb_library_tools *const libraries[] = {
-    &tdb_rocmlir_tools, &tdb_hipblaslt_tools,
+    &tdb_rocmlir_tools, &tdb_hipblaslt_tools, &tdb_rocprim_tools,
     &tdb_custom_tools, /* last, because it owns any config */
 };
 

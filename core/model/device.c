@@ -94,6 +94,7 @@ static tdb_status read_name(tdb_device *device, tdb_text name, tdb_error *error)
                         "`tunedb devices` lists them",
                         TDB_SHOWN(name));
     }
+    device->is_respelled = !tdb_text_is(tdb_text_take(&name, ':'), device->arch);
     return TDB_OK;
 }
 

@@ -93,10 +93,16 @@ tdb_gemm_shape tdb_problem_shape(const tdb_problem *problem, int64_t kernel) {
         return (tdb_gemm_shape){tdb_product_of(attention->g, attention->num_heads_q),
                                 attention->seq_len_k, attention->seq_len_q, attention->head_dim_qk};
     }
+    if (tdb_operation_is_primitive(problem->operation)) {
+        return (tdb_gemm_shape){1, problem->primitive.n, 1, 1};
+    }
     return (tdb_gemm_shape){problem->gemm.g, problem->gemm.m, problem->gemm.n, problem->gemm.k};
 }
 
 double tdb_problem_flops(const tdb_problem *problem) {
+    if (tdb_operation_is_primitive(problem->operation)) {
+        return (double)problem->primitive.n;
+    }
     tdb_gemm_shape shape = tdb_operation_has_conv(problem->operation)
                                ? conv_shape(&problem->conv, TDB_FORWARD, 0)
                                : tdb_problem_shape(problem, 0);

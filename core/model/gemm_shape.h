@@ -47,10 +47,28 @@ int64_t tdb_conv_output_size(const tdb_conv *conv, tdb_axis axis);
 int64_t tdb_problem_kernel_count(const tdb_problem *problem);
 
 /* The shape of one of those kernels. Its k is 0 when it has nothing to do, which kernel 0 never
- * has. Attention's first product is K times Q, so m is seq_len_k. */
+ * has. Attention's first product is K times Q, so m is seq_len_k. A primitive's items are one
+ * column. */
 tdb_gemm_shape tdb_problem_shape(const tdb_problem *problem, int64_t kernel);
 
-/* The work that a speed in TFLOP/s refers to, as rocMLIR's tuning counts it. */
+/* The work that a speed in TFLOP/s refers to, as rocMLIR's tuning counts it. A primitive
+ * does one operation an item. */
 double tdb_problem_flops(const tdb_problem *problem);
+
+static inline double tdb_problem_tflops(const tdb_problem *problem, double ns) {
+    return tdb_problem_flops(problem) / ns / 1e3;
+}
+
+/* People read a primitive's speed in GB/s, with each item read once and written once. */
+static inline const char *tdb_speed_unit(const tdb_problem *problem) {
+    return tdb_operation_is_primitive(problem->operation) ? "GB/s" : "TFLOP/s";
+}
+
+static inline double tdb_speed_in_unit(const tdb_problem *problem, double tflops) {
+    if (!tdb_operation_is_primitive(problem->operation)) {
+        return tflops;
+    }
+    return tflops * 2e3 * (double)(tdb_item_bytes(problem, false) + tdb_item_bytes(problem, true));
+}
 
 #endif

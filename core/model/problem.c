@@ -90,6 +90,17 @@ static const tdb_field *const attention_fields[] = {
     FIELD(attention.sliding_window, AMOUNT, 0, "sliding_window", "sliding_window_look_back",
           "SlidingWindowLookBack"),
 };
+
+/* rocPRIM tunes on this many items. */
+#define LENGTH_FIELD FIELD(primitive.n, SIZE, 1 << 25, "n", NULL, "length items")
+
+static const tdb_field *const scan_fields[] = {LENGTH_FIELD};
+
+static const tdb_field *const primitive_fields[] = {
+    LENGTH_FIELD,
+    FIELD(primitive.channels,        SIZE,   1, "channels",        NULL, ""),
+    FIELD(primitive.active_channels, AMOUNT, 0, "active_channels", NULL, ""),
+};
 // clang-format on
 
 static const tdb_operation_info operations[TDB_OPERATION_COUNT] = {
@@ -98,6 +109,8 @@ static const tdb_operation_info operations[TDB_OPERATION_COUNT] = {
     {"attention", "attn", attention_fields, TDB_COUNT(attention_fields)},
     {"gemm+gemm", "gemm_gemm gemmelementwisegemm", gemm_gemm_fields, TDB_COUNT(gemm_gemm_fields)},
     {"conv+gemm", "conv_gemm convelementwisegemm", conv_gemm_fields, TDB_COUNT(conv_gemm_fields)},
+    {"scan", "device_scan inclusive_scan prefix_sum", scan_fields, TDB_COUNT(scan_fields)},
+    {"primitive", "", primitive_fields, TDB_COUNT(primitive_fields)},
 };
 
 const tdb_operation_info *tdb_operation_describe(tdb_operation operation) {
@@ -109,7 +122,7 @@ const char *tdb_operation_name(tdb_operation operation) {
 }
 
 bool tdb_operation_parse(tdb_text text, tdb_operation *operation) {
-    for (size_t candidate = 0; candidate < TDB_OPERATION_COUNT; candidate++) {
+    for (size_t candidate = 0; candidate < TDB_PRIMITIVE; candidate++) {
         if (tdb_text_names(text, operations[candidate].name) ||
             tdb_text_names(text, operations[candidate].aliases)) {
             *operation = (tdb_operation)candidate;
@@ -194,9 +207,18 @@ void tdb_problem_make_typical(tdb_problem *problem, tdb_operation operation, tdb
         conv->h = conv->w = 56;
         conv->y = conv->x = 3;
         conv->pad_top = conv->pad_left = conv->pad_bottom = conv->pad_right = 1;
-    } else {
+    } else if (operation == TDB_PRIMITIVE) {
+        tdb_text_copy(tdb_text_of("reduce"), problem->primitive.algorithm,
+                      sizeof problem->primitive.algorithm);
+    } else if (operation != TDB_SCAN) {
         problem->gemm.m = problem->gemm.n = problem->gemm.k = problem->gemm.o = 1024;
     }
+}
+
+/* How many of an identity's values hold what follows the fields: a scan's size, or all the rest. */
+static size_t tail_length(tdb_operation operation) {
+    const size_t bytes = sizeof(tdb_primitive) - offsetof(tdb_primitive, size);
+    return operation == TDB_PRIMITIVE ? bytes / sizeof(int64_t) : operation == TDB_SCAN;
 }
 
 void tdb_problem_identify(const tdb_problem *problem, tdb_identity *identity) {
@@ -206,6 +228,12 @@ void tdb_problem_identify(const tdb_problem *problem, tdb_identity *identity) {
     for (size_t position = 0; position < info->field_count; position++) {
         identity->values[TDB_IDENTITY_FIELDS + position] =
             tdb_field_get(problem, info->fields[position]);
+    }
+    if (tdb_operation_is_primitive(problem->operation)) {
+        identity->values[2] = problem->type_b;
+        memcpy(&identity->values[TDB_IDENTITY_FIELDS + info->field_count],
+               (const char *)problem + offsetof(tdb_problem, primitive.size),
+               tail_length(problem->operation) * sizeof(int64_t));
     }
 }
 
@@ -218,8 +246,11 @@ void tdb_problem_of_identity(const tdb_identity *identity, tdb_problem *problem)
     for (size_t position = 0; position < info->field_count; position++) {
         tdb_field_set(problem, info->fields[position], values[TDB_IDENTITY_FIELDS + position]);
     }
+    memcpy((char *)problem + offsetof(tdb_problem, primitive.size),
+           &values[TDB_IDENTITY_FIELDS + info->field_count],
+           tail_length(problem->operation) * sizeof(int64_t));
 }
 
 size_t tdb_identity_length(tdb_operation operation) {
-    return TDB_IDENTITY_FIELDS + operations[operation].field_count;
+    return TDB_IDENTITY_FIELDS + operations[operation].field_count + tail_length(operation);
 }

@@ -4,7 +4,8 @@
 
 #include "model/type.h"
 
-#define TDB_OPERATION_COUNT (TDB_CONV_GEMM + 1)
+#define TDB_OPERATION_COUNT (TDB_PRIMITIVE + 1)
+#define TDB_MATRIX_OPERATION_COUNT (TDB_CONV_GEMM + 1)
 #define TDB_MAX_FIELDS 32
 #define TDB_MAX_SIZE ((int64_t)1 << 40)
 
@@ -20,7 +21,7 @@ typedef struct {
     const char *name;    /* in the short form */
     const char *aliases; /* other names, blank-separated; rocMLIR's column names are among them */
     const char *flag;    /* in rocMLIR's configs dialect; NULL when it has none */
-    size_t offset;
+    uint32_t offset;
     tdb_field_kind kind;
     int64_t fallback; /* 0 for a size that must be given */
 } tdb_field;
@@ -34,7 +35,18 @@ typedef struct {
 
 const tdb_operation_info *tdb_operation_describe(tdb_operation operation);
 const char *tdb_operation_name(tdb_operation operation);
+/* TDB_PRIMITIVE has no name that parses. */
 bool tdb_operation_parse(tdb_text text, tdb_operation *operation);
+
+/* The operation's name, or the algorithm's. */
+static inline const char *tdb_problem_operation_name(const tdb_problem *problem) {
+    return problem->operation == TDB_PRIMITIVE ? problem->primitive.algorithm
+                                               : tdb_operation_name(problem->operation);
+}
+
+static inline bool tdb_operation_is_primitive(tdb_operation operation) {
+    return operation == TDB_SCAN || operation == TDB_PRIMITIVE;
+}
 
 static inline bool tdb_operation_has_conv(tdb_operation operation) {
     return operation == TDB_CONV || operation == TDB_CONV_GEMM;
@@ -42,7 +54,7 @@ static inline bool tdb_operation_has_conv(tdb_operation operation) {
 
 /* Attention and its kin: two products in one kernel. */
 static inline bool tdb_operation_is_fused(tdb_operation operation) {
-    return operation != TDB_GEMM && operation != TDB_CONV;
+    return operation == TDB_ATTENTION || operation == TDB_GEMM_GEMM || operation == TDB_CONV_GEMM;
 }
 
 static inline bool tdb_field_is_required(const tdb_field *field) {
@@ -66,6 +78,12 @@ static inline tdb_type tdb_problem_type_b(const tdb_problem *problem) {
     return problem->type_b != TDB_TYPE_UNSET ? problem->type_b : problem->type;
 }
 
+/* The bytes of a primitive's first or second type; 0 when it has no second. */
+static inline int64_t tdb_item_bytes(const tdb_problem *problem, bool second) {
+    return second ? problem->primitive.size_b + tdb_type_bytes(problem->type_b)
+                  : problem->primitive.size + tdb_type_bytes(problem->type);
+}
+
 static inline tdb_type tdb_problem_type_out(const tdb_problem *problem) {
     return problem->type_out != TDB_TYPE_UNSET ? problem->type_out
                                                : tdb_default_output_type(problem->type);
@@ -75,7 +93,7 @@ static inline tdb_type tdb_problem_type_out(const tdb_problem *problem) {
 void tdb_problem_make_typical(tdb_problem *problem, tdb_operation operation, tdb_type type);
 
 /* Equal problems, and only they, have equal identities: the operation, the three types, then the
- * operation's fields in order, then zeros. */
+ * operation's fields in order, a primitive's sizes and name, then zeros. */
 enum {
     TDB_IDENTITY_FIELDS = 4,
     TDB_IDENTITY_LENGTH = TDB_IDENTITY_FIELDS + TDB_MAX_FIELDS,

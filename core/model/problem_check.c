@@ -60,8 +60,31 @@ static tdb_status check_conv(const tdb_conv *conv, tdb_error *error) {
     return TDB_OK;
 }
 
+static bool has_fitting_size(tdb_type type, int64_t size) {
+    return type == TDB_STRUCT ? size >= 1 && size <= TDB_MAX_ITEM_BYTES : size == 0;
+}
+
+tdb_status tdb_problem_check_primitive(const tdb_problem *problem, tdb_error *error) {
+    const tdb_primitive *primitive = &problem->primitive;
+    const bool is_scan = problem->operation == TDB_SCAN;
+    if (!has_fitting_size(problem->type, primitive->size) ||
+        !has_fitting_size(problem->type_b, primitive->size_b)) {
+        return TDB_FAIL(error, TDB_ERROR_INPUT,
+                        "a struct, and no other type, has a size of 1 to %d bytes",
+                        TDB_MAX_ITEM_BYTES);
+    }
+    if (is_scan && problem->type_b != TDB_TYPE_UNSET) {
+        return TDB_FAIL(error, TDB_ERROR_INPUT, "scan takes one type, and scan_by_key two");
+    }
+    if (primitive->algorithm[sizeof primitive->algorithm - 1] != '\0' ||
+        is_scan != (primitive->algorithm[0] == '\0')) {
+        return TDB_FAIL(error, TDB_ERROR_INPUT, "the primitive has no valid name");
+    }
+    return TDB_OK;
+}
+
 static bool is_tensor_type(uint8_t type) {
-    return type < TDB_TYPE_COUNT || type == TDB_ANY_TYPE;
+    return type < TDB_MATRIX_TYPE_COUNT || type == TDB_ANY_TYPE;
 }
 
 tdb_status tdb_problem_check_blas(const tdb_problem *problem, tdb_error *error) {
@@ -73,7 +96,7 @@ tdb_status tdb_problem_check_blas(const tdb_problem *problem, tdb_error *error) 
                            blas->nonzero_beta | blas->scale_c | blas->scale_d | blas->alpha_vector |
                            blas->amax | blas->gradient | blas->swizzle_a | blas->swizzle_b |
                            blas->grouped | blas->pointer_array;
-    const bool sound = flags <= 1 && blas->type_c < TDB_TYPE_COUNT &&
+    const bool sound = flags <= 1 && blas->type_c < TDB_MATRIX_TYPE_COUNT &&
                        blas->compute <= TDB_COMPUTE_F32_BF8_FP8 && is_tensor_type(blas->bias) &&
                        is_tensor_type(blas->aux) && blas->bias_source <= 2 && blas->sparse <= 2 &&
                        blas->activation <= TDB_ACTIVATION_SIGMOID &&

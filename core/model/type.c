@@ -22,6 +22,11 @@ static const struct {
     [TDB_F64_COMPLEX] = {"f64c", "f64c complex128"},
     [TDB_FP6] = {"fp6", "fp6 f6 f6_r"},
     [TDB_BF6] = {"bf6", "bf6 bf6_r"},
+    [TDB_I16] = {"i16", "i16 int16"},
+    [TDB_I64] = {"i64", "i64 int64"},
+    [TDB_I128] = {"i128", "i128 int128"},
+    [TDB_F128] = {"f128", "f128 float128"},
+    [TDB_STRUCT] = {"struct", ""},
 };
 
 const char *tdb_type_name(tdb_type type) {
@@ -42,6 +47,14 @@ tdb_fp8_encoding tdb_type_encoding(tdb_type type, tdb_fp8_encoding native) {
         return TDB_ENCODING_FNUZ;
     }
     return type == TDB_FP8_OCP || type == TDB_BF8_OCP ? TDB_ENCODING_OCP : native;
+}
+
+uint32_t tdb_type_bytes(tdb_type type) {
+    static const uint8_t wide[TDB_TYPE_COUNT] = {
+        [TDB_F16] = 2,          [TDB_BF16] = 2,  [TDB_I16] = 2,  [TDB_F32] = 4,
+        [TDB_I32] = 4,          [TDB_F64] = 8,   [TDB_I64] = 8,  [TDB_F32_COMPLEX] = 8,
+        [TDB_F64_COMPLEX] = 16, [TDB_I128] = 16, [TDB_F128] = 16};
+    return wide[type] != 0 ? wide[type] : type != TDB_TYPE_UNSET && type != TDB_STRUCT;
 }
 
 tdb_type tdb_default_output_type(tdb_type type) {

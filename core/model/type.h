@@ -4,7 +4,8 @@
 
 #include "model/device.h"
 
-#define TDB_TYPE_COUNT (TDB_BF6 + 1)
+#define TDB_TYPE_COUNT (TDB_STRUCT + 1)
+#define TDB_MATRIX_TYPE_COUNT (TDB_BF6 + 1)
 
 const char *tdb_type_name(tdb_type type);
 
@@ -26,6 +27,9 @@ static inline tdb_type tdb_table_type(tdb_type type) {
 
 /* The encoding that an 8-bit float type has on a device whose own is `native`. */
 tdb_fp8_encoding tdb_type_encoding(tdb_type type, tdb_fp8_encoding native);
+
+/* At least 1; 0 for TDB_STRUCT and TDB_TYPE_UNSET. */
+uint32_t tdb_type_bytes(tdb_type type);
 
 tdb_type tdb_default_output_type(tdb_type type);
 

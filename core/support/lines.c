@@ -13,6 +13,7 @@ typedef struct {
     tdb_buffer unfinished; /* the start of a line that goes on in the next chunk */
     uint64_t chunk_offset;
     bool after_carriage_return;
+    tdb_buffer *document; /* NULL once the file is known to be lines */
 } line_reader;
 
 tdb_status tdb_require_text(tdb_text bytes, tdb_error *error) {
@@ -81,8 +82,24 @@ static tdb_status split_chunk(line_reader *reader, const char *bytes, const char
     return TDB_OK;
 }
 
+static tdb_status add_to_document(const line_reader *reader, tdb_text chunk) {
+    if (chunk.length > TDB_MAX_DOCUMENT_BYTES - reader->document->size) {
+        return TDB_FAIL(reader->error, TDB_ERROR_LIMIT,
+                        "the JSON is longer than the limit of 256 MiB");
+    }
+    tdb_buffer_add_text(reader->document, chunk);
+    return tdb_buffer_status(reader->document, reader->error);
+}
+
 static tdb_status push_chunk(void *state, const char *bytes, size_t size) {
     line_reader *reader = state;
+    if (reader->document != NULL) {
+        const tdb_text trimmed = tdb_text_trim((tdb_text){bytes, size});
+        if (reader->document->size > 0 || tdb_text_starts_with(trimmed, "{")) {
+            return add_to_document(reader, (tdb_text){bytes, size});
+        }
+        reader->document = trimmed.length > 0 ? NULL : reader->document;
+    }
     const tdb_status status = split_chunk(reader, bytes, bytes + size);
     const uint64_t before = reader->chunk_offset;
     reader->chunk_offset += size;
@@ -95,8 +112,14 @@ static tdb_status push_chunk(void *state, const char *bytes, size_t size) {
 
 tdb_status tdb_read_lines(const tdb_host *host, const char *path, tdb_line_visitor visit,
                           void *state, tdb_error *error) {
+    return tdb_read_lines_or_json(host, path, visit, state, NULL, error);
+}
+
+tdb_status tdb_read_lines_or_json(const tdb_host *host, const char *path, tdb_line_visitor visit,
+                                  void *state, tdb_buffer *document, tdb_error *error) {
     const char *file = tdb_same(path, "-") ? "standard input" : path;
-    line_reader reader = {host, visit, state, error, .line = {.file = file, .number = 1}};
+    line_reader reader = {
+        host, visit, state, error, .line = {.file = file, .number = 1}, .document = document};
     tdb_status status = host->stream(host->context, path, push_chunk, &reader, error);
     status = tdb_blame(status, error, file, 0);
     if (status == TDB_OK && reader.unfinished.size > 0) {

@@ -5,6 +5,7 @@
 #include "support/host.h"
 
 #define TDB_MAX_LINE_BYTES ((size_t)1 << 20)
+#define TDB_MAX_DOCUMENT_BYTES ((size_t)256 << 20)
 
 typedef struct {
     const char *file; /* as messages name it */
@@ -19,6 +20,11 @@ typedef tdb_status (*tdb_line_visitor)(void *state, const tdb_line *line);
 /* Lines end in LF, CRLF or CR. A visitor's failure is blamed on its line. */
 tdb_status tdb_read_lines(const tdb_host *host, const char *path, tdb_line_visitor visit,
                           void *state, tdb_error *error);
+
+/* The same, but a file that starts with '{' goes whole into the empty `document`, unless that is
+ * NULL. */
+tdb_status tdb_read_lines_or_json(const tdb_host *host, const char *path, tdb_line_visitor visit,
+                                  void *state, tdb_buffer *document, tdb_error *error);
 
 /* Fails on a zero byte, which binary files and UTF-16 text have. */
 tdb_status tdb_require_text(tdb_text bytes, tdb_error *error);

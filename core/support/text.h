@@ -47,6 +47,16 @@ static inline bool tdb_is_blank(char letter) {
     return letter == ' ' || (letter >= '\t' && letter <= '\r');
 }
 
+/* Letters, digits and underscores, and no digit first. */
+static inline bool tdb_is_identifier(tdb_text text) {
+    size_t length = 0;
+    while (length < text.length &&
+           (tdb_is_alphanumeric(text.start[length]) || text.start[length] == '_')) {
+        length++;
+    }
+    return length > 0 && length == text.length && !tdb_is_digit(text.start[0]);
+}
+
 static inline bool tdb_same(const char *left, const char *right) {
     return strcmp(left, right) == 0;
 }

@@ -67,16 +67,27 @@ static void scan_word(tdb_tokens *tokens) {
     emit(tokens, TDB_TOKEN_WORD, word, word.length);
 }
 
+static size_t directive_length(tdb_text text) {
+    size_t length = length_before(text, "/\r\n");
+    while (length + 1 < text.length && text.start[length] == '/' &&
+           strchr("/*", text.start[length + 1]) == NULL) {
+        length += 1 + length_before(tdb_text_from(text, length + 1), "/\r\n");
+    }
+    return length;
+}
+
 void tdb_tokens_next(tdb_tokens *tokens) {
+    const char *previous_end = tokens->rest.start;
     const bool whole = skip_blanks_and_comments(tokens);
     const tdb_text rest = tokens->rest;
+    tokens->gap = (tdb_text){previous_end, (size_t)(rest.start - previous_end)};
     tokens->line = tokens->rest_line;
     if (!whole || rest.length == 0) {
         emit(tokens, whole ? TDB_TOKEN_END : TDB_TOKEN_BROKEN, rest, rest.length);
     } else if (rest.start[0] == '"') {
         scan_string(tokens);
     } else if (rest.start[0] == '#') {
-        const size_t length = length_before(rest, "/\r\n");
+        const size_t length = directive_length(rest);
         emit(tokens, TDB_TOKEN_DIRECTIVE, (tdb_text){rest.start + 1, length - 1}, length);
     } else if (is_word_letter(rest.start[0])) {
         scan_word(tokens);
@@ -100,6 +111,18 @@ bool tdb_tokens_at(const tdb_tokens *tokens, char symbol) {
 
 bool tdb_tokens_accept(tdb_tokens *tokens, char symbol) {
     const bool found = tdb_tokens_at(tokens, symbol);
+    if (found) {
+        tdb_tokens_next(tokens);
+    }
+    return found;
+}
+
+bool tdb_tokens_at_word(const tdb_tokens *tokens, const char *word) {
+    return tokens->kind == TDB_TOKEN_WORD && tdb_text_is(tokens->text, word);
+}
+
+bool tdb_tokens_accept_word(tdb_tokens *tokens, const char *word) {
+    const bool found = tdb_tokens_at_word(tokens, word);
     if (found) {
         tdb_tokens_next(tokens);
     }
@@ -142,6 +165,9 @@ tdb_status tdb_tokens_take_number(tdb_tokens *tokens, uint64_t *value, tdb_error
 
 tdb_status tdb_tokens_take_name(tdb_tokens *tokens, tdb_cpp_name *name, tdb_error *error) {
     name->name = tdb_text_of("");
+    if (tdb_tokens_accept(tokens, ':')) {
+        TDB_TRY(tdb_tokens_expect(tokens, ':', error));
+    }
     do {
         if (tokens->kind != TDB_TOKEN_WORD) {
             return tdb_tokens_unexpected(tokens, "a name", error);

@@ -18,6 +18,7 @@ typedef struct {
     tdb_token_kind kind;
     tdb_text text;
     uint64_t line;
+    tdb_text gap; /* the blanks and comments before it */
     tdb_text rest;
     uint64_t rest_line;
 } tdb_tokens;
@@ -29,6 +30,18 @@ bool tdb_tokens_at(const tdb_tokens *tokens, char symbol);
 
 /* Steps over the symbol if it is the current token. */
 bool tdb_tokens_accept(tdb_tokens *tokens, char symbol);
+
+bool tdb_tokens_at_word(const tdb_tokens *tokens, const char *word);
+bool tdb_tokens_accept_word(tdb_tokens *tokens, const char *word);
+
+static inline bool tdb_tokens_ended(const tdb_tokens *tokens) {
+    return tokens->kind == TDB_TOKEN_END || tokens->kind == TDB_TOKEN_BROKEN;
+}
+
+/* The source from `start` to the end of the token before the current one. */
+static inline tdb_text tdb_tokens_since(const tdb_tokens *tokens, const char *start) {
+    return (tdb_text){start, (size_t)(tokens->gap.start - start)};
+}
 
 /* Fails with "expected WHAT, found ..." about the current token. */
 tdb_status tdb_tokens_unexpected(const tdb_tokens *tokens, const char *what, tdb_error *error);

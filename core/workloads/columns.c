@@ -1,5 +1,8 @@
 #include "workloads/columns.h"
 
+#define OPERATION_NAMES "op operation"
+#define ALGORITHM_NAMES "algorithm algo"
+
 /* "M (rows)" names m. */
 static tdb_text without_note(tdb_text name) {
     name = tdb_text_take(&name, '(');
@@ -20,6 +23,19 @@ static bool map_columns(const tdb_row *header, tdb_operation operation, uint8_t 
         }
     }
     return true;
+}
+
+/* A primitive has no required field, so its tables are told by columns for algorithm and type. */
+static bool map_primitive_columns(const tdb_row *header, tdb_columns *columns) {
+    map_columns(header, TDB_SCAN, columns->slots[TDB_SCAN]);
+    map_columns(header, TDB_PRIMITIVE, columns->slots[TDB_PRIMITIVE]);
+    bool has_algorithm = false;
+    bool has_type = false;
+    for (size_t column = 0; column < header->count; column++) {
+        has_algorithm |= tdb_text_names(header->cells[column], OPERATION_NAMES " " ALGORITHM_NAMES);
+        has_type |= columns->slots[TDB_SCAN][column] == TDB_SLOT_TYPE;
+    }
+    return has_algorithm && has_type;
 }
 
 /* Rules out nearly every row of data without looking names up: a header has no number, no '='. */
@@ -44,6 +60,8 @@ tdb_status tdb_columns_read_header(tdb_text line, tdb_columns *columns, tdb_row 
     if (tdb_split_row(line, found.separator, header, NULL) != TDB_OK || !has_only_names(header)) {
         return TDB_OK;
     }
+    found.operation = TDB_PRIMITIVE;
+    *is_header = map_primitive_columns(header, &found);
     for (size_t position = 0; position < TDB_COUNT(operations); position++) {
         if (map_columns(header, operations[position], found.slots[operations[position]])) {
             found.operation = operations[position];
@@ -51,7 +69,9 @@ tdb_status tdb_columns_read_header(tdb_text line, tdb_columns *columns, tdb_row 
         }
     }
     for (size_t column = 0; *is_header && column < header->count; column++) {
-        if (!tdb_text_names(header->cells[column], "op operation")) {
+        if (!tdb_text_names(header->cells[column], found.operation == TDB_PRIMITIVE
+                                                       ? OPERATION_NAMES " " ALGORITHM_NAMES
+                                                       : OPERATION_NAMES)) {
             continue;
         }
         if (found.operation_column != TDB_MAX_CELLS) {
@@ -80,24 +100,36 @@ tdb_status tdb_columns_check_width(const tdb_columns *columns, const tdb_row *ro
     return TDB_OK;
 }
 
+static tdb_status start_draft(const tdb_columns *columns, const tdb_row *row, tdb_draft *draft,
+                              tdb_error *error) {
+    const tdb_text name = columns->operation_column < row->count
+                              ? row->cells[columns->operation_column]
+                              : tdb_text_of("");
+    tdb_operation operation = columns->operation;
+    if (operation == TDB_PRIMITIVE) {
+        return tdb_draft_start(draft, name, error);
+    }
+    if (name.length > 0 && !tdb_operation_parse(name, &operation)) {
+        return TDB_FAIL(
+            error, TDB_ERROR_INPUT,
+            "'%.*s' is not an operation. Use gemm, conv, attention, gemm+gemm, conv+gemm or scan",
+            TDB_SHOWN(name));
+    }
+    tdb_draft_init(draft, operation);
+    return TDB_OK;
+}
+
 tdb_status tdb_columns_read_row(const tdb_columns *columns, const tdb_row *row, tdb_draft *draft,
                                 tdb_error *error) {
     TDB_TRY(tdb_columns_check_width(columns, row, error));
-    tdb_operation operation = columns->operation;
-    if (columns->operation_column < row->count &&
-        row->cells[columns->operation_column].length > 0 &&
-        !tdb_operation_parse(row->cells[columns->operation_column], &operation)) {
-        return TDB_FAIL(
-            error, TDB_ERROR_INPUT,
-            "'%.*s' is not an operation. Use gemm, conv, attention, gemm+gemm or conv+gemm",
-            TDB_SHOWN(row->cells[columns->operation_column]));
-    }
-    tdb_draft_init(draft, operation);
+    TDB_TRY(start_draft(columns, row, draft, error));
     for (size_t column = 0; column < row->count && column < columns->count; column++) {
-        const size_t slot = columns->slots[operation][column];
+        const size_t slot = columns->slots[draft->problem.operation][column];
         const tdb_text cell = row->cells[column];
         /* Python writes an absent value as None. */
-        if (slot != TDB_NO_SLOT && cell.length > 0 && !tdb_text_names(cell, "None")) {
+        const bool is_absent = cell.length == 0 || tdb_text_names(cell, "None") ||
+                               (slot == TDB_SLOT_TYPE_B && tdb_text_is(cell, "-"));
+        if (slot != TDB_NO_SLOT && !is_absent) {
             TDB_TRY(tdb_draft_set(draft, slot, cell, error));
         }
     }

@@ -1,9 +1,11 @@
 #include "workloads/draft.h"
 
 #include "workloads/blas_options.h"
+#include "workloads/primitives.h"
 #include "workloads/values.h"
 
-static const char *const type_slots[] = {"type dtype datatype t a_type precision", "type_b b_type",
+static const char *const type_slots[] = {"type dtype datatype t a_type precision",
+                                         "type_b b_type type2",
                                          "out out_type out_datatype out_dtype d_type"};
 
 static const struct {
@@ -23,6 +25,15 @@ void tdb_draft_init(tdb_draft *draft, tdb_operation operation) {
     tdb_problem_init(&draft->problem, operation, TDB_TYPE_UNSET);
     draft->given = 0;
     draft->given_options = 0;
+}
+
+tdb_status tdb_draft_start(tdb_draft *draft, tdb_text name, tdb_error *error) {
+    tdb_operation operation = TDB_PRIMITIVE;
+    const bool is_named = tdb_operation_parse(name, &operation);
+    tdb_draft_init(draft, operation);
+    return is_named || tdb_primitive_init(&draft->problem, name)
+               ? TDB_OK
+               : TDB_FAIL(error, TDB_ERROR_INPUT, "'%.*s' is no algorithm's name", TDB_SHOWN(name));
 }
 
 uint64_t tdb_slot_fields(tdb_operation operation, size_t slot) {
@@ -116,6 +127,37 @@ static tdb_status set_type(tdb_draft *draft, size_t slot, tdb_text value, tdb_er
     return TDB_OK;
 }
 
+/* The first type may bring the second along, after a comma. */
+static tdb_status set_item_types(tdb_draft *draft, size_t slot, tdb_text list, tdb_error *error) {
+    tdb_problem *problem = &draft->problem;
+    for (; list.length > 0; slot++) {
+        const tdb_text name = tdb_item_type_take(&list);
+        tdb_type type = TDB_TYPE_UNSET;
+        int64_t size = 0;
+        if (slot > TDB_SLOT_TYPE_B) {
+            return TDB_FAIL(error, TDB_ERROR_INPUT,
+                            "%s takes at most two types, and none for its output",
+                            tdb_problem_operation_name(problem));
+        }
+        if (!tdb_item_type_parse(name, &type, &size)) {
+            return TDB_FAIL(error, TDB_ERROR_INPUT,
+                            "'%.*s' is not a type. Use one such as int, int64_t, half or double, "
+                            "or struct12 for any other of 12 bytes",
+                            TDB_SHOWN(name));
+        }
+        tdb_type *own_type = slot == TDB_SLOT_TYPE ? &problem->type : &problem->type_b;
+        int64_t *own_size =
+            slot == TDB_SLOT_TYPE ? &problem->primitive.size : &problem->primitive.size_b;
+        if (tdb_draft_has(draft, slot) && (*own_type != type || *own_size != size)) {
+            return fail_repeated("the type", error);
+        }
+        *own_type = type;
+        *own_size = size;
+        draft->given |= (uint64_t)1 << slot;
+    }
+    return TDB_OK;
+}
+
 static tdb_status set_field(tdb_draft *draft, size_t slot, tdb_text text, tdb_error *error) {
     const tdb_field *field = tdb_operation_describe(draft->problem.operation)->fields[slot];
     int64_t value = 0;
@@ -140,7 +182,9 @@ tdb_status tdb_draft_set(tdb_draft *draft, size_t slot, tdb_text value, tdb_erro
         return set_field(draft, slot, value, error);
     }
     if (slot < TDB_SLOT_SHORTHANDS) {
-        return set_type(draft, slot, value, error);
+        return tdb_operation_is_primitive(draft->problem.operation)
+                   ? set_item_types(draft, slot, value, error)
+                   : set_type(draft, slot, value, error);
     }
     if (slot >= TDB_SLOT_BLAS_OPTIONS) {
         return set_option(draft, &tdb_blas_options[slot - TDB_SLOT_BLAS_OPTIONS], value, error);
@@ -172,7 +216,7 @@ tdb_status tdb_draft_finish(tdb_draft *draft, tdb_error *error) {
         return TDB_FAIL(error, TDB_ERROR_INPUT,
                         "the %s has no type. Give one, as in '%s f16', in a column named type, or "
                         "with --data-type",
-                        info->name, info->name);
+                        tdb_problem_operation_name(problem), tdb_problem_operation_name(problem));
     }
     TDB_TRY(tdb_problem_check(problem, error));
     tdb_blas_tidy(problem);

@@ -23,6 +23,9 @@ typedef struct {
 
 void tdb_draft_init(tdb_draft *draft, tdb_operation operation);
 
+/* The same for an operation by its name. Any other identifier is taken for a primitive's. */
+tdb_status tdb_draft_start(tdb_draft *draft, tdb_text name, tdb_error *error);
+
 /* Ignores case, '_' and '-'. */
 size_t tdb_slot_find(tdb_operation operation, tdb_text name);
 

@@ -3,6 +3,7 @@
 #include "support/lines.h"
 #include "workloads/bench_lines.h"
 #include "workloads/columns.h"
+#include "workloads/primitives.h"
 #include "workloads/rocmlir_configs.h"
 #include "workloads/short_form.h"
 
@@ -38,8 +39,13 @@ tdb_status tdb_read_problem_line(tdb_text line, tdb_record_sink *sink) {
             return dialects[position].read(line, sink);
         }
     }
+    tdb_text rest = line;
+    if (tdb_is_algorithm(tdb_text_take_word(&rest), sink->algorithms)) {
+        return tdb_short_form_read(line, sink);
+    }
     return TDB_FAIL(sink->error, TDB_ERROR_INPUT,
-                    "'%.*s' is not a problem. Write one like 'gemm f16 m=1024 n=1024 k=1024', a "
+                    "'%.*s' is not a problem. Write one like 'gemm f16 m=1024 n=1024 k=1024' or, "
+                    "for an algorithm that the sources have, 'scan int'; a "
                     "hipblaslt-bench or rocblas-bench line, a line of a rocMLIR configs file, or a "
                     "table with columns such as m, n and k",
                     TDB_SHOWN(line));

@@ -4,7 +4,10 @@ static tdb_status sink_typed(tdb_record_sink *sink, tdb_draft draft, tdb_type ty
                              tdb_text config) {
     draft.problem.type = type;
     TDB_TRY(tdb_draft_finish(&draft, sink->error));
-    const tdb_record record = {.problem = draft.problem, .config = config};
+    const tdb_record record = {
+        .problem = draft.problem,
+        .config = config,
+        .library = tdb_operation_is_primitive(draft.problem.operation) ? "rocprim" : NULL};
     return sink->visit(sink->state, &record);
 }
 

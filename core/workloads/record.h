@@ -18,6 +18,7 @@ typedef struct {
     const char *arch;               /* some dialects expand differently by arch; may be empty */
     tdb_type types[TDB_TYPE_COUNT]; /* for problems that name none; ends with TDB_TYPE_UNSET */
     tdb_type last_resort;           /* when they name none, nor does their dialect, nor `types` */
+    const char *algorithms; /* of primitives, beside the usual ones; blank-separated, or NULL */
     tdb_status (*visit)(void *state, const tdb_record *record);
     void *state;
     tdb_error *error;

@@ -3,7 +3,7 @@
 #include "workloads/values.h"
 
 /* The flags in the order of the compiler's tuning key. One after '?' is left out at its default. */
-static const char *const flag_orders[TDB_OPERATION_COUNT] = {
+static const char *const flag_orders[TDB_MATRIX_OPERATION_COUNT] = {
     [TDB_GEMM] = "transA transB ?transO ?scaledGemm ?transScaleA ?transScaleB g m n k",
     [TDB_CONV] = "F f I O n c H W k y x p q u v l j g",
     [TDB_ATTENTION] =

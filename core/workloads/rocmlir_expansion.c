@@ -8,7 +8,7 @@ enum {
 static const struct {
     tdb_type types[MAX_TYPES];
     const char *flags; /* each false and then true, the first changing slowest */
-} expansions[TDB_OPERATION_COUNT] = {
+} expansions[TDB_MATRIX_OPERATION_COUNT] = {
     [TDB_GEMM] = {{TDB_F32, TDB_F16, TDB_I8}, "transA transB"},
     [TDB_CONV] = {{TDB_F32, TDB_F16, TDB_BF16, TDB_FP8, TDB_I8}, ""},
     [TDB_ATTENTION] = {{TDB_I8, TDB_F32, TDB_F16, TDB_BF16},

@@ -3,6 +3,7 @@
 #include "model/problem_check.h"
 #include "tunedb/tools.h"
 #include "workloads/blas_options.h"
+#include "workloads/primitives.h"
 #include "workloads/values.h"
 
 bool tdb_short_form_recognises(tdb_text line) {
@@ -96,11 +97,29 @@ static tdb_status read_setting(tdb_draft *draft, tdb_text *rest, tdb_text *confi
     return fail_unknown_name(draft->problem.operation, name, error);
 }
 
+/* A C++ type can have blanks and commas, so the types are all that stands before the first setting.
+ */
+static tdb_status read_item_types(tdb_draft *draft, tdb_text *rest, tdb_error *error) {
+    size_t length = tdb_text_find(*rest, "=");
+    if (length < rest->length) {
+        const tdb_text before = tdb_text_trim((tdb_text){rest->start, length});
+        length = before.length > 0 ? (size_t)(before.start - rest->start) + before.length : 0;
+        while (length > 0 &&
+               (tdb_is_alphanumeric(rest->start[length - 1]) || rest->start[length - 1] == '_')) {
+            length--;
+        }
+    }
+    tdb_text types = {rest->start, length};
+    *rest = tdb_text_from(*rest, length);
+    return tdb_draft_set(draft, TDB_SLOT_TYPE, tdb_text_trim(tdb_text_take(&types, ';')), error);
+}
+
 tdb_status tdb_short_form_read(tdb_text line, tdb_record_sink *sink) {
-    tdb_operation operation = TDB_GEMM;
-    tdb_operation_parse(tdb_text_take_word(&line), &operation);
     tdb_draft draft;
-    tdb_draft_init(&draft, operation);
+    TDB_TRY(tdb_draft_start(&draft, tdb_text_take_word(&line), sink->error));
+    if (tdb_operation_is_primitive(draft.problem.operation)) {
+        TDB_TRY(read_item_types(&draft, &line, sink->error));
+    }
     tdb_text config = tdb_text_of("");
     while (line.length > 0) {
         TDB_TRY(read_setting(&draft, &line, &config, sink->error));
@@ -109,6 +128,10 @@ tdb_status tdb_short_form_read(tdb_text line, tdb_record_sink *sink) {
 }
 
 void tdb_short_form_write_types(const tdb_problem *problem, tdb_buffer *out) {
+    if (tdb_operation_is_primitive(problem->operation)) {
+        tdb_primitive_write_types(problem, out);
+        return;
+    }
     tdb_buffer_add_string(out, tdb_type_name(problem->type));
     if (tdb_problem_type_b(problem) != problem->type) {
         tdb_buffer_format(out, "_%s", tdb_type_name(problem->type_b));
@@ -117,7 +140,7 @@ void tdb_short_form_write_types(const tdb_problem *problem, tdb_buffer *out) {
 
 void tdb_short_form_write(const tdb_problem *problem, tdb_buffer *out) {
     const tdb_operation_info *info = tdb_operation_describe(problem->operation);
-    tdb_buffer_add_string(out, info->name);
+    tdb_buffer_add_string(out, tdb_problem_operation_name(problem));
     tdb_buffer_add_letter(out, ' ');
     tdb_short_form_write_types(problem, out);
     for (size_t position = 0; position < info->field_count; position++) {

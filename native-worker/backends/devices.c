@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "commands/query.h"
+#include "generate/debug_columns.h"
 #include "job/task.h"
 
 static tdb_status read_device_numbers(const tdb_invocation *run, bool wanted[TDB_MAX_GPUS],
@@ -56,11 +57,7 @@ static tdb_device describe(const tdb_gpu *gpu) {
     tdb_device device;
     char product[sizeof device.product];
     tdb_set_label(product, sizeof product, gpu->product);
-    if (tdb_device_init(&device, gpu->arch, product, gpu->cus, NULL) != TDB_OK) {
-        /* HSA_OVERRIDE_GFX_VERSION makes a product report another arch than its own. */
-        tdb_device_init(&device, gpu->arch, NULL, gpu->cus, NULL);
-        memcpy(device.product, product, sizeof product);
-    }
+    tdb_debug_name_device(gpu->arch, product, gpu->cus, &device, NULL);
     return device;
 }
 

@@ -13,9 +13,10 @@
 static tdb_status choose_library(tdb_job *job) {
     const char *name = tdb_argument(job->run, "library");
     job->library = name != NULL ? tdb_tools_find(name) : job->library;
-    return job->library != NULL ? TDB_OK
-                                : TDB_FAIL(job->run->error, TDB_ERROR_USAGE,
-                                           "'%s' is not a library that tunedb knows", name);
+    return job->library != NULL && job->library->describe_config != NULL
+               ? TDB_OK
+               : TDB_FAIL(job->run->error, TDB_ERROR_USAGE,
+                          "'%s' is no library whose configs the worker can tune", name);
 }
 
 /* A command need not be safe to run twice at once, so it gets several GPUs only when asked. */
@@ -42,6 +43,10 @@ static tdb_status open_exec(tdb_job *job) {
         TDB_TRY(tdb_job_load_kernel(job, kernel));
     } else if (kernel != NULL) {
         tdb_set_label(job->provenance.kernel, sizeof job->provenance.kernel, kernel);
+    }
+    if (job->library->revise != NULL) {
+        /* By this name, `gen` knows the rows for timings of the library itself. */
+        tdb_set_label(job->provenance.kernel, sizeof job->provenance.kernel, job->library->name);
     }
     snprintf(job->provenance.kernel_hash, sizeof job->provenance.kernel_hash, "%016" PRIx64,
              tdb_hash(command, strlen(command)) ^ (job->kernel != NULL ? job->kernel->hash : 0));

@@ -9,10 +9,20 @@
 
 static tdb_survey survey;
 
+static tdb_status load_kernel(tdb_job *job, const char *name) {
+    TDB_TRY(tdb_job_load_kernel(job, name));
+    return tdb_kernel_check_runnable(job->kernel, job->run->error);
+}
+
 static tdb_status open_kernel(tdb_job *job) {
     const char *name = tdb_argument(job->run, "kernel");
-    TDB_TRY(tdb_job_load_kernel(job, name != NULL ? name : "gemm"));
-    return tdb_kernel_check_runnable(job->kernel, job->run->error);
+    return name != NULL ? load_kernel(job, name) : TDB_OK;
+}
+
+/* The built-in one for the first problem, which can be read only once the device is known. */
+static tdb_status open_usual_kernel(tdb_job *job) {
+    TDB_TRY(tdb_list_problems(job->run, job->db, &job->provenance.device, &job->problems));
+    return load_kernel(job, tdb_job_problem(job, 0)->operation == TDB_SCAN ? "scan" : "gemm");
 }
 
 static tdb_status open_compiler(tdb_job *job, tdb_compiler_kind kind, const char *runtime) {
@@ -21,6 +31,7 @@ static tdb_status open_compiler(tdb_job *job, tdb_compiler_kind kind, const char
                         "the wave size and LDS of %s are unknown. Add it to db/devices.txt",
                         job->provenance.device.arch);
     }
+    TDB_TRY(job->kernel == NULL ? open_usual_kernel(job) : TDB_OK);
     TDB_TRY(tdb_compiler_open(job, kind, &job->compiler));
     char toolchain[256];
     snprintf(toolchain, sizeof toolchain, "%s%s%s", runtime, runtime[0] != '\0' ? ", " : "",

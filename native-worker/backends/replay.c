@@ -50,7 +50,7 @@ static tdb_status read_files(tdb_job *job) {
     if (paths.count == 0) {
         return TDB_FAIL(run->error, TDB_ERROR_USAGE, "--backend replay needs --replay FILE");
     }
-    const tdb_debug_options options = {true, keep_row, run->error};
+    const tdb_debug_options options = {true, keep_row, run->error, NULL};
     for (size_t position = 0; position < paths.count; position++) {
         TDB_TRY(tdb_read_debug_file(run->host, paths.items[position], options, &files.names,
                                     run->error));

@@ -120,7 +120,7 @@ tdb_status tdb_rocmlir_build_open(tdb_job *job, const char *folder, tdb_rocmlir_
 }
 
 /* Each option, which ends in '=' if its value is joined to it, and then its field. */
-static const char *const generator_options[TDB_OPERATION_COUNT] = {
+static const char *const generator_options[TDB_MATRIX_OPERATION_COUNT] = {
     [TDB_GEMM] = "-g g -m m -k k -n n -transA= transA -transB= transB",
     [TDB_CONV] = "--fil_layout fil_layout --in_layout in_layout --out_layout out_layout "
                  "--batchsize n --in_channels c --in_h h --in_w w --out_channels k --fil_h y "

@@ -8,12 +8,6 @@
 #include "process/pipeline.h"
 #include "support/hash.h"
 
-static const char *keep(tdb_invocation *run, tdb_buffer *text) {
-    const char *copy = text->failed ? NULL : tdb_arena_copy(&run->arena, tdb_buffer_text(text));
-    tdb_buffer_free(text);
-    return copy;
-}
-
 static void name_library(const void *vendor, int channel) {
     tdb_error result = {.status = TDB_OK};
     tdb_rtc rtc;
@@ -84,7 +78,7 @@ static tdb_status find_cache(tdb_invocation *run, tdb_compiler *compiler) {
     } else {
         tdb_buffer_format(&path, "%s/.cache/tunedb", home != NULL ? home : ".");
     }
-    compiler->cache = keep(run, &path);
+    compiler->cache = tdb_arena_take(&run->arena, &path);
     char note[PATH_MAX];
     static const char text[] = "Kernels compiled by tunedb-worker. Any may be deleted.\n";
     tdb_error cause = {.message = "out of memory"};
@@ -163,7 +157,7 @@ tdb_status tdb_compiler_open(tdb_job *job, tdb_compiler_kind kind, const tdb_com
         tdb_buffer text = {0};
         const tdb_status status = write_source(job, compiler, fixture, &text);
         compiler->hashes[fixture] = tdb_hash(tdb_buffer_string(&text), text.size);
-        compiler->sources[fixture] = keep(run, &text);
+        compiler->sources[fixture] = tdb_arena_take(&run->arena, &text);
         TDB_TRY(status);
         TDB_TRY(compiler->sources[fixture] != NULL ? TDB_OK : TDB_FAIL_MEMORY(run->error));
     }

@@ -1,6 +1,6 @@
 #include "job/config_list.h"
 
-#include "kernel/instance.h"
+#include "job/spelling.h"
 #include "support/cells.h"
 #include "support/lines.h"
 
@@ -19,26 +19,10 @@ typedef struct {
     tdb_buffer config;
 } list_reader;
 
-tdb_status tdb_spell_config(const tdb_job *job, tdb_text config, tdb_buffer *out,
-                            tdb_error *error) {
-    const size_t start = out->size;
-    if (job->kernel == NULL) {
-        tdb_buffer_add_text(out, config);
-    } else {
-        tdb_instance instance = {.kernel = job->kernel};
-        tdb_instance_take_defaults(&instance);
-        TDB_TRY(tdb_instance_read_config(&instance, config, error));
-        tdb_instance_write_config(&instance, out);
-    }
-    TDB_TRY(tdb_buffer_status(out, error));
-    return tdb_debug_check_config(tdb_text_from(tdb_buffer_text(out), start), error);
-}
-
 static const char *column_meaning(const tdb_kernel *kernel, tdb_text name) {
-    for (size_t position = 0; kernel != NULL && position < kernel->parameter_count; position++) {
-        if (tdb_text_names(name, kernel->parameters[position].name)) {
-            return kernel->parameters[position].name;
-        }
+    const tdb_parameter *parameter = kernel != NULL ? tdb_kernel_parameter(kernel, name) : NULL;
+    if (parameter != NULL) {
+        return parameter->name;
     }
     return tdb_text_names(name, "config configs PerfConfig") ? "" : NULL;
 }
@@ -102,11 +86,12 @@ static tdb_status add_config(list_reader *reader, tdb_text line, tdb_error *erro
     if (reader->config.size == 0) {
         return tdb_buffer_status(&reader->config, error);
     }
-    if (!job->library->owns_config(reader->config.bytes)) {
+    if (!tdb_job_owns_config(job, reader->config.bytes)) {
         return TDB_FAIL(error, TDB_ERROR_INPUT, "'%.*s' is no config of %s",
                         TDB_SHOWN(tdb_buffer_text(&reader->config)), job->library->title);
     }
-    TDB_TRY(tdb_spell_config(job, tdb_buffer_text(&reader->config), &reader->configs, error));
+    TDB_TRY(tdb_spell_config(job, tdb_buffer_text(&reader->config), "in --configs",
+                             &reader->configs, error));
     tdb_buffer_add_letter(&reader->configs, '\n');
     return TDB_OK;
 }

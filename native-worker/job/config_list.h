@@ -7,7 +7,4 @@
 
 tdb_status tdb_read_config_lists(tdb_job *job);
 
-/* Writes a config as rows spell it: a described kernel's with every parameter, in order. */
-tdb_status tdb_spell_config(const tdb_job *job, tdb_text config, tdb_buffer *out, tdb_error *error);
-
 #endif

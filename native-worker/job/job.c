@@ -8,6 +8,7 @@
 #include "commands/query.h"
 #include "job/config_list.h"
 #include "job/shard.h"
+#include "libraries/library.h"
 #include "model/answer.h"
 #include "model/blas.h"
 #include "process/clock.h"
@@ -114,9 +115,20 @@ tdb_status tdb_job_load_kernel(tdb_job *job, const char *name) {
     return TDB_OK;
 }
 
+static tdb_status check_library(const tdb_job *job, const tdb_problem *problem, tdb_error *error) {
+    if ((tdb_library_find(job->library->name)->operations >> problem->operation & 1) == 0) {
+        return TDB_FAIL(error, TDB_ERROR_USAGE,
+                        "library %s has no such operation. rocPRIM's algorithms take --command and "
+                        "--library rocprim",
+                        job->library->name);
+    }
+    return TDB_OK;
+}
+
 static tdb_status check_problem(const tdb_job *job, const tdb_problem *problem) {
     tdb_error cause;
-    if ((job->kernel == NULL || tdb_kernel_check_problem(job->kernel, problem, &cause) == TDB_OK) &&
+    if (check_library(job, problem, &cause) == TDB_OK &&
+        (job->kernel == NULL || tdb_kernel_check_problem(job->kernel, problem, &cause) == TDB_OK) &&
         (job->backend->check == NULL || job->backend->check(job, problem, &cause) == TDB_OK)) {
         return TDB_OK;
     }
@@ -173,7 +185,9 @@ static tdb_status read_problems(tdb_job *job) {
 }
 
 tdb_status tdb_job_open(tdb_invocation *run, tdb_job *job) {
-    *job = (tdb_job){.run = run, .started_at = tdb_now()};
+    *job = (tdb_job){
+        .run = run, .started_at = tdb_now(), .remarks = TDB_NEW(&run->arena, tdb_names, 1)};
+    TDB_TRY(job->remarks != NULL ? TDB_OK : TDB_FAIL_MEMORY(run->error));
     TDB_TRY(choose_backend(job));
     TDB_TRY(read_settings(job));
     TDB_TRY(tdb_open_any_sources(run, false, &job->db));
@@ -187,4 +201,7 @@ tdb_status tdb_job_open(tdb_invocation *run, tdb_job *job) {
 void tdb_job_close(tdb_job *job) {
     tdb_buffer_free(&job->problems);
     tdb_names_free(&job->configs);
+    if (job->remarks != NULL) {
+        tdb_names_free(job->remarks);
+    }
 }

@@ -40,6 +40,7 @@ typedef struct {
     double timeout_s;
     double budget_s; /* 0 for none */
     uint32_t compile_jobs;
+    tdb_names *remarks; /* that have been told of configs */
 } tdb_job;
 
 /* Reads the command line. Call tdb_job_close whether or not this succeeds. */
@@ -55,6 +56,10 @@ static inline size_t tdb_job_problem_count(const tdb_job *job) {
 
 static inline const tdb_problem *tdb_job_problem(const tdb_job *job, size_t number) {
     return &TDB_ITEMS(tdb_listed_problem, job->problems)[number].problem;
+}
+
+static inline bool tdb_job_owns_config(const tdb_job *job, const char *config) {
+    return job->library->owns_config == NULL || job->library->owns_config(config);
 }
 
 const char *tdb_space_name(tdb_space_kind kind);

@@ -44,7 +44,7 @@ void tdb_report_ending(tdb_report *report, tdb_run_status status, int wait_statu
 }
 
 bool tdb_is_plausible_time(const tdb_problem *problem, double ns) {
-    return ns > 0 && ns < 1e15 && tdb_problem_flops(problem) / ns / 1e3 < TDB_MAX_TFLOPS;
+    return ns > 0 && ns < 1e15 && tdb_problem_tflops(problem, ns) < TDB_MAX_TFLOPS;
 }
 
 void tdb_set_label(char *label, size_t capacity, const char *text) {

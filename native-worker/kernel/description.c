@@ -7,6 +7,7 @@
 #include "support/hash.h"
 #include "support/lines.h"
 #include "support/names.h"
+#include "workloads/primitives.h"
 #include "workloads/values.h"
 
 typedef struct {
@@ -125,10 +126,13 @@ static tdb_status read_operation(description *reader, tdb_text rest, int variant
     if (reader->has_formulas) {
         return FAIL(reader, "`operation` must come before the first formula");
     }
-    return tdb_operation_parse(tdb_text_trim(rest), &reader->kernel->operation)
+    const tdb_text name = tdb_text_trim(rest);
+    reader->kernel->operation = TDB_PRIMITIVE;
+    return tdb_text_names(name, tdb_operation_name(TDB_PRIMITIVE)) ||
+                   tdb_operation_parse(name, &reader->kernel->operation)
                ? TDB_OK
                : FAIL(reader, "'%.*s' is no operation. `tunedb problems` lists them",
-                      TDB_SHOWN(tdb_text_trim(rest)));
+                      TDB_SHOWN(name));
 }
 
 /* Words may be separated by commas too. */
@@ -148,12 +152,34 @@ static tdb_text take_item(tdb_text *rest) {
 static tdb_status read_types(description *reader, tdb_text rest, int variant) {
     (void)variant;
     for (tdb_text name = take_item(&rest); name.length > 0; name = take_item(&rest)) {
-        if (tdb_type_parse(name) == TDB_TYPE_UNSET) {
+        tdb_type type = TDB_TYPE_UNSET;
+        int64_t size = 0;
+        if (!tdb_item_type_parse(name, &type, &size) || type == TDB_TYPE_UNSET) {
             return tdb_fail_unknown_type(name, reader->error);
         }
-        reader->kernel->types |= 1U << tdb_type_parse(name);
+        reader->kernel->types |= 1U << type;
     }
     return TDB_OK;
+}
+
+/* A word is a formula too, so that rules can compare a parameter with it. */
+static tdb_status enter_word(description *reader, tdb_text word, int64_t *value) {
+    tdb_kernel *kernel = reader->kernel;
+    const size_t slot = find_slot(kernel, word);
+    if (slot >= TDB_SLOT_FORMULAS && slot < TDB_SLOT_COUNT &&
+        kernel->formulas[slot - TDB_SLOT_FORMULAS].is_word) {
+        *value = (int64_t)(slot - TDB_SLOT_FORMULAS);
+        return TDB_OK;
+    }
+    TDB_TRY(need_room(reader, kernel->formula_count, TDB_MAX_FORMULAS, "formulas and words"));
+    tdb_formula *formula = &kernel->formulas[kernel->formula_count];
+    char number[24];
+    snprintf(number, sizeof number, "%zu", kernel->formula_count);
+    TDB_TRY(take_new_name(reader, &word, true, &formula->name));
+    formula->is_word = true;
+    *value = (int64_t)kernel->formula_count++;
+    return tdb_expression_parse(tdb_text_of(number), resolve, reader, reader->arena,
+                                &formula->value, reader->error);
 }
 
 static tdb_status read_parameter_item(description *reader, tdb_text item, tdb_text *rest,
@@ -165,15 +191,17 @@ static tdb_status read_parameter_item(description *reader, tdb_text item, tdb_te
     const bool is_default = tdb_text_names(item, "default");
     item = is_default ? take_item(rest) : item;
     int64_t value = 0;
-    if (!tdb_text_to_integer(item, &value) || value == TDB_UNDEFINED) {
-        return FAIL(reader, "expected a whole number, `default`, `tile` or `fine`, not '%.*s'",
-                    TDB_SHOWN(item));
+    parameter->has_words =
+        parameter->value_count == 0 ? tdb_is_identifier(item) : parameter->has_words;
+    if (parameter->has_words ? !tdb_is_identifier(item)
+                             : !tdb_text_to_integer(item, &value) || value == TDB_UNDEFINED) {
+        return FAIL(reader, "expected a %s, `default`, `tile` or `fine`, not '%.*s'",
+                    parameter->has_words ? "word" : "whole number", TDB_SHOWN(item));
     }
+    TDB_TRY(parameter->has_words ? enter_word(reader, item, &value) : TDB_OK);
     parameter->fallback = is_default || parameter->value_count == 0 ? value : parameter->fallback;
-    for (size_t position = 0; position < parameter->value_count; position++) {
-        if (parameter->values[position] == value) {
-            return TDB_OK;
-        }
+    if (tdb_parameter_declares(parameter, value)) {
+        return TDB_OK;
     }
     TDB_TRY(need_room(reader, parameter->value_count, TDB_MAX_VALUES, "values"));
     parameter->values[parameter->value_count++] = value;
@@ -194,7 +222,9 @@ static tdb_status read_parameter(description *reader, tdb_text rest, int variant
     }
     int digits = 0;
     for (size_t position = 0; position < parameter->value_count; position++) {
-        const int length = snprintf(NULL, 0, "%" PRId64, parameter->values[position]);
+        const int64_t value = parameter->values[position];
+        const int length = parameter->has_words ? (int)strlen(kernel->formulas[value].name)
+                                                : snprintf(NULL, 0, "%" PRId64, value);
         digits = length > digits ? length : digits;
     }
     reader->config_bytes += strlen(parameter->name) + strlen("=,") + (size_t)digits;
@@ -263,9 +293,7 @@ static tdb_status read_argument(description *reader, tdb_text rest, int kind) {
     word = argument->cleared ? tdb_text_take_word(&rest) : word;
     argument->element = tdb_element_parse(word);
     const char *allowed = kind == TDB_ARGUMENT_VALUE ? "i32 i64 f32 f64"
-                          : kind == TDB_ARGUMENT_SCRATCH
-                              ? "type type_out f16 bf16 f32 f64 i8 i32 i64"
-                              : "type type_out f16 bf16 f32 f64 i8 i32";
+                                                     : "type type_out f16 bf16 f32 f64 i8 i32 i64";
     if (!tdb_text_names(word, allowed)) {
         return FAIL(reader, "'%.*s' is none of the types that it can have: %s", TDB_SHOWN(word),
                     allowed);
@@ -306,6 +334,23 @@ static tdb_status read_program(description *reader, tdb_text rest, int is_refere
     return TDB_OK;
 }
 
+static tdb_status read_earlier_hashes(description *reader, tdb_text rest, int variant) {
+    (void)variant;
+    tdb_kernel *kernel = reader->kernel;
+    for (tdb_text hash = take_item(&rest); hash.length > 0; hash = take_item(&rest)) {
+        uint64_t number = 0;
+        if (hash.length != 16 || !tdb_text_to_unsigned(hash, 16, &number)) {
+            return FAIL(reader,
+                        "`continues` takes a KernelHash of 16 hexadecimal digits, not '%.*s'",
+                        TDB_SHOWN(hash));
+        }
+        TDB_TRY(need_room(reader, kernel->earlier_hash_count, TDB_MAX_EARLIER_HASHES,
+                          "earlier hashes"));
+        TDB_TRY(keep(reader, hash, &kernel->earlier_hashes[kernel->earlier_hash_count++]));
+    }
+    return TDB_OK;
+}
+
 /* Lines that only shape the search are not hashed, so that a space can grow over old results. */
 static const struct {
     const char *keyword;
@@ -315,6 +360,7 @@ static const struct {
 } kinds_of_line[] = {
     {"name", read_name, 0, false},
     {"source", read_program, false, true},
+    {"continues", read_earlier_hashes, 0, false},
     {"operation", read_operation, 0, false},
     {"types", read_types, 0, false},
     {"parameter", read_parameter, 0, false},

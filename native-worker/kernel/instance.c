@@ -1,9 +1,6 @@
 #include "kernel/instance.h"
 
-#include <inttypes.h>
-
 #include "model/gemm_shape.h"
-#include "workloads/values.h"
 
 enum {
     MAX_BLOCK_THREADS = 1024,
@@ -33,7 +30,7 @@ void tdb_instance_take_defaults(tdb_instance *instance) {
 
 void tdb_instance_init(tdb_instance *instance, const tdb_kernel *kernel, const tdb_device *device,
                        const tdb_problem *problem) {
-    *instance = (tdb_instance){kernel, device, problem, {0}};
+    *instance = (tdb_instance){kernel, device, problem, {0}, 0};
     int64_t *values = instance->values;
     const tdb_operation_info *info = tdb_operation_describe(problem->operation);
     for (size_t position = 0; position < info->field_count; position++) {
@@ -42,7 +39,9 @@ void tdb_instance_init(tdb_instance *instance, const tdb_kernel *kernel, const t
     values[TDB_SLOT_CUS] = tdb_device_likely_cus(device);
     values[TDB_SLOT_WAVE_SIZE] = device->facts->wave_size;
     values[TDB_SLOT_NVIDIA] = device->facts->family == TDB_FAMILY_NVIDIA;
-    values[TDB_SLOT_TYPE_BYTES] = tdb_element_bytes(tdb_element_in(TDB_ELEMENT_OF_INPUT, problem));
+    values[TDB_SLOT_TYPE_BYTES] = tdb_operation_is_primitive(problem->operation)
+                                      ? tdb_item_bytes(problem, false)
+                                      : tdb_type_bytes(problem->type);
     values[TDB_SLOT_TYPE_OUT_BYTES] =
         tdb_element_bytes(tdb_element_in(TDB_ELEMENT_OF_OUTPUT, problem));
     tdb_instance_take_defaults(instance);
@@ -63,56 +62,54 @@ static tdb_text take_token(tdb_text *rest) {
 
 tdb_status tdb_instance_read_config(tdb_instance *instance, tdb_text config, tdb_error *error) {
     const tdb_kernel *kernel = instance->kernel;
-    uint32_t given = 0;
+    instance->given = 0;
     for (tdb_text name = take_token(&config); name.length > 0; name = take_token(&config)) {
-        size_t position = 0;
-        while (position < kernel->parameter_count &&
-               !tdb_text_names(name, kernel->parameters[position].name)) {
-            position++;
-        }
-        if (position == kernel->parameter_count) {
+        const tdb_parameter *parameter = tdb_kernel_parameter(kernel, name);
+        if (parameter == NULL) {
             return TDB_FAIL(error, TDB_ERROR_INPUT,
-                            "kernel %s has no parameter '%.*s'. A config is written %s=%" PRId64
-                            ",...",
-                            kernel->name, TDB_SHOWN(name), kernel->parameters[0].name,
-                            kernel->parameters[0].fallback);
+                            "kernel %s has no parameter '%.*s'. A config is written %s=VALUE,...",
+                            kernel->name, TDB_SHOWN(name), kernel->parameters[0].name);
         }
-        int64_t *value = &instance->values[TDB_SLOT_PARAMETERS + position];
-        const tdb_text number = take_token(&config);
-        if (!tdb_parse_whole_number(number, value)) {
-            return TDB_FAIL(error, TDB_ERROR_INPUT, "%.*s must be a whole number, not '%.*s'",
-                            TDB_SHOWN(name), TDB_SHOWN(number));
+        const size_t position = (size_t)(parameter - kernel->parameters);
+        const tdb_text value = take_token(&config);
+        if (!tdb_parameter_read(kernel, parameter, value,
+                                &instance->values[TDB_SLOT_PARAMETERS + position])) {
+            return TDB_FAIL(error, TDB_ERROR_INPUT, "%.*s must be %s, not '%.*s'", TDB_SHOWN(name),
+                            parameter->has_words ? "one of its declared words" : "a whole number",
+                            TDB_SHOWN(value));
         }
-        if ((given >> position & 1) != 0) {
+        if ((instance->given >> position & 1) != 0) {
             return TDB_FAIL(error, TDB_ERROR_INPUT, "%.*s is given twice", TDB_SHOWN(name));
         }
-        given |= 1U << position;
+        instance->given |= 1U << position;
     }
     evaluate(instance);
     return TDB_OK;
 }
 
+void tdb_instance_write_setting(const tdb_instance *instance, size_t position, tdb_buffer *out) {
+    const tdb_parameter *parameter = &instance->kernel->parameters[position];
+    tdb_buffer_format(out, "%s=", parameter->name);
+    tdb_parameter_write(instance->kernel, parameter,
+                        instance->values[TDB_SLOT_PARAMETERS + position], out);
+}
+
 void tdb_instance_write_config(const tdb_instance *instance, tdb_buffer *out) {
     for (size_t position = 0; position < instance->kernel->parameter_count; position++) {
-        tdb_buffer_format(out, "%s%s=%" PRId64, position > 0 ? "," : "",
-                          instance->kernel->parameters[position].name,
-                          instance->values[TDB_SLOT_PARAMETERS + position]);
+        tdb_buffer_add_string(out, position > 0 ? "," : "");
+        tdb_instance_write_setting(instance, position, out);
     }
 }
 
-static bool has_declared_values(const tdb_instance *instance) {
-    for (size_t position = 0; position < instance->kernel->parameter_count; position++) {
-        const tdb_parameter *parameter = &instance->kernel->parameters[position];
-        bool declared = false;
-        for (size_t value = 0; value < parameter->value_count; value++) {
-            declared |=
-                parameter->values[value] == instance->values[TDB_SLOT_PARAMETERS + position];
-        }
-        if (!declared) {
-            return false;
-        }
+size_t tdb_instance_find_undeclared(const tdb_instance *instance) {
+    const tdb_kernel *kernel = instance->kernel;
+    size_t position = 0;
+    while (position < kernel->parameter_count &&
+           tdb_parameter_declares(&kernel->parameters[position],
+                                  instance->values[TDB_SLOT_PARAMETERS + position])) {
+        position++;
     }
-    return true;
+    return position;
 }
 
 static bool arguments_fit(const tdb_instance *instance) {
@@ -156,8 +153,8 @@ static const char *launch_fault(const tdb_instance *instance) {
 
 const char *tdb_instance_fault(const tdb_instance *instance, bool searching) {
     const tdb_kernel *kernel = instance->kernel;
-    if (!searching && !has_declared_values(instance)) {
-        return "undeclared-value";
+    if (!searching && tdb_instance_find_undeclared(instance) < kernel->parameter_count) {
+        return TDB_UNDECLARED_RULE;
     }
     for (const tdb_formula *rule = kernel->rules; rule < kernel->rules + kernel->rule_count;
          rule++) {
@@ -191,8 +188,16 @@ void tdb_instance_write_macros(const tdb_instance *instance, const tdb_program *
     }
     tdb_buffer_add_string(out, " 1\n");
     for (size_t position = 0; position < program->macro_count; position++) {
-        tdb_buffer_format(out, "#define %s %" PRId64 "\n", program->macros[position].name,
-                          instance->values[program->macros[position].slot]);
+        const size_t slot = program->macros[position].slot;
+        tdb_buffer_format(out, "#define %s ", program->macros[position].name);
+        if (slot < TDB_SLOT_FORMULAS) {
+            tdb_parameter_write(instance->kernel,
+                                &instance->kernel->parameters[slot - TDB_SLOT_PARAMETERS],
+                                instance->values[slot], out);
+        } else {
+            tdb_buffer_add_integer(out, instance->values[slot]);
+        }
+        tdb_buffer_add_letter(out, '\n');
     }
 }
 

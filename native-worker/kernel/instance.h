@@ -5,11 +5,14 @@
 #include "kernel/kernel.h"
 #include "libraries/space.h"
 
+#define TDB_UNDECLARED_RULE "undeclared-value"
+
 typedef struct {
     const tdb_kernel *kernel;
     const tdb_device *device;
     const tdb_problem *problem;
     int64_t values[TDB_SLOT_COUNT];
+    uint32_t given; /* a bit for each parameter that the last config read had */
 } tdb_instance;
 
 typedef struct {
@@ -26,6 +29,11 @@ void tdb_instance_take_defaults(tdb_instance *instance);
 
 /* Reads name=value pairs in any order. A parameter that they lack keeps its value. */
 tdb_status tdb_instance_read_config(tdb_instance *instance, tdb_text config, tdb_error *error);
+
+void tdb_instance_write_setting(const tdb_instance *instance, size_t position, tdb_buffer *out);
+
+/* The first parameter whose value is not declared; their count when there is none. */
+size_t tdb_instance_find_undeclared(const tdb_instance *instance);
 
 /* Every parameter, in the description's order. */
 void tdb_instance_write_config(const tdb_instance *instance, tdb_buffer *out);

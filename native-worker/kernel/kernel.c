@@ -95,7 +95,7 @@ tdb_status tdb_kernel_check_problem(const tdb_kernel *kernel, const tdb_problem 
     if (problem->operation != kernel->operation) {
         return TDB_FAIL(error, TDB_ERROR_INPUT,
                         "kernel %s computes %s only. Name another with --kernel, or use "
-                        "--backend rocmlir",
+                        "another --backend",
                         kernel->name, tdb_operation_name(kernel->operation));
     }
     const bool compiled = kernel->tuned.entry != NULL;

@@ -4,6 +4,7 @@
 
 #include "kernel/expression.h"
 #include "model/problem.h"
+#include "support/buffer.h"
 #include "tunedb/tools.h"
 
 #define TDB_MAX_PARAMETERS 32
@@ -11,6 +12,7 @@
 #define TDB_MAX_FORMULAS 128
 #define TDB_MAX_RULES 64
 #define TDB_MAX_ARGUMENTS 32
+#define TDB_MAX_EARLIER_HASHES 16
 #define TDB_MAX_POINTS 10000000
 
 /* A formula's variables: the problem's fields come first. */
@@ -38,15 +40,17 @@ typedef struct {
     size_t value_count;
     int64_t fallback;
     tdb_role role;
+    bool has_words; /* each value is the position of the formula that is named after its word */
 } tdb_parameter;
 
 typedef struct {
     const char *name;
     tdb_expression value;
-    bool strict; /* a formula that is a macro too; a rule that holds outside searches too */
+    bool strict;  /* a formula that is a macro too; a rule that holds outside searches too */
+    bool is_word; /* stands for a parameter's value */
 } tdb_formula;
 
-/* The first six are the cases of TDB_FOR_ELEMENT in kernels/support/harness.hip. */
+/* The first seven are the cases of TDB_FOR_ELEMENT in kernels/support/harness.hip. */
 typedef enum {
     TDB_ELEMENT_F32,
     TDB_ELEMENT_F16,
@@ -92,7 +96,9 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    uint64_t hash; /* of all that decides what a config runs */
+    uint64_t hash;                                      /* of all that decides what a config runs */
+    const char *earlier_hashes[TDB_MAX_EARLIER_HASHES]; /* whose rows count as its own */
+    size_t earlier_hash_count;
     tdb_operation operation;
     uint32_t types;       /* a bit for each; 0 for any */
     uint32_t used_fields; /* a bit for each of the problem's fields that a formula reads */
@@ -125,6 +131,20 @@ tdb_status tdb_kernel_check_runnable(const tdb_kernel *kernel, tdb_error *error)
 /* Fails when the kernel does not compute such a problem. */
 tdb_status tdb_kernel_check_problem(const tdb_kernel *kernel, const tdb_problem *problem,
                                     tdb_error *error);
+
+/* NULL when it has none of this name, in any letter case. */
+const tdb_parameter *tdb_kernel_parameter(const tdb_kernel *kernel, tdb_text name);
+
+bool tdb_parameter_declares(const tdb_parameter *parameter, int64_t value);
+
+/* A number need not be declared, but a word must. */
+bool tdb_parameter_read(const tdb_kernel *kernel, const tdb_parameter *parameter, tdb_text text,
+                        int64_t *value);
+void tdb_parameter_write(const tdb_kernel *kernel, const tdb_parameter *parameter, int64_t value,
+                         tdb_buffer *out);
+
+/* As generate/declarations.h has them. */
+void tdb_kernel_declare(const tdb_kernel *kernel, tdb_buffer *out);
 
 /* TDB_ELEMENT_COUNT for an unknown name. */
 tdb_element tdb_element_parse(tdb_text name);

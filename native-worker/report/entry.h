@@ -22,7 +22,7 @@ typedef struct {
 } tdb_summary_entry;
 
 static inline double tdb_entry_tflops(const tdb_job *job, const tdb_summary_entry *entry) {
-    return tdb_problem_flops(tdb_job_problem(job, entry->problem)) / entry->winner_ns / 1e3;
+    return tdb_problem_tflops(tdb_job_problem(job, entry->problem), entry->winner_ns);
 }
 
 static inline double tdb_entry_gain_percent(const tdb_summary_entry *entry) {

@@ -1,4 +1,5 @@
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "report/entry.h"
 #include "report/progress.h"
@@ -15,8 +16,9 @@ static void write_winner(const tdb_job *job, const tdb_summary_entry *entry, tdb
     if (entry->winner == NULL) {
         tdb_page_figure(page, TDB_FAINT, "-");
     } else {
-        const double tflops = tdb_entry_tflops(job, entry);
-        tdb_page_figure(page, TDB_BOLD, tflops < 1000 ? "%#.4g" : "%.0f", tflops);
+        const double speed =
+            tdb_speed_in_unit(tdb_job_problem(job, entry->problem), tdb_entry_tflops(job, entry));
+        tdb_page_figure(page, TDB_BOLD, speed < 1000 ? "%#.4g" : "%.0f", speed);
     }
     if (entry->pick_ns == 0) {
         tdb_page_figure(page, TDB_FAINT, "-");
@@ -87,8 +89,10 @@ void tdb_summary_write_text(const tdb_summary *summary, const tdb_results *resul
     size_t finished = 0;
     bool has_failures = false;
     bool lacks_pick = false;
-    tdb_page_headings(&page, job->dry_run ? "problem|>removed|>pruned|>failed|>to time"
-                                          : "problem|>failed|>timed|>TFLOP/s|>over pick|winner");
+    char headings[64];
+    snprintf(headings, sizeof headings, "problem|>failed|>timed|>%s|>over pick|winner",
+             tdb_job_problem_count(job) > 0 ? tdb_speed_unit(tdb_job_problem(job, 0)) : "speed");
+    tdb_page_headings(&page, job->dry_run ? "problem|>removed|>pruned|>failed|>to time" : headings);
     for (size_t number = 0; number < TDB_ITEM_COUNT(tdb_summary_entry, summary->entries);
          number++) {
         const tdb_summary_entry *entry = &entries[number];

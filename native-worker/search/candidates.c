@@ -2,7 +2,7 @@
 
 #include "analysis/inquiry.h"
 #include "backends/backend.h"
-#include "job/config_list.h"
+#include "job/spelling.h"
 #include "libraries/best/lookup/best.h"
 #include "libraries/database.h"
 
@@ -22,13 +22,12 @@ static tdb_query query_for(const tdb_job *job, size_t problem) {
                        .kernel = job->provenance.kernel};
 }
 
-/* A table's config that the kernel no longer reads stays as it is, and ends as an invalid row. */
+/* Leaves `spelled` empty for a config that the kernel no longer has, or that no row can hold. */
 static void spell(const tdb_job *job, const char *config, char spelled[TDB_CONFIG_SIZE]) {
     tdb_buffer text = {0};
-    const bool known = tdb_spell_config(job, tdb_text_of(config), &text, NULL) == TDB_OK;
-    const bool writable = known || tdb_debug_check_config(tdb_text_of(config), NULL) == TDB_OK;
-    tdb_text_copy(known ? tdb_buffer_text(&text) : tdb_text_of(writable ? config : ""), spelled,
-                  TDB_CONFIG_SIZE);
+    tdb_adopt_config(job, tdb_text_of(config), config[0] != '\0' ? "in the database" : NULL, &text);
+    const bool writable = tdb_debug_check_config(tdb_buffer_text(&text), NULL) == TDB_OK;
+    tdb_text_copy(writable ? tdb_buffer_text(&text) : tdb_text_of(""), spelled, TDB_CONFIG_SIZE);
     tdb_buffer_free(&text);
 }
 
@@ -51,7 +50,7 @@ static tdb_status take_list(const tdb_job *job, const tdb_inquiry *inquiry, tdb_
     for (; *in_order != NULL && (job->top == 0 || list->configs.count < job->top); in_order++) {
         char config[TDB_CONFIG_SIZE];
         spell(job, *in_order, config);
-        const char *rule = config[0] != '\0' ? tdb_excluded_by(job, config) : "unwritable";
+        const char *rule = config[0] != '\0' ? tdb_excluded_by(job, config) : "outdated";
         TDB_TRY(rule != NULL ? tdb_tally_add(&list->removed, rule, 1, error)
                              : tdb_space_add(list, tdb_text_of(config), error));
     }
@@ -84,7 +83,7 @@ tdb_status tdb_ask_advice(const tdb_job *job, size_t problem, tdb_advice *advice
     const tdb_status status = has_tables ? ask_database(job, problem, &arena, advice) : TDB_OK;
     tdb_arena_free(&arena);
     const char *brought = TDB_ITEMS(tdb_listed_problem, job->problems)[problem].config;
-    if (brought != NULL && job->kernel == NULL && job->library->owns_config(brought)) {
+    if (brought != NULL && job->kernel == NULL && tdb_job_owns_config(job, brought)) {
         spell(job, brought, advice->pick);
     } else if (advice->pick[0] == '\0' && job->kernel != NULL && job->configs.count == 0) {
         /* With no values given, this is the default config. */

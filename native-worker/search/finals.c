@@ -31,8 +31,7 @@ static uint32_t next_leader(tdb_plan *plan, double limit_ns) {
 
 void tdb_choose_leaders(tdb_plan *plan) {
     const uint32_t best = tdb_ledger_best(plan->ledger);
-    if (!plan->job->retimes || best == TDB_NO_NAME ||
-        tdb_ledger_trial(plan->ledger, best)->timings > 1) {
+    if (!plan->job->retimes || best == TDB_NO_NAME || tdb_ledger_is_confirmed(plan->ledger)) {
         return;
     }
     const double limit_ns = LEADER_RATIO * tdb_ledger_trial(plan->ledger, best)->ns;

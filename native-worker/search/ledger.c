@@ -26,6 +26,7 @@ void tdb_ledger_note(tdb_ledger *ledger, uint32_t number, uint32_t round,
     }
     if (round >= trial->round) {
         trial->round = round;
+        trial->is_filled = false;
         trial->status = outcome->status;
         trial->verified = outcome->verified;
         trial->ns = outcome->median_ns;
@@ -50,6 +51,11 @@ uint32_t tdb_ledger_best(const tdb_ledger *ledger) {
         }
     }
     return best;
+}
+
+bool tdb_ledger_is_confirmed(const tdb_ledger *ledger) {
+    const uint32_t best = tdb_ledger_best(ledger);
+    return best != TDB_NO_NAME && tdb_ledger_trial(ledger, best)->timings > 1;
 }
 
 void tdb_ledger_free(tdb_ledger *ledger) {

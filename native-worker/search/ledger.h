@@ -16,7 +16,8 @@ typedef struct {
     uint32_t timings; /* how many of its rows are ok */
     double first_ns;  /* of the first of them, which searches go by */
     /* These last only as long as the run. */
-    bool is_fresh; /* has had a row */
+    bool is_fresh;  /* has had a row */
+    bool is_filled; /* its latest row is older than one of the parameters */
     bool is_candidate;
     bool is_searched; /* the search itself has reached it */
     bool was_interrupted;
@@ -27,6 +28,7 @@ typedef struct {
     tdb_buffer trials;   /* one for each config */
     uint32_t base_round; /* the last of rows from another build, which new rows must supersede */
     uint32_t last_round;
+    bool has_other_space; /* the file declares other parameters or values than the kernel */
 } tdb_ledger;
 
 /* Gives the config's number, adding it if need be. */
@@ -56,6 +58,9 @@ void tdb_ledger_note_foreign(tdb_ledger *ledger, uint32_t round);
 
 /* The fastest config, and of equals the first; TDB_NO_NAME when none ran. */
 uint32_t tdb_ledger_best(const tdb_ledger *ledger);
+
+/* Whether the fastest config has been timed more than once. */
+bool tdb_ledger_is_confirmed(const tdb_ledger *ledger);
 
 void tdb_ledger_free(tdb_ledger *ledger);
 

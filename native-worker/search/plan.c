@@ -69,9 +69,24 @@ static tdb_status choose_greedily(tdb_plan *plan, tdb_space *chosen) {
     return tdb_tally_merge(&plan->pool.removed, &chosen->removed, job->run->error);
 }
 
-static bool has_confirmed_winner(const tdb_ledger *ledger) {
-    const uint32_t best = tdb_ledger_best(ledger);
-    return best != TDB_NO_NAME && tdb_ledger_trial(ledger, best)->timings > 1;
+static bool has_own_list(const tdb_plan *plan) {
+    return plan->space == TDB_SPACE_QUICK && plan->advice.has_table;
+}
+
+/* On a space that has changed, the pick's old time would be held against new ones from another day.
+ */
+static void time_pick_again(tdb_plan *plan) {
+    if (plan->pick == TDB_NO_NAME || plan->has_ordered_pick || plan->job->backend->list != NULL ||
+        plan->job->backend->sweeps) {
+        return;
+    }
+    const tdb_trial *pick = tdb_ledger_trial(plan->ledger, plan->pick);
+    const bool has_grown =
+        plan->orders.size > 0 && (tdb_ledger_is_confirmed(plan->ledger) || pick->is_filled);
+    if (tdb_trial_is_ok(pick) && !pick->is_fresh && (has_grown || plan->ledger->has_other_space)) {
+        plan->has_ordered_pick = true;
+        add_order(plan, TDB_TASK_MEASURE, plan->pick);
+    }
 }
 
 static tdb_status begin_phase(tdb_plan *plan) {
@@ -88,9 +103,9 @@ static tdb_status begin_phase(tdb_plan *plan) {
         tdb_space_free(&chosen);
         return status;
     }
-    const bool has_own_list = plan->space == TDB_SPACE_QUICK && plan->advice.has_table;
+
     TDB_TRY(search(plan, job->configs.count > 0 ? &job->configs
-                         : has_own_list         ? &plan->advice.list.configs
+                         : has_own_list(plan)   ? &plan->advice.list.configs
                                                 : &plan->pool.configs));
     /* A library appends its quick list to its larger spaces. */
     if (!is_greedy && !plan->has_list && job->configs.count == 0 && tdb_library_enumerates(job)) {
@@ -98,15 +113,14 @@ static tdb_status begin_phase(tdb_plan *plan) {
     }
     /* A greedy sweep that ended in an earlier run has been through its own later phases. */
     const bool was_swept =
-        plan->has_list && plan->orders.size == 0 && has_confirmed_winner(plan->ledger);
+        plan->has_list && plan->orders.size == 0 && tdb_ledger_is_confirmed(plan->ledger);
     plan->phase = is_greedy && !was_swept ? plan->phase : TDB_GREEDY_PHASES;
     return TDB_OK;
 }
 
 static bool is_swept_whole(const tdb_plan *plan) {
     const tdb_job *job = plan->job;
-    return job->backend->sweeps && !job->dry_run && job->configs.count == 0 &&
-           !(plan->space == TDB_SPACE_QUICK && plan->advice.has_table);
+    return job->backend->sweeps && !job->dry_run && job->configs.count == 0 && !has_own_list(plan);
 }
 
 static bool is_worth_a_sweep(const tdb_plan *plan) {
@@ -131,7 +145,9 @@ static tdb_status take_step(tdb_plan *plan) {
         return TDB_OK;
     }
     if (plan->phase < TDB_GREEDY_PHASES) {
-        return begin_phase(plan);
+        TDB_TRY(begin_phase(plan));
+        time_pick_again(plan);
+        return TDB_OK;
     }
     tdb_choose_leaders(plan);
     for (size_t turn = 0; turn < plan->job->backend->retime_passes * plan->leader_count; turn++) {
@@ -166,7 +182,7 @@ static tdb_status gather_pool(tdb_plan *plan) {
     if (job->configs.count > 0) {
         return TDB_OK;
     }
-    if (plan->space == TDB_SPACE_QUICK && plan->advice.has_table) {
+    if (has_own_list(plan)) {
         return tdb_tally_merge(&plan->pool.removed, &plan->advice.list.removed, job->run->error);
     }
     if (!tdb_library_enumerates(job)) {

@@ -33,6 +33,7 @@ typedef struct {
     tdb_space_kind space;
     tdb_space pool; /* the whole space, or the list that the back end gave */
     int phase;      /* how many have begun */
+    bool has_ordered_pick;
     bool has_swept;
     bool has_list;
     size_t expected; /* results of a sweep; 0 when unknown */

@@ -30,8 +30,7 @@ static tdb_status name_file(tdb_results *results) {
             tdb_buffer_add_letter(&path, *letter);
         }
     }
-    char *copy = path.failed ? NULL : tdb_arena_copy(&job->run->arena, tdb_buffer_text(&path));
-    tdb_buffer_free(&path);
+    char *copy = tdb_arena_take(&job->run->arena, &path);
     TDB_TRY(copy != NULL ? TDB_OK : TDB_FAIL_MEMORY(job->run->error));
     tdb_native_make_parents(copy);
     results->path = copy;
@@ -83,6 +82,12 @@ tdb_status tdb_results_open(tdb_results *results, const tdb_job *job) {
         return TDB_OK;
     }
     TDB_TRY(name_file(results));
+    if (job->kernel != NULL) {
+        tdb_buffer text = {0};
+        tdb_kernel_declare(job->kernel, &text);
+        results->declaration = tdb_arena_take(&job->run->arena, &text);
+        TDB_TRY(results->declaration != NULL ? TDB_OK : TDB_FAIL_MEMORY(job->run->error));
+    }
     return tdb_blame(open_file(results), job->run->error, results->path, 0);
 }
 
@@ -105,8 +110,11 @@ void tdb_results_add(tdb_results *results, size_t problem, uint32_t trial, uint3
         results->header = (int)subject->operation;
         tdb_debug_write_header(subject->operation, &results->unwritten);
     }
-    tdb_debug_write_row(&results->job->provenance, subject, tdb_ledger_config(ledger, trial), round,
-                        &rounded, &results->unwritten);
+    tdb_provenance provenance = results->job->provenance;
+    provenance.parameters = results->declaration;
+    results->declaration = NULL;
+    tdb_debug_write_row(&provenance, subject, tdb_ledger_config(ledger, trial), round, &rounded,
+                        &results->unwritten);
 }
 
 tdb_status tdb_results_flush(tdb_results *results, bool sync) {

@@ -10,8 +10,9 @@ typedef struct {
     const tdb_job *job;
     const char *path; /* NULL in a dry run, which has no file */
     int descriptor;
-    tdb_ledger *ledgers; /* one for each of the job's problems */
-    int header;          /* the operation of the file's last header; -1 for another or none */
+    tdb_ledger *ledgers;     /* one for each of the job's problems */
+    int header;              /* the operation of the file's last header; -1 for another or none */
+    const char *declaration; /* of the kernel's parameters, if the next row is to have it */
     tdb_buffer unwritten;
     double synced_at;
     bool is_synced;

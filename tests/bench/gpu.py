@@ -1,6 +1,7 @@
-"""Benchmarks tunedb-worker on a GPU. The comparison with cuBLAS or hipBLAS needs PyTorch.
+"""Benchmarks tunedb-worker on a GPU. The comparison with cuBLAS or hipBLAS needs PyTorch, and
+that with CUB needs nvcc.
 
-Usage: gpu.py FOLDER [throughput] [repeat] [loop]. Results files go to the empty FOLDER.
+Usage: gpu.py FOLDER [throughput] [repeat] [loop] [scan]. Results files go to the empty FOLDER.
 """
 
 import csv
@@ -16,6 +17,8 @@ FOLDER = Path(sys.argv[1])
 UNSEEN = ROOT / "tests/bench/unseen-problems.txt"
 SIZES = [(16, 4096, 4096), (128, 4096, 4096), (256, 256, 256), (512, 768, 3072),
          (1024, 1024, 1024), (3136, 64, 576), (2048, 2048, 2048), (4096, 4096, 4096)]
+DEFAULT_SCAN = ("block_size=256,items_per_thread=16,block_scan_algo=using_warp_scan,"
+                "lookback_scan_state_alignment=0")
 
 
 def write(name, lines):
@@ -117,6 +120,28 @@ def loop():
         compare(f"{name} ({run['wall']:.1f} s)", run, exhaustive())
 
 
+def scan():
+    program = FOLDER / "rivals"
+    subprocess.run(["nvcc", "-O2", "-std=c++17", "-arch=native", "-o", program,
+                    ROOT / "tests/bench/scan_rivals.cu"], check=True)
+    problems = write("scan.txt", ["scan i32 n=33554432"])
+    searched = tune("scan", problems, "--space", "exhaustive")
+    times = {row["PerfConfig"]: float(row["MedianNs"] or "inf") for row in searched["table"]}
+    winner = searched["problems"][0]["winner"]
+    packed = min((config for config in times if config.endswith("alignment=0")), key=times.get)
+    configs = {"tuned": winner, "tuned, but packed": winner.rsplit("=", 1)[0] + "=0",
+               "the best packed": packed, "default": DEFAULT_SCAN}
+    rivals = json.loads(subprocess.run([program], check=True, stdout=subprocess.PIPE).stdout)
+    results = {"copy": rivals["copy_ns"], f"CUB {rivals['cub']}": rivals["cub_ns"]}
+    for number, (name, config) in enumerate(configs.items()):
+        again = tune(f"scan-{number}", problems, "--configs", write("one.txt", [config]), cache="scan")
+        own = [row for row in again["table"] if row["PerfConfig"] == config]
+        results[f"{name} ({config})"] = float(own[-1]["MedianNs"])
+    for name, ns in results.items():
+        print(f"{ns / 1e3:6.1f} us, {8 * 2**25 / ns:4.0f} GB/s, "
+              f"{100 * rivals['copy_ns'] / ns:5.1f}% of the copy: {name}")
+
+
 FOLDER.mkdir(parents=True)
-for part in sys.argv[2:] or ["throughput", "repeat", "loop"]:
-    {"throughput": throughput, "repeat": repeat, "loop": loop}[part]()
+for part in sys.argv[2:] or ["throughput", "repeat", "loop", "scan"]:
+    {"throughput": throughput, "repeat": repeat, "loop": loop, "scan": scan}[part]()

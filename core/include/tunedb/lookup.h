@@ -50,6 +50,7 @@ typedef struct {
     uint32_t cus;          /* 0 when unknown */
     uint32_t chiplets;     /* 0 when unknown */
     const tdb_arch *facts; /* private; NULL for an arch of no known family */
+    bool is_respelled; /* the arch was given in capitals or after a triple, as no GPU reports it */
 } tdb_device;
 
 /* Describes a device by its arch ("amdgcn-amd-amdhsa:gfx942:sramecc+:xnack-"), its product name
@@ -66,6 +67,8 @@ typedef enum {
     TDB_ATTENTION,
     TDB_GEMM_GEMM,
     TDB_CONV_GEMM,
+    TDB_SCAN,      /* an inclusive sum */
+    TDB_PRIMITIVE, /* any other of rocPRIM's algorithms, which the problem names */
 } tdb_operation;
 
 typedef enum {
@@ -87,6 +90,11 @@ typedef enum {
     TDB_F64_COMPLEX,
     TDB_FP6, /* e2m3 */
     TDB_BF6, /* e3m2 */
+    TDB_I16, /* from here on: only for scans and other primitives */
+    TDB_I64,
+    TDB_I128,
+    TDB_F128,
+    TDB_STRUCT, /* any other type that is no float; the problem gives its size */
 } tdb_type;
 
 typedef enum {
@@ -155,7 +163,6 @@ typedef struct {
     int64_t trans_a, trans_b, trans_c, trans_o;
     int64_t scaled, trans_scale_a, trans_scale_b;
     tdb_blas blas;
-
 } tdb_gemm;
 
 /* Also describes conv+gemm. `c` and `k` are totals over all groups. A layout lists the dimensions
@@ -176,6 +183,15 @@ typedef struct {
     int64_t causal, return_lse, scale, bias, trans_bias, sliding_window;
 } tdb_attention;
 
+/* A scan or another primitive. Its `type_b` is the second type, such as that of the values beside
+ * keys; unset, there is none. */
+typedef struct {
+    int64_t n;                         /* items */
+    int64_t channels, active_channels; /* of a histogram; 0 active ones means all */
+    int64_t size, size_b;              /* the bytes of a TDB_STRUCT; else 0 */
+    char algorithm[48];                /* "scan_by_key"; empty for TDB_SCAN */
+} tdb_primitive;
+
 /* Flags are 0 or 1. */
 typedef struct {
     tdb_operation operation;
@@ -186,6 +202,7 @@ typedef struct {
         tdb_gemm gemm;
         tdb_conv conv;
         tdb_attention attention;
+        tdb_primitive primitive;
     };
 } tdb_problem;
 

@@ -19,8 +19,11 @@
     case 4:                                                                                        \
         CALL(tdb_i8, 0.0);                                                                         \
         break;                                                                                     \
-    default:                                                                                       \
+    case 5:                                                                                        \
         CALL(tdb_i32, 0.0);                                                                        \
+        break;                                                                                     \
+    default:                                                                                       \
+        CALL(tdb_i64, 0.0);                                                                        \
     }
 
 #define TDB_FOR_EACH(position, count)                                                              \
@@ -55,6 +58,11 @@ __device__ inline bool tdb_agrees(T actual, T expected, double rounding, double 
     const double allowed =
         rounding > 0 ? tolerance + rounding * (wanted < 0 ? -wanted : wanted) : 0;
     return apart <= allowed && -apart <= allowed;
+}
+
+// A double cannot tell all of these apart.
+__device__ inline bool tdb_agrees(tdb_i64 actual, tdb_i64 expected, double, double) {
+    return actual == expected;
 }
 
 struct tdb_verdict {

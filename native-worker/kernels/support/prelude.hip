@@ -61,6 +61,7 @@ typedef float tdb_f32;
 typedef double tdb_f64;
 typedef signed char tdb_i8;
 typedef int tdb_i32;
+typedef long long tdb_i64;
 
 template <class To, class From> __device__ inline To tdb_bit_cast(From from) {
     static_assert(sizeof(To) == sizeof(From), "the sizes differ");

@@ -110,5 +110,7 @@ static tdb_status answer_query(const void *opened, const tdb_query *query, bool 
     return TDB_OK;
 }
 
-const tdb_library tdb_custom_library = {
-    .name = "custom", .open = open_tables, .answer = answer_query};
+const tdb_library tdb_custom_library = {.name = "custom",
+                                        .open = open_tables,
+                                        .answer = answer_query,
+                                        .operations = TDB_MATRIX_OPERATIONS | 1U << TDB_SCAN};

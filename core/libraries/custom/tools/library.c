@@ -1,7 +1,5 @@
 #include "libraries/custom/tools/library.h"
 
-#include <stdio.h>
-
 #include "libraries/best/tools/trail.h"
 #include "libraries/custom/tools/starting_lists.h"
 
@@ -10,6 +8,8 @@ enum {
     TILE_N,
     TILE_K,
     SPLIT,
+    THREADS,
+    ITEMS,
     ROLE_COUNT,
 };
 
@@ -18,6 +18,8 @@ static const char *const role_names[ROLE_COUNT] = {
     "tile_n block_n block_size_n bn nPerBlock nPerBlockG0 MacroTile1",
     "tile_k block_k block_size_k bk kPerBlock DepthU",
     "split_k splitKFactor GlobalSplitU gsu",
+    "block_size block_size_x",
+    "items_per_thread ipt",
 };
 
 /* The leading fields of the positional formats that we know. */
@@ -39,32 +41,12 @@ static tdb_text positional_names(tdb_text config) {
     return tdb_text_of("");
 }
 
-/* Reads "prefix:64,64,8" and "tile_m=64,tile_n=64". Values that are no integers are passed over. */
-static void read_fields(const char *config, tdb_config_view *view) {
-    const char *colon = strrchr(config, ':');
-    tdb_text names = positional_names(tdb_text_of(config));
-    tdb_text rest = tdb_text_of(colon ? colon + 1 : config);
-    view->field_count = 0;
-    for (size_t position = 0; rest.length > 0 && view->field_count < TDB_MAX_CONFIG_FIELDS;
-         position++) {
-        tdb_text value = tdb_text_take(&rest, ',');
-        tdb_text name = tdb_text_take_word(&names);
-        if (tdb_text_contains(value, "=")) {
-            name = tdb_text_trim(tdb_text_take(&value, '='));
-        }
-        tdb_config_field *field = &view->fields[view->field_count];
-        if (name.length > 0) {
-            tdb_text_copy(name, field->name, sizeof field->name);
-        } else {
-            snprintf(field->name, sizeof field->name, "field%zu", position);
-        }
-        view->field_count += tdb_text_to_integer(tdb_text_trim(value), &field->value);
-    }
-}
-
+/* Reads "prefix:64,64,8" and "tile_m=64,tile_n=64". */
 static void describe_config(const tdb_query *query, const char *config, tdb_config_view *view) {
     (void)query;
-    read_fields(config, view);
+    const char *colon = strrchr(config, ':');
+    tdb_view_settings(tdb_text_of(colon ? colon + 1 : config),
+                      positional_names(tdb_text_of(config)), view);
     int64_t roles[ROLE_COUNT] = {0};
     for (size_t position = 0; position < view->field_count; position++) {
         for (size_t role = 0; role < ROLE_COUNT; role++) {
@@ -74,6 +56,9 @@ static void describe_config(const tdb_query *query, const char *config, tdb_conf
         }
     }
     view->tiling = (tdb_tiling){roles[TILE_M], roles[TILE_N], roles[TILE_K], roles[SPLIT]};
+    if (tdb_is_tile_size(roles[THREADS]) && tdb_is_tile_size(roles[ITEMS]) && roles[TILE_M] == 0) {
+        view->tiling = (tdb_tiling){roles[THREADS] * roles[ITEMS], 1, 1, 1};
+    }
 }
 
 static bool owns_config(const char *config) {

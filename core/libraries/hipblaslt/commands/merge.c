@@ -151,7 +151,7 @@ static tdb_status save(const merge_run *state, const output *file, const char *p
         return tdb_host_save(run->host, path, &file->merged, run->error);
     }
     const char *source = file->sources[file->sources[TDB_BASE] != NULL ? TDB_BASE : TDB_INCREMENT];
-    if (tdb_same(source, path)) {
+    if (source == NULL || tdb_same(source, path)) {
         return TDB_OK;
     }
     tdb_text contents;

@@ -123,6 +123,7 @@ static tdb_status answer_query(const void *opened, const tdb_query *query, bool 
 }
 
 const tdb_library tdb_hipblaslt_library = {.name = "hipblaslt",
+                                           .operations = TDB_MATRIX_OPERATIONS,
                                            .open = tdb_hipblaslt_index_open,
                                            .answer = answer_query,
                                            .is_blas = true,

@@ -1,13 +1,13 @@
 #include "libraries/hipblaslt/lookup/request.h"
 
 unsigned tdb_type_bits(unsigned type) {
-    static const uint8_t bits[TDB_TYPE_COUNT] = {
+    static const uint8_t bits[TDB_MATRIX_TYPE_COUNT] = {
         [TDB_F32] = 32,         [TDB_F16] = 16,          [TDB_BF16] = 16,   [TDB_I8] = 8,
         [TDB_FP8_FNUZ] = 8,     [TDB_BF8_FNUZ] = 8,      [TDB_FP8_OCP] = 8, [TDB_BF8_OCP] = 8,
         [TDB_FP4] = 4,          [TDB_F64] = 64,          [TDB_I32] = 32,    [TDB_FP6] = 6,
         [TDB_F32_COMPLEX] = 64, [TDB_F64_COMPLEX] = 128, [TDB_BF6] = 6,
     };
-    return type < TDB_TYPE_COUNT ? bits[type] : 0;
+    return type < TDB_MATRIX_TYPE_COUNT ? bits[type] : 0;
 }
 
 static uint8_t settle_encoding(unsigned type, const tdb_device *device) {

@@ -233,7 +233,8 @@ static void check_own_sizes(checker *state) {
     const tdb_logic *logic = state->logic;
     const tdb_device device = tdb_typical_device(state->stored);
     tdb_problem problem;
-    if (logic->rows == NULL || logic->kind == TDB_RANGE || !tdb_typical_problem(state->stored, false, &problem)) {
+    if (logic->rows == NULL || logic->kind == TDB_RANGE ||
+        !tdb_typical_problem(state->stored, false, &problem)) {
         return;
     }
     tdb_blas_request request;

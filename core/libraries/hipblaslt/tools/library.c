@@ -136,6 +136,7 @@ const tdb_library_tools tdb_hipblaslt_tools = {
     .title = "hipBLASLt",
     .policies = policies,
     .options = options,
+    .coverage_layout = TDB_BY_DEVICE,
     .formats = no_formats,
     .repository = "https://github.com/ROCm/rocm-libraries.git",
     .tuning_paths = tuning_paths,

@@ -117,7 +117,8 @@ static tdb_status lay_over(merger *state) {
     state->counts->rows = TDB_ITEM_COUNT(merged_row, state->rows[TDB_BASE]);
     solution *solutions = TDB_ITEMS(solution, state->solutions);
     const merged_row *rows = TDB_ITEMS(merged_row, state->rows[TDB_BASE]);
-    for (size_t position = 0; solutions != NULL && rows != NULL && position < state->counts->rows; position++) {
+    for (size_t position = 0; solutions != NULL && rows != NULL && position < state->counts->rows;
+         position++) {
         solutions[rows[position].solution].is_used = true;
     }
     return TDB_OK;

@@ -213,7 +213,7 @@ static tdb_status read_bias_types(const type_reader *reader, tdb_logic_header *h
         uint8_t type = is_listed ? 0 : reader->traits[implied[position]];
         TDB_TRY(read_type(reader, tdb_yaml_at(list, position), 0, &type));
         const bool is_narrow = type == TDB_I8 || tdb_type_is_fp8(type);
-        bits |= type < TDB_TYPE_COUNT && (is_listed || !is_narrow) ? 1U << type : 0;
+        bits |= type < TDB_MATRIX_TYPE_COUNT && (is_listed || !is_narrow) ? 1U << type : 0;
     }
     tdb_store_u32(header->bias_types, reader->traits[TDB_TRAIT_BIAS] ? bits : 0);
     return TDB_OK;

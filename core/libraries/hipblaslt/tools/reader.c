@@ -179,7 +179,8 @@ static tdb_status add_table(table_writer *writer, const tdb_text *names) {
                  .name = writer->name.bytes,
                  .arch = device.arch,
                  .operation = tdb_operation_name(TDB_GEMM),
-                 .type = type < TDB_TYPE_COUNT ? tdb_type_name(tdb_table_type(type)) : "other",
+                 .type =
+                     type < TDB_MATRIX_TYPE_COUNT ? tdb_type_name(tdb_table_type(type)) : "other",
                  .variant = logic->is_classic ? "classic" : "",
                  .policy = tdb_hipblaslt_policy(logic->is_classic),
                  .origin = writer->file->origin,

@@ -73,7 +73,7 @@ static void describe_bias(const tdb_step *step, tdb_buffer *text) {
         return;
     }
     tdb_buffer_format(text, "it takes no %s bias, only", tdb_trait_type_name(step->numbers[4]));
-    for (unsigned type = 1; type < TDB_TYPE_COUNT; type++) {
+    for (unsigned type = 1; type < TDB_MATRIX_TYPE_COUNT; type++) {
         if ((step->numbers[3] >> type & 1) != 0) {
             tdb_buffer_format(text, " %s", tdb_type_name(type));
         }

@@ -105,7 +105,7 @@ static const tdb_table_info *rival_of_all(prober *state, uint32_t row) {
     const uint32_t types = tdb_load_u32(state->file->header.bias_types);
     uint8_t *bias = &state->problem.gemm.blas.bias;
     const tdb_table_info *rival = rival_of(state, row);
-    for (uint8_t type = 1; rival != NULL && *bias != 0 && type < TDB_TYPE_COUNT; type++) {
+    for (uint8_t type = 1; rival != NULL && *bias != 0 && type < TDB_MATRIX_TYPE_COUNT; type++) {
         *bias = type;
         rival = (types >> type & 1) != 0 ? rival_of(state, row) : rival;
         *bias = TDB_ANY_TYPE;

@@ -20,8 +20,8 @@ static inline const char *tdb_column_name(int64_t column) {
 }
 
 static inline const char *tdb_trait_type_name(int64_t type) {
-    return type < TDB_TYPE_COUNT ? tdb_type_name((tdb_type)type)
-                                 : "a type that tunedb does not know";
+    return type < TDB_MATRIX_TYPE_COUNT ? tdb_type_name((tdb_type)type)
+                                        : "a type that tunedb does not know";
 }
 
 #endif

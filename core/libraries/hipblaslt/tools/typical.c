@@ -14,7 +14,7 @@ static tdb_type plain_type(uint8_t type, const tdb_device *device) {
     if (type == own || type == own + 1) {
         return TDB_FP8 + (type - own);
     }
-    return type < TDB_TYPE_COUNT ? type : TDB_TYPE_UNSET;
+    return type < TDB_MATRIX_TYPE_COUNT ? type : TDB_TYPE_UNSET;
 }
 
 static void ask_for_type(const uint8_t *traits, tdb_gemm *gemm) {

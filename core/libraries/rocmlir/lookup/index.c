@@ -15,7 +15,7 @@ const char *tdb_rocmlir_section_name(tdb_rocmlir_section section) {
 }
 
 const char *tdb_rocmlir_operation_name(tdb_operation operation) {
-    static const char *const names[TDB_OPERATION_COUNT] = {
+    static const char *const names[TDB_MATRIX_OPERATION_COUNT] = {
         "gemm", "conv", "attention", "gemmelementwisegemm", "convelementwisegemm"};
     return names[operation];
 }
@@ -143,9 +143,9 @@ static bool build_aliased_group(const index_builder *builder, const tdb_rocmlir_
 
 static bool build_section(const index_builder *builder, tdb_rocmlir_section section,
                           tdb_rocmlir_index *index) {
-    for (size_t operation = 0; operation < TDB_OPERATION_COUNT; operation++) {
+    for (size_t operation = 0; operation < TDB_MATRIX_OPERATION_COUNT; operation++) {
         tdb_rocmlir_group *groups = index->groups[section][operation];
-        for (tdb_type type = TDB_F32; type < TDB_TYPE_COUNT; type++) {
+        for (tdb_type type = TDB_F32; type < TDB_MATRIX_TYPE_COUNT; type++) {
             if (tdb_rocmlir_spells(type) &&
                 !build_group(builder, section, (tdb_operation)operation, type,
                              &groups[tdb_rocmlir_type_slot(type)])) {

@@ -146,5 +146,7 @@ static tdb_status answer_query(const void *index, const tdb_query *query, bool c
     return TDB_OK;
 }
 
-const tdb_library tdb_rocmlir_library = {
-    .name = "rocmlir", .open = tdb_rocmlir_index_open, .answer = answer_query};
+const tdb_library tdb_rocmlir_library = {.name = "rocmlir",
+                                         .operations = TDB_MATRIX_OPERATIONS,
+                                         .open = tdb_rocmlir_index_open,
+                                         .answer = answer_query};

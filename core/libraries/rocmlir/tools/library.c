@@ -79,11 +79,11 @@ static bool wants(const char *path) {
 
 static const tdb_export_format formats[] = {
     {"rocmlir-shards", "a folder of per-key shards, with problem maps", true,
-     tdb_rocmlir_write_shards},
+     tdb_rocmlir_write_shards, true},
     {"rocmlir-monolith", "QuickTuningPerfconfigs.inc; one that exists is updated in place", true,
-     tdb_rocmlir_write_monolith},
-    {"migraphx", "measured winners, for MIGRAPHX_MLIR_TUNING_DB", false,
-     tdb_rocmlir_write_migraphx},
+     tdb_rocmlir_write_monolith, true},
+    {"migraphx", "measured winners, for MIGRAPHX_MLIR_TUNING_DB", false, tdb_rocmlir_write_migraphx,
+     false},
     {0},
 };
 

@@ -1,0 +1,17 @@
+/* Brings one header's rows in line with an algorithm's tables, and leaves every other byte alone.
+ */
+#ifndef TDB_ROCPRIM_HEADER_UPDATE_H
+#define TDB_ROCPRIM_HEADER_UPDATE_H
+
+#include "libraries/rocprim/lookup/library.h"
+#include "libraries/rocprim/tools/header.h"
+
+typedef struct {
+    size_t changed_rows, new_rows, new_targets;
+    const char *generic_target; /* a new one that names no GPU, or NULL */
+} tdb_update_counts;
+
+tdb_status tdb_update_header(const tdb_header *header, const tdb_algorithm *algorithm,
+                             tdb_buffer *out, tdb_update_counts *counts, tdb_error *error);
+
+#endif

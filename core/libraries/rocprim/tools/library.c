@@ -1,0 +1,81 @@
+#include "libraries/rocprim/tools/library.h"
+
+#include "libraries/rocprim/tools/buckets.h"
+#include "libraries/rocprim/tools/reader.h"
+#include "libraries/rocprim/tools/results.h"
+#include "libraries/rocprim/tools/revision.h"
+#include "libraries/rocprim/tools/table_checks.h"
+#include "libraries/rocprim/tools/trail.h"
+#include "libraries/rocprim/tools/writer.h"
+
+static void add_columns(const tdb_algorithm *algorithm, const tdb_buffer *problems,
+                        tdb_arena *arena, tdb_buffer *columns) {
+    for (size_t position = 0; position < TDB_ITEM_COUNT(tdb_problem, *problems); position++) {
+        tdb_coverage_column column = {TDB_ITEMS(tdb_problem, *problems)[position],
+                                      .group = algorithm->name};
+        tdb_buffer label = {0};
+        tdb_write_problem_types(&column.problem, &label);
+        column.label = tdb_arena_take(arena, &label);
+        columns->failed |= column.label == NULL;
+        tdb_buffer_add(columns, &column, sizeof column);
+    }
+}
+
+static tdb_status list_columns(const void *opened, tdb_arena *arena, tdb_buffer *columns,
+                               tdb_error *error) {
+    const tdb_rocprim_index *index = opened;
+    tdb_status status = TDB_OK;
+    for (size_t position = 0; status == TDB_OK && position < index->count; position++) {
+        tdb_buffer problems = {0};
+        status = tdb_list_bucket_problems(&index->algorithms[position], &problems, error);
+        add_columns(&index->algorithms[position], &problems, arena, columns);
+        tdb_buffer_free(&problems);
+    }
+    return status;
+}
+
+static void describe_config(const tdb_query *query, const char *config, tdb_config_view *view) {
+    (void)query;
+    tdb_view_settings(tdb_text_of(config), tdb_text_of(""), view);
+    view->tiling = (tdb_tiling){0};
+}
+
+static const tdb_policy_info policies[] = {
+    {TDB_ARCH_POLICY, "layout B: the arch's own rows, or those of `unknown`"},
+    {TDB_TARGET_POLICY,
+     "layouts C and D: the last target with the GPU, else the arch, else the generation"},
+    {0},
+};
+
+static const tdb_option no_options[] = {{0}};
+
+static const tdb_export_format formats[] = {
+    {"rocprim", "updates a config header, or those in a checkout, in their own layout", false,
+     tdb_rocprim_write, true},
+    {0},
+};
+
+static const char *const tuning_paths[] = {"**/rocprim/device/detail/config/*.hpp",
+                                           "**/rocprim/device/config_types.hpp", NULL};
+
+const tdb_library_tools tdb_rocprim_tools = {
+    .name = TDB_ROCPRIM,
+    .title = "rocPRIM",
+    .policies = policies,
+    .options = no_options,
+    .coverage_layout = TDB_BY_OUTCOME,
+    .has_one_candidate = true,
+    .formats = formats,
+    .repository = "https://github.com/ROCm/rocm-libraries.git",
+    .tuning_paths = tuning_paths,
+    .wants = tdb_rocprim_wants,
+    .recognises = tdb_rocprim_recognises,
+    .read = tdb_rocprim_read,
+    .check = tdb_rocprim_check,
+    .list_columns = list_columns,
+    .describe_step = tdb_rocprim_describe_step,
+    .describe_config = describe_config,
+    .describe_answer = tdb_rocprim_describe_answer,
+    .read_results = tdb_rocprim_read_results,
+    .revise = tdb_rocprim_revise,
+};
