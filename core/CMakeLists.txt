@@ -22,9 +22,10 @@ tunedb_source_target(tunedb_lookup)
 # The library must stay small. -O3 pays only in the predictor's loops, and -O2 only on the way of a
 # query. Nothing unwinds through it, as it never calls back.
 target_compile_options(tunedb_lookup PRIVATE $<$<CONFIG:Release>:-O2 -fno-asynchronous-unwind-tables>
-  $<$<C_COMPILER_ID:GNU>:-fno-align-jumps -fno-align-functions --param=vect-epilogues-nomask=0>)
+  $<$<C_COMPILER_ID:GNU>:-fno-align-jumps -fno-align-functions -freorder-blocks-algorithm=simple --param=vect-epilogues-nomask=0>)
 set_source_files_properties(
-  model/device.c model/device_facts.c model/type.c store/file.c store/table.c libraries/database.c
+  model/device.c model/device_facts.c model/problem.c model/type.c
+  store/file.c store/table.c libraries/database.c
   libraries/best/lookup/predictor_open.c libraries/rocmlir/lookup/index.c
   libraries/hipblaslt/lookup/grid_map.c libraries/hipblaslt/lookup/index.c
   libraries/hipblaslt/lookup/library.c libraries/hipblaslt/lookup/selection.c

@@ -26,7 +26,7 @@ static const struct {
     [TDB_I64] = {"i64", "i64 int64"},
     [TDB_I128] = {"i128", "i128 int128"},
     [TDB_F128] = {"f128", "f128 float128"},
-    [TDB_STRUCT] = {"struct", ""},
+    [TDB_STRUCT] = {"struct", "struct"},
 };
 
 const char *tdb_type_name(tdb_type type) {

@@ -23,6 +23,38 @@ static void check_command(const char *command_line) {
     }
 }
 
+#define TARGET "comp_target<gen::cdna3, target_arch::gfx942, gpu::mi300x, rep::amdgcn>"
+
+static const char scan_header[] =
+    "// TARGET: {'arch': 'gfx942'}\ntemplate<class Target, class value_type> constexpr auto "
+    "scan_config_picker() -> is_same<Target, " TARGET "> {\n"
+    "// CONFIG: {'value_type': 'int', 'block_size_x': 256, 'ipt': 21}\n"
+    "if constexpr(sizeof(value_type) == 4) { return params{{256, 21}, block_load_transpose, "
+    "block_store_transpose, using_warp_scan}; } return base(); }\n"
+    "using scan_targets = comp_targets<" TARGET ">;";
+
+static const char scan_cache[] =
+    "{\"arch_name\": \"gfx942\", \"algo_name\": \"scan\", \"value_type\": \"int\", \"cache\": {"
+    "\"a\": {\"bs\": 256, \"ipt\": 21, \"time\": 2}, "
+    "\"b\": {\"bs\": 64, \"ipt\": 2, \"alignment\": 64, \"time\": 1},";
+
+static const char scan_sweep[] =
+    "{\"context\": {\"hdp_gcn_arch_name\": \"gfx908\"}, \"benchmarks\": [{\"items_per_second\": 1, "
+    "\"name\": \"{algo: scan, value_type: short, cfg: {bs: 64, ipt: 2}}\"}]}";
+
+static const char grown_rows[] = "DataType,Operation,Chip,PerfConfig,TFlops,Kernel,Parameters\n"
+                                 "i32,scan,gfx942,a=1,1,mine,\n"
+                                 "i32,scan,gfx942,a=9,3,mine,\n"
+                                 "i32,scan,gfx942,\"a=1,b=2\",2,mine,\"a=1,b=0|2\"\n"
+                                 "i32,scan,gfx942,\"bs=64,ipt=2\",2,rocprim,\n";
+
+/* Generates a database, and puts it under `name`. `storage` must last. */
+static void put_generated(const char *command_line, const char *name, char *storage) {
+    CHECK(fixture_run(command_line, NULL) == 0);
+    fixture_put(name,
+                (tdb_text){memcpy(storage, fixture.saved, fixture.saved_size), fixture.saved_size});
+}
+
 int main(void) {
     static const char *const command_lines[] = {
         "import|shard.inc|monolith.inc|-o|out.tdb|--arch|gfx942",
@@ -45,6 +77,12 @@ int main(void) {
         "check|grid.yaml|range.yaml|--json",
         "logic|merge|grid.yaml|grid.yaml|-o|out.yaml|--vintage|list",
         "logic|merge|range.yaml|range.yaml|-o|out.yaml",
+        "pick|--db|scan.hpp|--gpu|mi300a|--json|scan int",
+        "coverage|scan.hpp|--arch|gfx942",
+        "check|scan.hpp|scan.tdb",
+        "gen|cache.json|sweep.json|--base|scan.hpp|-o|out.tdb",
+        "gen|grown.debug|--json|-o|out.tdb",
+        "export|--db|scan.tdb|--format|rocprim|-o|old.hpp",
         "tables|monolith.inc",
         "devices",
         "problems",
@@ -57,9 +95,14 @@ int main(void) {
     fixture_put("range.yaml", tdb_text_of(fixture_logic_files[1]));
     static char tuned[FIXTURE_TEXT_SIZE];
     fixture_put("a.debug", tdb_text_of(fixture_measurements));
-    CHECK(fixture_run("gen|a.debug|-o|tuned.tdb", NULL) == 0);
-    fixture_put("tuned.tdb",
-                (tdb_text){memcpy(tuned, fixture.saved, fixture.saved_size), fixture.saved_size});
+    put_generated("gen|a.debug|-o|tuned.tdb", "tuned.tdb", tuned);
+    static char revised[FIXTURE_TEXT_SIZE];
+    fixture_put("scan.hpp", tdb_text_of(scan_header));
+    fixture_put("old.hpp", tdb_text_of(scan_header));
+    fixture_put("cache.json", tdb_text_of(scan_cache));
+    fixture_put("sweep.json", tdb_text_of(scan_sweep));
+    fixture_put("grown.debug", tdb_text_of(grown_rows));
+    put_generated("gen|cache.json|sweep.json|--base|scan.hpp|-o|scan.tdb", "scan.tdb", revised);
     fixture.chunk_size = 7;
     for (size_t position = 0; position < TDB_COUNT(command_lines); position++) {
         check_command(command_lines[position]);

@@ -10,6 +10,7 @@ import { gzipSync } from "node:zlib";
 import { listLogic, NAME } from "../support/logic.js";
 import { debugFile, modelledRows, randomShapes } from "../support/measurements.js";
 import { BUILDS, NATIVE, run, scratch, succeed } from "../support/programs.js";
+import { googleBenchmark, layoutCD, row } from "../support/rocprim.js";
 import {
   ARCHS,
   CUBE_HASH,
@@ -25,6 +26,15 @@ const problemLines = (count) =>
   Array.from({ length: count }, () => `${randomProblem(random)}\n`).join("");
 const FILES = {
   [NAME]: listLogic(),
+  "rocprim/device_scan.hpp": layoutCD("D", [
+    row("gfx908/mi100", "int", 128, 14),
+    row("gfx942/mi300x", "int", 256, 21),
+  ]),
+  "scan.json": googleBenchmark("gfx942", "MI300X", [
+    ["int", 256, 21, [7, 7.1]],
+    ["int", 64, 3, [9, 9.3]],
+    ["float", 64, 3, [9]],
+  ]),
   "monolith.inc": monolith(randomLists(random)),
   ...shardFiles(randomLists(random), (_key, configs) => [
     [CUBE_HASH, [random.below(configs.length)]],
@@ -121,6 +131,11 @@ const COMMANDS = [
   [0, "pick --db all.tdb --arch gfx942 --problems shapes.csv"],
   [0, "gen a.debug b.debug.gz -o tuned.tdb"],
   [0, "gen a.debug --base monolith.inc --th 0.98 --no-splitk --json -o based.tdb"],
+  [0, "pick --db rocprim --gpu mi300a scan struct3"],
+  [0, "coverage rocprim"],
+  [0, "check rocprim --json"],
+  [0, "gen scan.json --base rocprim -o scan.tdb"],
+  [0, "export --db scan.tdb --format rocprim -o rocprim"],
   [0, "eval a.debug b.debug.gz"],
   [0, "eval b.debug.gz --json --loss 2"],
   [0, "coverage tuned.tdb"],

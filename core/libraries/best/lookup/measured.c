@@ -96,7 +96,7 @@ static bool problem_is_sound(const tdb_measured *measured, size_t number) {
     tdb_identity identity;
     load_identity(measured, number, &identity);
     for (size_t position = 1; position < TDB_IDENTITY_FIELDS; position++) {
-        if (identity.values[position] <= TDB_TYPE_UNSET ||
+        if (identity.values[position] < TDB_TYPE_UNSET ||
             identity.values[position] >= TDB_TYPE_COUNT) {
             return false;
         }
@@ -107,7 +107,10 @@ static bool problem_is_sound(const tdb_measured *measured, size_t number) {
     }
     tdb_problem problem;
     tdb_problem_of_identity(&identity, &problem);
-    return tdb_problem_check(&problem, NULL) == TDB_OK;
+    tdb_identity canonical;
+    tdb_problem_identify(&problem, &canonical);
+    return tdb_problem_check(&problem, NULL) == TDB_OK &&
+           memcmp(&canonical, &identity, TDB_IDENTITY_FIELDS * sizeof(int64_t)) == 0;
 }
 
 /* The problems' timings lie back to back, and fill their part. */
