@@ -59,11 +59,10 @@ static bool has_gain(const tdb_row_change *change) {
 }
 
 static void write_change_json(const tdb_row_change *change, tdb_buffer *out) {
-    char problem[256];
-    tdb_problem_format(&change->problem, problem, sizeof problem);
+
     tdb_json_begin_object(out, NULL);
     tdb_json_string(out, "table", change->table);
-    tdb_json_string(out, "problem", problem);
+    tdb_json_string(out, "problem", change->problem);
     tdb_json_string(out, "fate", fate_names[change->fate]);
     tdb_json_optional_string(out, "shipped", change->shipped);
     tdb_json_string(out, "winner", change->winner);
@@ -95,10 +94,9 @@ static void write_difference(const tdb_row_change *change, tdb_page *page) {
 static void write_change_row(const tdb_row_change *change, tdb_page *page) {
     static const char *const words[] = {"added", "replaced", "kept: it is the fastest",
                                         "kept: too small a gain", "kept: it was not timed"};
-    char problem[256];
-    tdb_problem_format(&change->problem, problem, sizeof problem);
+
     tdb_page_cell(page, TDB_BOLD, "%s", change->table);
-    tdb_page_cell(page, TDB_PLAIN, "%s", problem);
+    tdb_page_cell(page, TDB_PLAIN, "%s", change->problem);
     const tdb_style kept = change->fate == TDB_ROW_UNCOMPARED ? TDB_DOUBTFUL : TDB_PLAIN;
     tdb_page_cell(page, change->fate <= TDB_ROW_REPLACED ? TDB_GOOD : kept, "%s",
                   words[change->fate]);

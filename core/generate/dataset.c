@@ -127,7 +127,8 @@ static void add_groups(grouper *state, const tdb_library_tools *library) {
 static size_t report_left_out(const tdb_host *host, const grouper *state) {
     size_t count = 0;
     for (size_t number = 0; number < state->merged.subject_count; number++) {
-        if (state->subject_ran[number] || ++count > MAX_REPORTED_PROBLEMS) {
+        if (state->subject_ran[number] || state->merged.subjects[number].count == 0 ||
+            ++count > MAX_REPORTED_PROBLEMS) {
             continue;
         }
         const tdb_subject *subject = &state->merged.subjects[number].subject;

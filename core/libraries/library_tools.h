@@ -136,7 +136,7 @@ typedef enum {
 
 typedef struct {
     const char *table;
-    tdb_problem problem;
+    const char *problem; /* in the short form */
     tdb_row_fate fate;
     const char *shipped; /* NULL when there is none */
     const char *winner;

@@ -74,7 +74,9 @@ static tdb_status place_settings(preparer *state, const tdb_result *result,
     const tdb_signature *signature = tdb_signature_of(algorithm);
     *is_whole = false;
     for (tdb_text rest = tdb_text_of(result->config); rest.length > 0;) {
-        const tdb_config_setting setting = tdb_take_setting(&rest);
+        tdb_config_setting setting = tdb_take_setting(&rest);
+        /* A cache that has been through a data frame has 256.0 for 256. */
+        setting.value.length -= tdb_text_ends_with(setting.value, ".0") ? strlen(".0") : 0;
         const size_t place = tdb_parameter_place(signature, setting.name);
         if (place == TDB_MAX_ROW_VALUES) {
             return remark(state, "warning: left out, as %s has no parameter '%.*s'", algorithm,

@@ -96,6 +96,7 @@ static tdb_status read_document(tdb_results_file *file, tdb_text json) {
             revision->error, TDB_ERROR_INPUT,
             "this JSON has neither Google Benchmark's \"benchmarks\" nor Kernel Tuner's \"cache\"");
     }
+    TDB_TRY(tdb_buffer_status(&revision->results, revision->error));
     if (revision->results.size == before) {
         tdb_host_tell(revision->host, "tunedb: warning: %s: the file has no result", file->path);
     }

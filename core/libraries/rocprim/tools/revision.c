@@ -5,6 +5,7 @@
 #include "libraries/rocprim/tools/contenders.h"
 #include "libraries/settings.h"
 #include "support/statistics.h"
+#include "workloads/short_form.h"
 
 /* Two standard deviations, for 95% confidence. */
 #define NOISE_FACTOR 1.96
@@ -163,8 +164,10 @@ static void tell_of_default(const heat *state, const tdb_draft_row *shipped, con
 static tdb_status run_heat(heat *state) {
     tdb_revision *revision = state->revision;
     choose_subject(state);
-    char text[256];
-    tdb_problem_format(&state->subject->problem, text, sizeof text);
+    tdb_buffer problem = {0};
+    tdb_short_form_write(&state->subject->problem, &problem);
+    const char *text = tdb_arena_take(revision->arena, &problem);
+    TDB_TRY(text != NULL ? TDB_OK : TDB_FAIL_MEMORY(revision->error));
     const tdb_contender *winner = find_fastest(state, NULL);
     if (winner == NULL) {
         tdb_host_tell(revision->host,
@@ -176,7 +179,7 @@ static tdb_status run_heat(heat *state) {
     tell_of_default(state, row, text);
     tdb_row_change change = {
         .table = tdb_arena_copy(revision->arena, tdb_text_of(state->draft->name)),
-        .problem = state->subject->problem,
+        .problem = text,
         .shipped = row != NULL ? row->config : NULL,
         .winner = complete(state, winner->config, row != NULL ? row->config : "")};
     TDB_TRY(change.table != NULL && change.winner != NULL ? TDB_OK
