@@ -44,7 +44,7 @@ static tdb_status take_limit(const parser *state, uint32_t *limit) {
 
 static tdb_status take_size_test(const parser *state) {
     tdb_tokens *tokens = state->tokens;
-    tdb_type_range *range = NULL;
+    tdb_type_range *range = state->row->bucket.types;
     TDB_TRY(tdb_tokens_expect(tokens, '(', state->error));
     TDB_TRY(take_type(state, &range));
     TDB_TRY(tdb_tokens_expect(tokens, ')', state->error));
@@ -72,7 +72,7 @@ static tdb_status take_constant_test(const parser *state, uint32_t *constant) {
 /* is_floating_point<T>::value and is_same<T, empty_type>::value, or their _v forms. */
 static tdb_status take_trait(const parser *state, bool is_about_emptiness, bool negated) {
     tdb_tokens *tokens = state->tokens;
-    tdb_type_range *range = NULL;
+    tdb_type_range *range = state->row->bucket.types;
     tdb_cpp_name name;
     TDB_TRY(tdb_tokens_expect(tokens, '<', state->error));
     TDB_TRY(take_type(state, &range));
@@ -107,6 +107,7 @@ static tdb_status take_test(const parser *state, bool negated) {
                                                                      : &bucket->active_channels);
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): check_depth bounds it. */
 static tdb_status take_conjunction(const parser *state, bool negated, int depth) {
     tdb_tokens *tokens = state->tokens;
     TDB_TRY(check_depth(state, depth));
@@ -157,6 +158,7 @@ static tdb_status take_arithmetic(const parser *state, const char *start) {
                : add_value(state, tdb_tokens_since(tokens, start));
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): check_depth bounds it. */
 static tdb_status take_element(const parser *state, int depth) {
     tdb_tokens *tokens = state->tokens;
     TDB_TRY(check_depth(state, depth));

@@ -54,7 +54,9 @@ static tdb_status gather(const tdb_results_file *file, tdb_names *names, tdb_buf
             tdb_buffer_add(benchmarks, &(benchmark){{0}, -1, -1, -1, entry->line},
                            sizeof(benchmark));
         }
-        TDB_TRY(tdb_buffer_status(benchmarks, error));
+        if (benchmarks->failed || benchmarks->bytes == NULL) {
+            return TDB_FAIL_MEMORY(error);
+        }
         note_entry(entry, &TDB_ITEMS(benchmark, *benchmarks)[number]);
     }
     return TDB_OK;
