@@ -14,7 +14,8 @@ static int compare_findings(const void *left, const void *right) {
 
 tdb_status tdb_check_tables(const tdb_db *db, tdb_check *check, tdb_error *error) {
     tdb_findings *findings = &check->findings;
-    for (const tdb_shelf *shelf = db->shelves; shelf < db->shelves + db->shelf_count; shelf++) {
+    for (size_t position = 0; db != NULL && position < db->shelf_count; position++) {
+        const tdb_shelf *shelf = &db->shelves[position];
         const tdb_library_tools *tools = tdb_tools_find(shelf->library->name);
         TDB_TRY(tools->check != NULL ? tools->check(shelf->index, findings, error) : TDB_OK);
     }

@@ -10,7 +10,8 @@ typedef struct {
     uint64_t totals[TDB_SEVERITY_COUNT];
 } tdb_check;
 
-/* Adds what shows only in all tables together, then sorts the findings by file and counts them. */
+/* Adds what shows only in all tables together, then sorts the findings by file and counts them.
+ * `db` may be NULL. */
 tdb_status tdb_check_tables(const tdb_db *db, tdb_check *check, tdb_error *error);
 
 #endif

@@ -64,6 +64,17 @@ static int compare_devices(const void *left, const void *right) {
     return order != 0 ? order : strcmp(first->product, second->product);
 }
 
+size_t tdb_sort_devices(tdb_device *devices, size_t count) {
+    qsort(devices, count, sizeof *devices, compare_devices);
+    size_t kept = 0;
+    for (size_t position = 0; position < count; position++) {
+        if (kept == 0 || compare_devices(&devices[kept - 1], &devices[position]) != 0) {
+            devices[kept++] = devices[position];
+        }
+    }
+    return kept;
+}
+
 static void add_device(tdb_coverage *coverage, const char *arch, const char *product,
                        uint32_t cus) {
     tdb_device *device = &coverage->devices[coverage->device_count];
@@ -104,14 +115,7 @@ static tdb_status choose_devices(tdb_tables tables, const tdb_device *only, tdb_
             add_device(coverage, NULL, tdb_product_at(position)->name, 0);
         }
     }
-    qsort(devices, coverage->device_count, sizeof *devices, compare_devices);
-    size_t kept = 0;
-    for (size_t position = 0; position < coverage->device_count; position++) {
-        if (kept == 0 || compare_devices(&devices[kept - 1], &devices[position]) != 0) {
-            devices[kept++] = devices[position];
-        }
-    }
-    coverage->device_count = kept;
+    coverage->device_count = tdb_sort_devices(devices, coverage->device_count);
     return TDB_OK;
 }
 
@@ -181,11 +185,16 @@ static tdb_status fill_cells(const tdb_db *db, tdb_query query, tdb_arena *arena
     return TDB_OK;
 }
 
-tdb_status tdb_coverage_build(const tdb_db *db, const tdb_query *query, tdb_arena *arena,
-                              tdb_coverage *coverage, tdb_error *error) {
+tdb_status tdb_coverage_plan(const tdb_db *db, const tdb_query *query, tdb_arena *arena,
+                             tdb_coverage *coverage, tdb_error *error) {
     const tdb_shelf *shelf = tdb_db_shelf(db, query->library);
     *coverage = (tdb_coverage){.tools = tdb_tools_find(query->library), .policy = ""};
     TDB_TRY(choose_columns(shelf, arena, coverage, error));
-    TDB_TRY(choose_devices(shelf->tables, query->device, arena, coverage, error));
+    return choose_devices(shelf->tables, query->device, arena, coverage, error);
+}
+
+tdb_status tdb_coverage_build(const tdb_db *db, const tdb_query *query, tdb_arena *arena,
+                              tdb_coverage *coverage, tdb_error *error) {
+    TDB_TRY(tdb_coverage_plan(db, query, arena, coverage, error));
     return fill_cells(db, *query, arena, coverage, error);
 }

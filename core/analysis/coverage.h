@@ -44,4 +44,11 @@ static inline const tdb_cell *tdb_coverage_cell(const tdb_coverage *coverage, si
 tdb_status tdb_coverage_build(const tdb_db *db, const tdb_query *query, tdb_arena *arena,
                               tdb_coverage *coverage, tdb_error *error);
 
+/* The same without the cells: only the rows and columns. */
+tdb_status tdb_coverage_plan(const tdb_db *db, const tdb_query *query, tdb_arena *arena,
+                             tdb_coverage *coverage, tdb_error *error);
+
+/* Sorts by family, arch and size, drops repeats, and returns how many are left. */
+size_t tdb_sort_devices(tdb_device *devices, size_t count);
+
 #endif

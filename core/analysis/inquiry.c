@@ -31,6 +31,13 @@ tdb_status tdb_inquiry_init(tdb_inquiry *inquiry, const tdb_db *db, tdb_arena *a
                : TDB_FAIL_MEMORY(error);
 }
 
+void tdb_prefer_library(const tdb_db *db, const char *library, tdb_query *query) {
+    if (query->library == NULL && query->kernel == NULL && library != NULL &&
+        tdb_db_shelf(db, library) != NULL) {
+        query->library = library;
+    }
+}
+
 static void adopt_problem(tdb_inquiry *inquiry, tdb_convention order) {
     const tdb_shelf *shelf = tdb_db_choose_shelf(inquiry->db, &inquiry->query);
     const bool is_blas = shelf != NULL && shelf->library->is_blas;

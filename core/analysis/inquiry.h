@@ -23,6 +23,10 @@ tdb_status tdb_inquiry_init(tdb_inquiry *inquiry, const tdb_db *db, tdb_arena *a
 tdb_status tdb_inquiry_ask(tdb_inquiry *inquiry, const tdb_query *query, tdb_convention order,
                            tdb_error *error);
 
+/* Has the query ask the library that a dialect implies, if that is loaded and the query names none.
+ */
+void tdb_prefer_library(const tdb_db *db, const char *library, tdb_query *query);
+
 tdb_status tdb_inquiry_assess(tdb_inquiry *inquiry, tdb_error *error);
 
 void tdb_inquiry_view_pick(const tdb_inquiry *inquiry, tdb_config_view *view);

@@ -128,6 +128,18 @@ tdb_status tdb_all_arguments(tdb_invocation *run, const char *name, bool with_op
     return TDB_OK;
 }
 
+tdb_status tdb_check_is_no_input(const tdb_invocation *run, tdb_strings inputs, const char *option,
+                                 const char *path) {
+    for (size_t position = 0; position < inputs.count; position++) {
+        if (!tdb_same(path, "-") && tdb_same(inputs.items[position], path)) {
+            return TDB_FAIL(run->error, TDB_ERROR_USAGE,
+                            "%s is an input, which %s would replace. Choose another name", path,
+                            option);
+        }
+    }
+    return TDB_OK;
+}
+
 tdb_status tdb_output_argument(const tdb_invocation *run, tdb_strings inputs, const char *example,
                                const char **path) {
     *path = tdb_argument(run, "output");
@@ -147,12 +159,5 @@ tdb_status tdb_output_argument(const tdb_invocation *run, tdb_strings inputs, co
     /* A database may be updated in place; any other input would be lost. */
     const bool is_database = tdb_text_ends_with(tdb_text_of(*path), ".tdb") &&
                              tdb_text_ends_with(tdb_text_of(example), ".tdb");
-    for (size_t position = 0; position < inputs.count; position++) {
-        if (!is_database && !tdb_same(*path, "-") && tdb_same(inputs.items[position], *path)) {
-            return TDB_FAIL(run->error, TDB_ERROR_USAGE,
-                            "%s is an input, which the output would replace. Choose another name",
-                            *path);
-        }
-    }
-    return TDB_OK;
+    return is_database ? TDB_OK : tdb_check_is_no_input(run, inputs, "the output", *path);
 }

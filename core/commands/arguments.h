@@ -23,6 +23,10 @@ tdb_status tdb_number_argument(const tdb_invocation *run, const char *name, uint
 tdb_status tdb_all_arguments(tdb_invocation *run, const char *name, bool with_operands,
                              tdb_strings *values);
 
+/* Fails when the file that `option` writes is one of `inputs`. */
+tdb_status tdb_check_is_no_input(const tdb_invocation *run, tdb_strings inputs, const char *option,
+                                 const char *path);
+
 /* The value of -o, which must be given and must not be one of `inputs`. */
 tdb_status tdb_output_argument(const tdb_invocation *run, tdb_strings inputs, const char *example,
                                const char **path);

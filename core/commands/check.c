@@ -1,7 +1,9 @@
 #include <inttypes.h>
 
 #include "analysis/check.h"
+#include "analysis/measurement_checks.h"
 #include "commands/query.h"
+#include "support/folder.h"
 #include "support/json.h"
 
 static void write_message(const tdb_finding *finding, tdb_buffer *text) {
@@ -81,14 +83,37 @@ static void write_text(const tdb_check *check, size_t file_count, tdb_buffer *te
     tdb_buffer_add_string(page->out, ".\n");
 }
 
+/* Moves the files of measurements out of the operands. */
+static tdb_status take_measurements(tdb_invocation *run, tdb_strings *files) {
+    *files = (tdb_strings){TDB_NEW(&run->arena, const char *, run->operands.count), 0};
+    TDB_TRY(files->items != NULL ? TDB_OK : TDB_FAIL_MEMORY(run->error));
+    const size_t count = run->operands.count;
+    run->operands.count = 0;
+    for (size_t position = 0; position < count; position++) {
+        const char *path = run->operands.items[position];
+        tdb_strings *list = tdb_same(path, "-") || tdb_path_has_ending(path, ".debug .gz .tsv .csv")
+                                ? files
+                                : &run->operands;
+        list->items[list->count++] = path;
+    }
+    return TDB_OK;
+}
+
 static tdb_status check_sources(tdb_invocation *run, tdb_check *check, tdb_buffer *text) {
     const tdb_db *db = NULL;
-    TDB_TRY(tdb_open_sources(run, true, &db));
+    tdb_strings measurements;
+    TDB_TRY(take_measurements(run, &measurements));
+    if (measurements.count == 0 || run->operands.count > 0 || tdb_argument(run, "db") != NULL) {
+        TDB_TRY(tdb_open_sources(run, true, &db));
+    }
+    TDB_TRY(tdb_check_measurements(run->host, measurements.items, measurements.count,
+                                   &check->findings, run->error));
+    const size_t file_count = run->sources.file_count + measurements.count;
     TDB_TRY(tdb_check_tables(db, check, run->error));
     if (tdb_argument(run, "json") != NULL) {
-        write_json(check, run->sources.file_count, text, &run->out);
+        write_json(check, file_count, text, &run->out);
     } else {
-        write_text(check, run->sources.file_count, text,
+        write_text(check, file_count, text,
                    &(tdb_page){.out = &run->out, .colour = run->host->colour});
     }
     if (run->sources.db != NULL && run->sources.built.size == 0) {
@@ -114,8 +139,8 @@ static const tdb_option options[] = {TDB_DB_OPTION, TDB_JSON_OPTION, {0}};
 
 const tdb_command tdb_check_command = {
     .name = "check",
-    .usage = "SOURCE...",
-    .summary = "Find the defects of a library's tuning files, each with its line and a remedy",
+    .usage = "[SOURCE]... [FILE.debug]...",
+    .summary = "Find the defects of tuning files and measurements, each with its line and a remedy",
     .example = "tunedb check Logic/asm_full",
     .options = options,
     .only_looks = true,

@@ -16,4 +16,9 @@ void tdb_describe_answer(const tdb_inquiry *inquiry, tdb_buffer *text);
 /* The share of a kernel's work that this much padding is, in percent. */
 double tdb_padding_percent(const tdb_problem *problem, int64_t padding);
 
+/* 0 of nothing. */
+static inline double tdb_percent(double part, double whole) {
+    return whole > 0 ? 100 * part / whole : 0;
+}
+
 #endif

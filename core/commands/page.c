@@ -21,6 +21,10 @@ static void add_styled(tdb_page *page, tdb_style style, tdb_text text) {
     static const char *const codes[] = {"",         "\x1B[1m",  "\x1B[2m",
                                         "\x1B[32m", "\x1B[33m", "\x1B[31m"};
     const bool styled = page->colour && style != TDB_PLAIN;
+    if (page->is_markdown) {
+        tdb_escape_markdown(page->out, text);
+        return;
+    }
     tdb_buffer_add_string(page->out, styled ? codes[style] : "");
     tdb_escape_terminal(page->out, text);
     tdb_buffer_add_string(page->out, styled ? "\x1B[0m" : "");
@@ -60,12 +64,31 @@ static tdb_text take_line(tdb_text *rest, size_t room) {
 void tdb_page_paragraph(tdb_page *page, tdb_style style, const char *lead, const char *text) {
     const size_t indent = strlen(lead);
     tdb_text rest = tdb_text_trim(tdb_text_of(text));
+    if (page->is_markdown) {
+        add_styled(page, style, rest);
+        tdb_buffer_add_string(page->out, "\n\n");
+        return;
+    }
     tdb_page_text(page, TDB_FAINT, lead);
     do {
         add_styled(page, style, take_line(&rest, PAGE_WIDTH - indent));
         tdb_buffer_add_letter(page->out, '\n');
         add_blanks(page, rest.length > 0 ? indent : 0);
     } while (rest.length > 0);
+}
+
+void tdb_page_heading(tdb_page *page, const char *format, ...) {
+    char text[CELL_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    if (page->is_markdown) {
+        tdb_buffer_add_string(page->out, "### ");
+    } else if (page->out->size > 0) {
+        tdb_buffer_add_letter(page->out, '\n');
+    }
+    tdb_page_paragraph(page, TDB_BOLD, "", text);
 }
 
 static void store_cell(tdb_page *page, char alignment, tdb_style style, tdb_text text) {
@@ -135,11 +158,30 @@ static void write_row(tdb_page *page, tdb_text row, size_t indent) {
     tdb_buffer_add_letter(page->out, '\n');
 }
 
+static void write_markdown_row(tdb_page *page, tdb_text row, bool is_first) {
+    for (tdb_text rest = row; rest.length > 0;) {
+        tdb_buffer_add_string(page->out, "| ");
+        tdb_escape_markdown(page->out, tdb_text_from(tdb_text_take(&rest, '\t'), 2));
+        tdb_buffer_add_string(page->out, rest.length > 0 ? " " : " |\n");
+    }
+    for (tdb_text rest = row; is_first && rest.length > 0;) {
+        const bool is_right = tdb_text_take(&rest, '\t').start[0] == RIGHT;
+        tdb_buffer_format(page->out, "| %s %s", is_right ? "--:" : "---",
+                          rest.length > 0 ? "" : "|\n");
+    }
+}
+
 void tdb_page_end_table(tdb_page *page, size_t indent) {
     page->out->failed |= page->cells.failed;
     for (tdb_text rest = tdb_buffer_text(&page->cells); rest.length > 0 && !page->out->failed;) {
-        write_row(page, tdb_text_take(&rest, '\n'), indent);
+        const tdb_text row = tdb_text_take(&rest, '\n');
+        if (page->is_markdown) {
+            write_markdown_row(page, row, row.start == page->cells.bytes);
+        } else {
+            write_row(page, row, indent);
+        }
     }
+    tdb_buffer_add_string(page->out, page->is_markdown ? "\n" : "");
     tdb_buffer_free(&page->cells);
     memset(page->widths, 0, sizeof page->widths);
 }

@@ -19,6 +19,7 @@ typedef enum {
 typedef struct {
     tdb_buffer *out;
     bool colour;
+    bool is_markdown; /* then a table starts with its headings */
     /* The table in the making. */
     tdb_buffer cells;
     size_t widths[TDB_MAX_GRID_COLUMNS];
@@ -29,6 +30,9 @@ void tdb_page_text(tdb_page *page, tdb_style style, const char *text);
 
 /* Writes `lead` and then the text, wrapped so that it stays beside the lead. */
 void tdb_page_paragraph(tdb_page *page, tdb_style style, const char *lead, const char *text);
+
+/* After an empty line, unless it is the first thing on the page. */
+void tdb_page_heading(tdb_page *page, const char *format, ...) TDB_PRINTF(2);
 
 void tdb_page_cell(tdb_page *page, tdb_style style, const char *format, ...) TDB_PRINTF(3);
 

@@ -49,10 +49,7 @@ static tdb_status answer_one(picker *state, tdb_query query, const tdb_listed_pr
     query.problem = &listed->problem;
     query.caller = listed->caller;
     query.config = listed->config ? listed->config : query.config;
-    if (query.library == NULL && query.kernel == NULL && listed->library != NULL &&
-        tdb_db_shelf(state->inquiry.db, listed->library) != NULL) {
-        query.library = listed->library;
-    }
+    tdb_prefer_library(state->inquiry.db, listed->library, &query);
     TDB_TRY(tdb_inquiry_ask(&state->inquiry, &query, listed->order, state->run->error));
     state->answered++;
     state->matches[state->inquiry.answer.match]++;

@@ -112,7 +112,6 @@ static tdb_status read_all(tdb_invocation *run, tdb_record_sink *sink) {
             run->error, TDB_ERROR_USAGE,
             "give either a problem, such as 'gemm f16 m=1024 n=1024 k=1024', or --problems FILE");
     }
-    TDB_TRY(read_types(run, sink));
     sink->may_drop = files.count > 0;
     for (size_t position = 0; position < files.count; position++) {
         TDB_TRY(tdb_read_problem_file(run->host, files.items[position], sink));
@@ -120,20 +119,25 @@ static tdb_status read_all(tdb_invocation *run, tdb_record_sink *sink) {
     return files.count > 0 ? TDB_OK : read_operands(run, sink);
 }
 
+tdb_status tdb_prepare_sink(tdb_invocation *run, const tdb_db *db, const tdb_device *device,
+                            tdb_record_sink *sink) {
+    tdb_buffer algorithms = {0};
+    list_algorithms(db, &algorithms);
+    *sink = (tdb_record_sink){.arch = device->arch,
+                              .last_resort = only_type(run, db),
+                              .algorithms = tdb_arena_take(&run->arena, &algorithms),
+                              .error = run->error};
+    return sink->algorithms != NULL ? read_types(run, sink) : TDB_FAIL_MEMORY(run->error);
+}
+
 tdb_status tdb_list_problems(tdb_invocation *run, const tdb_db *db, const tdb_device *device,
                              tdb_buffer *problems) {
     collector state = {.run = run, .problems = problems};
-    tdb_buffer algorithms = {0};
-    list_algorithms(db, &algorithms);
-    tdb_record_sink sink = {.arch = device->arch,
-                            .algorithms = algorithms.bytes,
-                            .last_resort = only_type(run, db),
-                            .visit = collect,
-                            .state = &state,
-                            .error = run->error};
-    const tdb_status status =
-        algorithms.failed ? TDB_FAIL_MEMORY(run->error) : read_all(run, &sink);
-    tdb_buffer_free(&algorithms);
+    tdb_record_sink sink;
+    TDB_TRY(tdb_prepare_sink(run, db, device, &sink));
+    sink.visit = collect;
+    sink.state = &state;
+    const tdb_status status = read_all(run, &sink);
     tdb_names_free(&state.seen);
     tdb_buffer_free(&state.key);
     TDB_TRY(status);
@@ -151,7 +155,8 @@ tdb_status tdb_list_problems(tdb_invocation *run, const tdb_db *db, const tdb_de
     }
     if (sink.other_calls > 0) {
         tdb_host_tell(run->host,
-                      "tunedb: note: %" PRIu64 " call%s skipped, of functions other than GEMM",
+                      "tunedb: note: %" PRIu64
+                      " call%s skipped, of functions other than GEMM and 2-D convolution",
                       sink.other_calls, tdb_plural(sink.other_calls));
     }
     if (problems->size == 0) {

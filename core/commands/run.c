@@ -8,14 +8,31 @@ enum {
     EXIT_FAILED,
 };
 
+enum {
+    FLUSH_BYTES = 1 << 16
+};
+
 static const tdb_command *const commands[] = {
-    &tdb_pick_command,   &tdb_coverage_command, &tdb_dashboard_command, &tdb_check_command,
-    &tdb_import_command, &tdb_gen_command,      &tdb_eval_command,      &tdb_export_command,
-    &tdb_logic_command,  &tdb_tables_command,   &tdb_devices_command,   &tdb_problems_command,
+    &tdb_pick_command,      &tdb_coverage_command, &tdb_audit_command,  &tdb_diff_command,
+    &tdb_dashboard_command, &tdb_check_command,    &tdb_import_command, &tdb_gen_command,
+    &tdb_eval_command,      &tdb_export_command,   &tdb_logic_command,  &tdb_tables_command,
+    &tdb_devices_command,   &tdb_problems_command,
 };
 
 const char *tdb_version(void) {
     return TDB_VERSION;
+}
+
+/* A comma depends on the byte before it, so the last one stays. */
+tdb_status tdb_flush_json(tdb_invocation *run) {
+    if (run->out.size < FLUSH_BYTES) {
+        return TDB_OK;
+    }
+    const char last = run->out.bytes[run->out.size - 1];
+    tdb_buffer_truncate(&run->out, run->out.size - 1);
+    TDB_TRY(tdb_host_flush(run->host, &run->out, run->error));
+    tdb_buffer_add_letter(&run->out, last);
+    return TDB_OK;
 }
 
 static bool asks_for_help(const char *argument) {

@@ -135,7 +135,7 @@ static tdb_status add_row(debug_reader *reader, const tdb_line *line, uint32_t k
     tdb_text_copy(reader->row.cells[reader->row.count - 1], reader->last_cell,
                   sizeof reader->last_cell);
     if (reader->options.visit != NULL) {
-        const tdb_debug_row row = {measurement, &reader->columns, &reader->row};
+        const tdb_debug_row row = {measurement, &reader->columns, &reader->row, line->number};
         return reader->options.visit(reader->options.state, &row);
     }
     return tdb_measurements_add(reader->measurements, &measurement, reader->error);
@@ -220,7 +220,7 @@ tdb_status tdb_read_debug_file(const tdb_host *host, const char *path, tdb_debug
     debug_reader reader = {host, options, measurements, .error = error};
     measurements->file_count++;
     const tdb_status status =
-        tdb_read_lines_or_json(host, path, read_line, &reader, options.json, error);
+        tdb_read_lines_or_json(host, path, read_line, &reader, "{", options.json, error);
     tdb_names_free(&reader.keys);
     tdb_buffer_free(&reader.meanings);
     tdb_buffer_free(&reader.key);

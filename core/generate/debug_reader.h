@@ -10,6 +10,7 @@ typedef struct {
     tdb_measurement measurement;
     const tdb_debug_columns *columns;
     const tdb_row *cells;
+    uint64_t line;
 } tdb_debug_row;
 
 /* A row with no speed and no word of why is taken as invalid. */

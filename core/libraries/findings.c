@@ -30,10 +30,51 @@ void tdb_findings_add(tdb_findings *findings, const tdb_finding_kind *kind, cons
     add(findings, (tdb_finding){kind, file, line, message, 0});
 }
 
+static void add_mark(tdb_findings *findings, tdb_text key, uint64_t line) {
+    uint32_t number = 0;
+    if (findings->items.failed || tdb_names_add(&findings->marks, key, &number, NULL) != TDB_OK) {
+        findings->items.failed = true;
+    } else if (number < TDB_ITEM_COUNT(uint64_t, findings->lines)) {
+        TDB_ITEMS(uint64_t, findings->lines)[number] = line;
+    } else {
+        tdb_buffer_add(&findings->lines, &line, sizeof line);
+        findings->items.failed = findings->lines.failed;
+    }
+}
+
+static tdb_buffer mark_key(tdb_findings *findings, const char *file, const char *name,
+                           size_t item) {
+    tdb_buffer key = {0};
+    tdb_buffer_format(&key, "%s\n%s\n%zu", file, name, item);
+    findings->items.failed |= key.failed;
+    return key;
+}
+
+void tdb_findings_mark(tdb_findings *findings, const char *file, const char *name, size_t item,
+                       uint64_t line) {
+    tdb_buffer key = mark_key(findings, file, name, item);
+    add_mark(findings, tdb_buffer_text(&key), line);
+    tdb_buffer_free(&key);
+}
+
+uint64_t tdb_findings_line_of(tdb_findings *findings, const char *file, const char *name,
+                              size_t item) {
+    tdb_buffer key = mark_key(findings, file, name, item);
+    const uint32_t number = tdb_names_find(&findings->marks, tdb_buffer_text(&key));
+    tdb_buffer_free(&key);
+    return number < TDB_ITEM_COUNT(uint64_t, findings->lines)
+               ? TDB_ITEMS(uint64_t, findings->lines)[number]
+               : 0;
+}
+
 tdb_status tdb_findings_merge(tdb_findings *findings, const tdb_findings *other, tdb_error *error) {
     TDB_TRY(tdb_buffer_status(&other->items, error));
     for (size_t position = 0; position < tdb_finding_count(other); position++) {
         add(findings, TDB_ITEMS(tdb_finding, other->items)[position]);
+    }
+    for (uint32_t number = 0; number < other->marks.count; number++) {
+        add_mark(findings, tdb_names_at(&other->marks, number),
+                 TDB_ITEMS(uint64_t, other->lines)[number]);
     }
     TDB_TRY(tdb_tally_merge(&findings->counts, &other->counts, error));
     return tdb_buffer_status(&findings->items, error);
@@ -83,4 +124,6 @@ void tdb_findings_free(tdb_findings *findings) {
     tdb_tally_free(&findings->counts);
     tdb_names_free(&findings->tables);
     tdb_buffer_free(&findings->paths);
+    tdb_names_free(&findings->marks);
+    tdb_buffer_free(&findings->lines);
 }

@@ -33,10 +33,13 @@ typedef struct {
 typedef struct {
     tdb_arena arena;
     tdb_buffer items;
-    size_t run_length; /* of the last findings that have one kind and file */
-    tdb_tally counts;  /* of what was checked, such as "solutions_kept" */
-    tdb_names tables;  /* each table that was read, by its name and origin */
-    tdb_buffer paths;  /* and the path of its file */
+    size_t run_length;             /* of the last findings that have one kind and file */
+    tdb_tally counts;              /* of what was checked, such as "solutions_kept" */
+    tdb_names tables;              /* each table that was read, by its name and origin */
+    tdb_buffer paths;              /* and the path of its file */
+    tdb_names marks;               /* places in files, as their readers name them */
+    tdb_buffer lines;              /* and the uint64_t line of each */
+    const tdb_finding_kind *fault; /* what made a reader fail, if it has a code of its own */
 } tdb_findings;
 
 static inline size_t tdb_finding_count(const tdb_findings *findings) {
@@ -55,6 +58,14 @@ tdb_status tdb_findings_place(tdb_findings *findings, const tdb_table_info *tabl
 
 /* The file that a table was read from. For one from a .tdb file, its origin. */
 const char *tdb_findings_file_of(tdb_findings *findings, const tdb_table_info *table);
+
+/* Remembers the line of one of the items that a file has under `name`. */
+void tdb_findings_mark(tdb_findings *findings, const char *file, const char *name, size_t item,
+                       uint64_t line);
+
+/* 0 when there is no such mark. */
+uint64_t tdb_findings_line_of(tdb_findings *findings, const char *file, const char *name,
+                              size_t item);
 
 const char *tdb_severity_name(tdb_severity severity);
 

@@ -157,6 +157,15 @@ typedef struct {
     tdb_error *error;
 } tdb_revision;
 
+/* A problem that a table was tuned for. */
+typedef struct {
+    const tdb_table_info *table;
+    tdb_problem problem;
+    const char *caller; /* as in a query */
+} tdb_tuned_problem;
+
+typedef tdb_status (*tdb_tuned_visitor)(void *state, const tdb_tuned_problem *tuned);
+
 typedef enum {
     TDB_BY_OPERATION, /* a matrix of devices and types for each */
     TDB_BY_DEVICE,    /* a matrix of groups and labels for each */
@@ -193,6 +202,14 @@ typedef struct {
                                tdb_error *error);
     tdb_status (*survey)(const void *index, const tdb_query *query, tdb_service *survey,
                          tdb_buffer *reason, tdb_error *error);
+
+    /* Visits the sizes in tables of the library's own kind. NULL when they have none. */
+    tdb_status (*visit_sizes)(const void *index, tdb_tuned_visitor visit, void *state);
+
+    /* Writes a problem in the library's dialect. NULL for the short form. */
+    void (*write_problem)(const tdb_problem *problem, const char *policy, tdb_buffer *out);
+    /* What tunes a file of such problems, which "FILE" stands for. */
+    const char *next_step;
 
     /* Applies the variables that the library itself reads. May be NULL. */
     void (*read_environment)(const tdb_host *host, tdb_query *query);

@@ -41,8 +41,9 @@ static void report_unreadable(loader *state, const tdb_reading *reading) {
     state->sources->unreadable_count++;
     state->sources->file_count++;
     if (state->sources->findings != NULL) {
-        tdb_findings_add(state->findings, &unreadable, reading->path, reading->error.line, "%s",
-                         reading->error.message);
+        const tdb_finding_kind *fault = reading->findings.fault;
+        tdb_findings_add(state->findings, fault != NULL ? fault : &unreadable, reading->path,
+                         reading->error.line, "%s", reading->error.message);
     } else {
         tdb_host_report(state->host, "error", &reading->error);
     }
@@ -164,8 +165,10 @@ static void warn_of_findings(const tdb_host *host, const tdb_findings *findings)
     }
 }
 
-static void warn_of_conflict(const void *host, const tdb_table_info *dropped,
+static void warn_of_conflict(const void *context, const tdb_table_info *dropped,
                              const tdb_table_info *kept) {
+    const loader *state = context;
+    const tdb_host *host = state->host;
     const tdb_bytes first = tdb_table_of(dropped)->whole;
     const tdb_bytes second = tdb_table_of(kept)->whole;
     if (kept->is_pooled && !tdb_same(tdb_path_name(dropped->origin), tdb_path_name(kept->origin))) {
@@ -173,7 +176,7 @@ static void warn_of_conflict(const void *host, const tdb_table_info *dropped,
                       "tunedb: note: %s replaces %s as table %s. Files are pooled only within one "
                       "folder or tree",
                       kept->origin, dropped->origin, kept->name);
-    } else if (!kept->is_pooled &&
+    } else if (!kept->is_pooled && !state->sources->is_overlay &&
                (first.size != second.size || memcmp(first.bytes, second.bytes, first.size) != 0)) {
         tdb_host_tell(host, "tunedb: warning: %s is in both %s and %s; the second is used",
                       kept->name, dropped->origin, kept->origin);
@@ -192,7 +195,7 @@ static tdb_status finish(loader *state) {
             "%zu of %zu files could not be read. `tunedb import --keep-going` takes the rest",
             sources->unreadable_count, sources->file_count);
     }
-    return tdb_builder_finish(&state->builder, &(tdb_conflicts){warn_of_conflict, state->host},
+    return tdb_builder_finish(&state->builder, &(tdb_conflicts){warn_of_conflict, state},
                               &state->sources->built, state->error);
 }
 

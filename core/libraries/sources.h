@@ -4,10 +4,11 @@
 
 #include "libraries/library_tools.h"
 
-/* Starts as {0}, or with its first two members set. */
+/* Starts as {0}, or with its first three members set. */
 typedef struct {
     bool keeps_going; /* a file of a folder that cannot be read is reported, and is no failure */
     tdb_findings *findings; /* gets those files and all defects, which are otherwise printed */
+    bool is_overlay;        /* later sources are meant to replace tables, so that is no warning */
     size_t file_count;
     size_t unreadable_count;
     tdb_db *db;

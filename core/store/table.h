@@ -41,6 +41,12 @@ int tdb_table_compare(const tdb_table_info *left, const tdb_table_info *right);
 /* The same order, in which the files of one pooled table are equal too. */
 int tdb_table_compare_pools(const tdb_table_info *left, const tdb_table_info *right);
 
+/* Walks a table's parts. Returns 0 past the last, else the tag. */
+static inline uint32_t tdb_table_tag_at(const tdb_table *table, size_t position) {
+    const uint8_t *row = table->whole.bytes + TDB_TABLE_HEADER_SIZE + position * TDB_PART_ROW_SIZE;
+    return position < tdb_load_u32(table->whole.bytes) ? tdb_load_u32(row) : 0;
+}
+
 #define TDB_FAIL_DAMAGED(error, what)                                                              \
     TDB_FAIL(error, TDB_ERROR_DAMAGED, "the database is damaged: %s. Import or generate it again", \
              what)

@@ -61,6 +61,32 @@ void tdb_escape_terminal(tdb_buffer *out, tdb_text text) {
     }
 }
 
+static bool is_markup(tdb_text text, size_t offset) {
+    const char letter = text.start[offset];
+    const bool is_inside_word = offset > 0 && offset + 1 < text.length &&
+                                tdb_is_alphanumeric(text.start[offset - 1]) &&
+                                tdb_is_alphanumeric(text.start[offset + 1]);
+    if (letter == '_') {
+        return !is_inside_word;
+    }
+    return letter != '\0' && strchr("\\`*[]<>|&~$#@", letter) != NULL;
+}
+
+void tdb_escape_markdown(tdb_buffer *out, tdb_text text) {
+    size_t start = 0;
+    for (size_t offset = 0; offset < text.length; offset++) {
+        if (is_markup(text, offset)) {
+            tdb_escape_terminal(out, (tdb_text){text.start + start, offset - start});
+            tdb_buffer_format(out, "\\%c", text.start[offset]);
+            /* A backslash does not stop a mention or a reference, but a zero-width space does. */
+            tdb_buffer_add_string(
+                out, text.start[offset] == '@' || text.start[offset] == '#' ? "&#8203;" : "");
+            start = offset + 1;
+        }
+    }
+    tdb_escape_terminal(out, tdb_text_from(text, start));
+}
+
 void tdb_escape_base64(tdb_buffer *out, const uint8_t *bytes, size_t size) {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     for (size_t offset = 0; offset < size; offset += 3) {

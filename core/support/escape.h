@@ -15,6 +15,9 @@ void tdb_escape_json(tdb_buffer *out, tdb_text text);
 /* For a terminal: control characters become U+FFFD too. */
 void tdb_escape_terminal(tdb_buffer *out, tdb_text text);
 
+/* For a line or a table's cell of Markdown, where it makes no markup, link or mention. */
+void tdb_escape_markdown(tdb_buffer *out, tdb_text text);
+
 void tdb_escape_base64(tdb_buffer *out, const uint8_t *bytes, size_t size);
 
 #endif

@@ -13,6 +13,7 @@ typedef struct {
     tdb_buffer unfinished; /* the start of a line that goes on in the next chunk */
     uint64_t chunk_offset;
     bool after_carriage_return;
+    const char *opening;
     tdb_buffer *document; /* NULL once the file is known to be lines */
 } line_reader;
 
@@ -91,11 +92,19 @@ static tdb_status add_to_document(const line_reader *reader, tdb_text chunk) {
     return tdb_buffer_status(reader->document, reader->error);
 }
 
+/* Blanks may stand between the letters of `opening`. */
+static bool starts_json(tdb_text text, const char *opening) {
+    for (; *opening != '\0' && text.length > 0 && text.start[0] == *opening; opening++) {
+        text = tdb_text_trim(tdb_text_from(text, 1));
+    }
+    return *opening == '\0';
+}
+
 static tdb_status push_chunk(void *state, const char *bytes, size_t size) {
     line_reader *reader = state;
     if (reader->document != NULL) {
         const tdb_text trimmed = tdb_text_trim((tdb_text){bytes, size});
-        if (reader->document->size > 0 || tdb_text_starts_with(trimmed, "{")) {
+        if (reader->document->size > 0 || starts_json(trimmed, reader->opening)) {
             return add_to_document(reader, (tdb_text){bytes, size});
         }
         reader->document = trimmed.length > 0 ? NULL : reader->document;
@@ -112,14 +121,20 @@ static tdb_status push_chunk(void *state, const char *bytes, size_t size) {
 
 tdb_status tdb_read_lines(const tdb_host *host, const char *path, tdb_line_visitor visit,
                           void *state, tdb_error *error) {
-    return tdb_read_lines_or_json(host, path, visit, state, NULL, error);
+    return tdb_read_lines_or_json(host, path, visit, state, "", NULL, error);
 }
 
 tdb_status tdb_read_lines_or_json(const tdb_host *host, const char *path, tdb_line_visitor visit,
-                                  void *state, tdb_buffer *document, tdb_error *error) {
+                                  void *state, const char *opening, tdb_buffer *document,
+                                  tdb_error *error) {
     const char *file = tdb_same(path, "-") ? "standard input" : path;
-    line_reader reader = {
-        host, visit, state, error, .line = {.file = file, .number = 1}, .document = document};
+    line_reader reader = {host,
+                          visit,
+                          state,
+                          error,
+                          .line = {.file = file, .number = 1},
+                          .opening = opening,
+                          .document = document};
     tdb_status status = host->stream(host->context, path, push_chunk, &reader, error);
     status = tdb_blame(status, error, file, 0);
     if (status == TDB_OK && reader.unfinished.size > 0) {

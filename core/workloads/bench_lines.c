@@ -57,29 +57,6 @@ typedef struct {
     tdb_error *error;
 } bench_line;
 
-/* Takes all up to the program's name off `rest`. NULL when the line names neither program. */
-static const char *take_program(tdb_text *rest) {
-    static const char *const programs[][2] = {{"hipblaslt", "hipblaslt-bench"},
-                                              {"rocblas", "rocblas-bench"}};
-    for (size_t end = 0; end < rest->length; end++) {
-        for (size_t each = 0; rest->start[end] == '-' && each < TDB_COUNT(programs); each++) {
-            const size_t before = strlen(programs[each][0]);
-            const size_t length = strlen(programs[each][1]);
-            if (end >= before && length <= rest->length - (end - before) &&
-                tdb_text_names((tdb_text){rest->start + end - before, length}, programs[each][1])) {
-                *rest = tdb_text_from(*rest, end);
-                tdb_text_take_word(rest);
-                return programs[each][0];
-            }
-        }
-    }
-    return NULL;
-}
-
-bool tdb_bench_line_recognises(tdb_text line) {
-    return take_program(&line) != NULL;
-}
-
 static tdb_status fail_without_value(const bench_line *line, tdb_text flag) {
     return TDB_FAIL(line->error, TDB_ERROR_INPUT, "%.*s needs a value. Was the line cut short?",
                     TDB_SHOWN(flag));
@@ -179,14 +156,6 @@ static tdb_status apply_settings(bench_line *line) {
     return read_tensor_type(line, "aux", AUX_TYPE);
 }
 
-static tdb_status refuse_function(tdb_text function, tdb_record_sink *sink) {
-    sink->other_calls++;
-    return sink->may_drop
-               ? TDB_OK
-               : TDB_FAIL(sink->error, TDB_ERROR_INPUT,
-                          "%.*s is no GEMM, so no logic file decides it", TDB_SHOWN(function));
-}
-
 static tdb_status read_flags(bench_line *line, tdb_text rest) {
     size_t flag_count = 0;
     while (rest.length > 0) {
@@ -202,24 +171,87 @@ static tdb_status read_flags(bench_line *line, tdb_text rest) {
                                      "the bench line has no options, such as -m, -n and -k");
 }
 
-tdb_status tdb_bench_line_read(tdb_text text, tdb_record_sink *sink) {
-    const char *caller = take_program(&text);
-    bench_line line = {.is_rocblas = tdb_same(caller, "rocblas"), .error = sink->error};
-    tdb_draft_init(&line.draft, TDB_GEMM);
-    const tdb_status status = read_flags(&line, text);
-    const tdb_text function = line.values[FUNCTION];
+/* `status` is that of reading its options, which matters only for a GEMM. */
+static tdb_status finish(bench_line *line, tdb_status status, uint64_t calls,
+                         tdb_record_sink *sink) {
+    const tdb_text function = line->values[FUNCTION];
     if (function.length > 0 &&
         !tdb_text_names(function, "matmul gemm gemm_batched gemm_strided_batched gemm_ex "
                                   "gemm_batched_ex gemm_strided_batched_ex")) {
-        return refuse_function(function, sink);
+        return tdb_sink_refuse(sink, function, "is no GEMM, so no logic file decides it");
     }
     TDB_TRY(status);
-    fill_in_defaults(&line);
-    TDB_TRY(apply_settings(&line));
-    TDB_TRY(tdb_draft_finish(&line.draft, sink->error));
-    const tdb_record record = {.problem = line.draft.problem,
+    fill_in_defaults(line);
+    TDB_TRY(apply_settings(line));
+    TDB_TRY(tdb_draft_finish(&line->draft, sink->error));
+    const tdb_record record = {.problem = line->draft.problem,
                                .library = "hipblaslt",
-                               .caller = caller,
-                               .order = TDB_COLUMN_MAJOR};
+                               .caller = line->is_rocblas ? "rocblas" : "hipblaslt",
+                               .order = TDB_COLUMN_MAJOR,
+                               .calls = calls};
     return sink->visit(sink->state, &record);
+}
+
+tdb_status tdb_bench_line_read(tdb_text text, tdb_record_sink *sink) {
+    bench_line line = {.is_rocblas = tdb_lower(text.start[0]) == 'r', .error = sink->error};
+    tdb_draft_init(&line.draft, TDB_GEMM);
+    tdb_text_take_word(&text);
+    tdb_status status = read_flags(&line, text);
+    /* Logs always print the types, so one that has some options and ends before them was cut. */
+    if (status == TDB_OK && tdb_text_contains(text, "--api_method") &&
+        tdb_text_contains(text, "--stride_a") && sink->is_lenient &&
+        line.values[TYPE_D].length + line.values[PRECISION].length == 0) {
+        status =
+            TDB_FAIL(sink->error, TDB_ERROR_INPUT, "the line has no --d_type. Was it cut short?");
+    }
+    return finish(&line, status, 0, sink);
+}
+
+static tdb_text unquote(tdb_text value) {
+    value = tdb_text_trim(value);
+    const bool is_quoted = value.length >= 2 && strchr("'\"", value.start[0]) != NULL;
+    return is_quoted ? (tdb_text){value.start + 1, value.length - 2} : value;
+}
+
+/* "rocblas_sgemm_batched" has its type in its name. */
+static void name_rocblas_function(bench_line *line, tdb_text name) {
+    line->is_rocblas = true;
+    tdb_text_take(&name, '_');
+    if (name.length > strlen("gemm") &&
+        tdb_text_names((tdb_text){name.start + 1, strlen("gemm")}, "gemm")) {
+        line->values[PRECISION] = (tdb_text){name.start, 1};
+        name = tdb_text_from(name, 1);
+    }
+    name.length -= tdb_text_ends_with(name, "_64") ? strlen("_64") : 0;
+    line->values[FUNCTION] = name;
+}
+
+tdb_status tdb_profile_item_read(tdb_text text, tdb_record_sink *sink) {
+    bench_line line = {.error = sink->error};
+    tdb_draft_init(&line.draft, TDB_GEMM);
+    tdb_status status = tdb_text_contains(text, "}")
+                            ? TDB_OK
+                            : TDB_FAIL(sink->error, TDB_ERROR_INPUT,
+                                       "the item has no closing brace. Was it cut short?");
+    text = tdb_text_from(text, 1);
+    uint64_t calls = 1;
+    for (tdb_text members = tdb_text_take(&text, '}'); members.length > 0;) {
+        tdb_text member = tdb_text_take(&members, ',');
+        const tdb_text key = unquote(tdb_text_take(&member, ':'));
+        const tdb_text value = unquote(member);
+        if (tdb_text_names(key, "rocblas_function")) {
+            name_rocblas_function(&line, value);
+        } else if (tdb_text_names(key, "call_count")) {
+            const bool is_count = tdb_text_to_unsigned(value, 10, &calls) && calls >= 1 &&
+                                  calls <= (uint64_t)TDB_MAX_SIZE;
+            status = is_count
+                         ? status
+                         : TDB_FAIL(sink->error, TDB_ERROR_INPUT,
+                                    "call_count must be a whole number from 1 to 2^40, not '%.*s'",
+                                    TDB_SHOWN(value));
+        } else if (status == TDB_OK && value.length > 0 && value.start[0] != '(') {
+            status = read_flag(&line, key, value);
+        }
+    }
+    return finish(&line, status, calls, sink);
 }

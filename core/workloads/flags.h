@@ -24,4 +24,13 @@ static inline tdb_text tdb_take_flag(tdb_text *rest, tdb_text *value) {
     return name;
 }
 
+/* MIOpenDriver's "convfp16", which rocMLIR has too. */
+static inline bool tdb_is_conv_verb(tdb_text word) {
+    return word.length >= 4 && tdb_text_names((tdb_text){word.start, 4}, "conv");
+}
+
+static inline tdb_text tdb_conv_verb_type(tdb_text verb) {
+    return verb.length > 4 ? tdb_text_from(verb, 4) : tdb_text_of("f32");
+}
+
 #endif

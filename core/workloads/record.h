@@ -11,8 +11,20 @@ typedef struct {
     const char *library; /* the one that the dialect implies, or NULL */
     const char *caller;  /* the BLAS library whose log the line is from, or NULL */
     tdb_convention order;
+    uint64_t calls; /* that the record stands for, if it says; else 0 */
+    tdb_text arch;  /* of the device that it names; usually empty */
+    uint32_t cus;
     bool once; /* the dialect drops repeats of a problem */
 } tdb_record;
+
+/* A record that outlives its line. */
+typedef struct {
+    tdb_problem problem;
+    const char *config;  /* or NULL */
+    const char *library; /* that the dialect implies, or NULL */
+    const char *caller;  /* the BLAS library that logged it, or NULL */
+    tdb_convention order;
+} tdb_listed_problem;
 
 typedef struct {
     const char *arch;               /* some dialects expand differently by arch; may be empty */
@@ -24,10 +36,18 @@ typedef struct {
     tdb_error *error;
     bool may_drop;          /* drop the lines that the dialect's own tools drop on this arch */
     uint64_t dropped_lines; /* counts them */
-    uint64_t other_calls;   /* counts the logged calls that are no GEMM, which may be dropped too */
+    uint64_t
+        other_calls; /* counts the records of what no table decides, which may be dropped too */
+    bool is_lenient; /* pass over flags and words that are unknown */
+    /* Gets each of a TunableOp file's validators. May be NULL. */
+    tdb_status (*validate)(void *state, tdb_text key, tdb_text value);
 } tdb_record_sink;
 
-/* Finishes the draft and passes it on: once, or without a type once for each of the sink's. */
-tdb_status tdb_sink_draft(tdb_record_sink *sink, const tdb_draft *draft, tdb_text config);
+/* Finishes the draft and passes it on: once, or without a type once for each of the sink's.
+ * `rest` has the record's other members. */
+tdb_status tdb_sink_draft(tdb_record_sink *sink, const tdb_draft *draft, tdb_record rest);
+
+/* For a record of what no table decides: "axpy", "is no GEMM". */
+tdb_status tdb_sink_refuse(tdb_record_sink *sink, tdb_text what, const char *why);
 
 #endif

@@ -2,13 +2,10 @@
 
 #include "workloads/flags.h"
 
-static bool is_conv_verb(tdb_text word) {
-    return word.length >= 4 && tdb_text_names((tdb_text){word.start, 4}, "conv");
-}
-
 bool tdb_rocmlir_configs_recognises(tdb_text line) {
     const tdb_text first = tdb_text_take_word(&line);
-    return tdb_is_flag(first) || (is_conv_verb(first) && tdb_is_flag(tdb_text_take_word(&line)));
+    return tdb_is_flag(first) ||
+           (tdb_is_conv_verb(first) && tdb_is_flag(tdb_text_take_word(&line)));
 }
 
 static tdb_operation find_operation(tdb_text rest, bool has_verb) {
@@ -53,10 +50,16 @@ static size_t find_slot(tdb_operation operation, tdb_text name, tdb_text value) 
     return slot != TDB_NO_SLOT ? slot : find_field(operation, name, false);
 }
 
-static tdb_status read_flag(tdb_draft *draft, tdb_text *rest, tdb_text *config, tdb_error *error) {
+static tdb_status read_flag(tdb_draft *draft, tdb_text *rest, tdb_text *config,
+                            const tdb_record_sink *sink) {
+    tdb_error *error = sink->error;
     const tdb_operation operation = draft->problem.operation;
     tdb_text value;
     const tdb_text name = tdb_take_flag(rest, &value);
+    if (sink->is_lenient &&
+        (!tdb_is_flag(name) || (find_slot(operation, name, value) == TDB_NO_SLOT))) {
+        return TDB_OK;
+    }
     if (!tdb_is_flag(name)) {
         return TDB_FAIL(error, TDB_ERROR_INPUT, "expected a flag such as -m, found '%.*s'",
                         TDB_SHOWN(name));
@@ -82,17 +85,16 @@ static tdb_status read_flag(tdb_draft *draft, tdb_text *rest, tdb_text *config, 
 
 tdb_status tdb_rocmlir_configs_read(tdb_text line, tdb_record_sink *sink) {
     line = tdb_text_trim(line);
-    const bool has_verb = is_conv_verb(line);
+    const bool has_verb = tdb_is_conv_verb(line);
     const tdb_text verb = has_verb ? tdb_text_take_word(&line) : tdb_text_of("");
     tdb_draft draft;
     tdb_draft_init(&draft, find_operation(line, has_verb));
     if (has_verb) {
-        const tdb_text type = verb.length > 4 ? tdb_text_from(verb, 4) : tdb_text_of("f32");
-        TDB_TRY(tdb_draft_set(&draft, TDB_SLOT_TYPE, type, sink->error));
+        TDB_TRY(tdb_draft_set(&draft, TDB_SLOT_TYPE, tdb_conv_verb_type(verb), sink->error));
     }
     tdb_text config = tdb_text_of("");
     while (line.length > 0) {
-        TDB_TRY(read_flag(&draft, &line, &config, sink->error));
+        TDB_TRY(read_flag(&draft, &line, &config, sink));
     }
     return tdb_rocmlir_configs_expand(&draft, config, sink);
 }

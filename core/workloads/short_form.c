@@ -124,7 +124,7 @@ tdb_status tdb_short_form_read(tdb_text line, tdb_record_sink *sink) {
     while (line.length > 0) {
         TDB_TRY(read_setting(&draft, &line, &config, sink->error));
     }
-    return tdb_sink_draft(sink, &draft, config);
+    return tdb_sink_draft(sink, &draft, (tdb_record){.config = config});
 }
 
 void tdb_short_form_write_types(const tdb_problem *problem, tdb_buffer *out) {
@@ -157,6 +157,20 @@ void tdb_short_form_write(const tdb_problem *problem, tdb_buffer *out) {
         tdb_buffer_format(out, " out=%s", tdb_type_name(problem->type_out));
     }
     tdb_blas_write(problem, out);
+}
+
+void tdb_short_form_write_sizes(const tdb_problem *problem, tdb_buffer *out) {
+    const tdb_operation_info *info = tdb_operation_describe(problem->operation);
+    const char *separator = "";
+    for (size_t position = 0; position < info->field_count; position++) {
+        const tdb_field *field = info->fields[position];
+        const int64_t value = tdb_field_get(problem, field);
+        if (field->kind == TDB_FIELD_SIZE && (value != field->fallback || position == 0)) {
+            tdb_buffer_format(out, "%s%s=", separator, field->name);
+            tdb_buffer_add_integer(out, value);
+            separator = " ";
+        }
+    }
 }
 
 size_t tdb_problem_format(const tdb_problem *problem, char *text, size_t capacity) {

@@ -14,4 +14,7 @@ void tdb_short_form_write_types(const tdb_problem *problem, tdb_buffer *out);
 /* Leaves out what has its default value. */
 void tdb_short_form_write(const tdb_problem *problem, tdb_buffer *out);
 
+/* Only its sizes: "m=64 n=96 k=32 g=12". */
+void tdb_short_form_write_sizes(const tdb_problem *problem, tdb_buffer *out);
+
 #endif

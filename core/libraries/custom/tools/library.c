@@ -96,6 +96,8 @@ const tdb_library_tools tdb_custom_tools = {
     .formats = no_formats,
     .recognises = tdb_starting_lists_recognise,
     .read = tdb_starting_lists_read,
+    .next_step = "run `tunedb-worker --problems FILE -o results.debug` on the GPU, with --kernel "
+                 "for a kernel of your own. Then `tunedb gen` builds its tables.",
     .describe_step = tdb_best_describe_step,
     .describe_config = describe_config,
     .owns_config = owns_config,

@@ -9,6 +9,8 @@
 #include "libraries/hipblaslt/tools/reader.h"
 #include "libraries/hipblaslt/tools/table_checks.h"
 #include "libraries/hipblaslt/tools/trail.h"
+#include "libraries/hipblaslt/tools/typical.h"
+#include "workloads/bench_lines.h"
 
 static const tdb_policy_info policies[] = {
     {"hipblaslt", "hipBLASLt's own logic files, as a lazily loaded build searches them"},
@@ -125,6 +127,10 @@ static void describe_entry(const tdb_table_info *table, uint32_t index, tdb_conf
     write_label(values, view);
 }
 
+static void write_problem(const tdb_problem *problem, const char *policy, tdb_buffer *out) {
+    tdb_bench_line_write(problem, tdb_same(policy, "rocblas"), out);
+}
+
 static const char *const tuning_paths[] = {"**/rocblaslt/src/Tensile/Logic/asm_full/**/*.yaml",
                                            "/library/src/blas3/Tensile/Logic/asm_full/**/*.yaml",
                                            NULL};
@@ -147,6 +153,11 @@ const tdb_library_tools tdb_hipblaslt_tools = {
     .check = tdb_hipblaslt_check,
     .list_columns = tdb_hipblaslt_list_columns,
     .survey = tdb_hipblaslt_survey,
+    .visit_sizes = tdb_hipblaslt_visit_sizes,
+    .write_problem = write_problem,
+    .next_step = "tune the bench lines in FILE with upstream's own tuner (TensileLite, or Tensile "
+                 "for rocBLAS), and add its logic files to the tree with `tunedb logic merge`. "
+                 "Then rebuild the library.",
     .read_environment = read_environment,
     .describe_step = tdb_hipblaslt_describe_step,
     .describe_entry = describe_entry,

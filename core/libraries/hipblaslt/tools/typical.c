@@ -1,5 +1,8 @@
 #include "libraries/hipblaslt/tools/typical.h"
 
+#include "libraries/hipblaslt/lookup/index.h"
+#include "workloads/blas_options.h"
+
 tdb_device tdb_typical_device(const tdb_logic_table *file) {
     const tdb_table_info *info = &file->table->info;
     tdb_device device = {.cus = info->cus, .facts = tdb_arch_find(info->arch)};
@@ -90,4 +93,28 @@ bool tdb_resize_problem(tdb_problem *problem, const int64_t size[TDB_LOGIC_COLUM
     gemm->blas.zero_alpha = size[TDB_LOGIC_K] == 0;
     gemm->k = size[TDB_LOGIC_K] + gemm->blas.zero_alpha;
     return tdb_problem_check(problem, NULL) == TDB_OK;
+}
+
+static tdb_status visit_branch(const tdb_branch *branch, tdb_tuned_visitor visit, void *state) {
+    tdb_tuned_problem tuned = {.caller = branch->members->table->info.policy};
+    if (branch->members->header.kind == TDB_RANGE ||
+        !tdb_typical_problem(branch->members, false, &tuned.problem)) {
+        return TDB_OK;
+    }
+    tdb_blas_tidy(&tuned.problem);
+    for (uint32_t row = 0; row < branch->row_count; row++) {
+        int64_t size[TDB_LOGIC_COLUMNS];
+        tdb_branch_row(branch, row, size);
+        tuned.table = &branch->members[branch->sources[row].member].table->info;
+        TDB_TRY(tdb_resize_problem(&tuned.problem, size) ? visit(state, &tuned) : TDB_OK);
+    }
+    return TDB_OK;
+}
+
+tdb_status tdb_hipblaslt_visit_sizes(const void *opened, tdb_tuned_visitor visit, void *state) {
+    const tdb_hipblaslt_index *index = opened;
+    for (uint32_t position = 0; position < index->branch_count; position++) {
+        TDB_TRY(visit_branch(&index->branches[position], visit, state));
+    }
+    return TDB_OK;
 }

@@ -3,6 +3,7 @@
 #define TDB_HIPBLASLT_TYPICAL_H
 
 #include "libraries/hipblaslt/lookup/request.h"
+#include "libraries/library_tools.h"
 
 /* Makes a problem of ordinary size, which asks for none of what the table offers beyond its type
  * or, when `is_richest`, for all of it. False when no call can have the table's type. */
@@ -13,5 +14,7 @@ bool tdb_resize_problem(tdb_problem *problem, const int64_t size[TDB_LOGIC_COLUM
 
 /* A device for which the table is meant. */
 tdb_device tdb_typical_device(const tdb_logic_table *file);
+
+tdb_status tdb_hipblaslt_visit_sizes(const void *opened, tdb_tuned_visitor visit, void *state);
 
 #endif

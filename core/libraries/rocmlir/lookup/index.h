@@ -7,6 +7,7 @@
 #include "model/problem.h"
 
 #define TDB_ROCMLIR_ENDING_SIZE 32
+#define TDB_ROCMLIR_LIST_MAX 30 /* where `narrowing` cuts a list, unless it is told otherwise */
 
 /* In rising precedence: the default for mixed sources is the last that any of them implies. */
 typedef enum {

@@ -7,10 +7,6 @@
 #include "libraries/rocmlir/lookup/suggestion.h"
 #include "libraries/rocmlir/lookup/untuned.h"
 
-enum {
-    DEFAULT_LIST_MAX = 30
-};
-
 static tdb_status read_policy(const tdb_rocmlir_index *index, const tdb_query *query,
                               tdb_rocmlir_policy *policy, tdb_error *error) {
     if (query->policy == NULL) {
@@ -75,7 +71,7 @@ static void narrow(tdb_rocmlir_selection *selection, const tdb_query *query, tdb
             answer->match = TDB_MATCH_EXACT;
         }
     }
-    const size_t cap = query->rocmlir.has_list_max ? query->rocmlir.list_max : DEFAULT_LIST_MAX;
+    const size_t cap = query->rocmlir.has_list_max ? query->rocmlir.list_max : TDB_ROCMLIR_LIST_MAX;
     if (selection->count > cap) {
         TDB_TRAIL(answer, TDB_ROCMLIR_CAP, {0}, {(int64_t)cap, (int64_t)selection->count});
         selection->count = cap;

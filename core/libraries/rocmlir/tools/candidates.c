@@ -9,6 +9,8 @@ enum {
     ATTENTION = 1 << TDB_PERFCONFIG_ATTENTION,
 };
 
+const char tdb_rocmlir_repeat_remark[] = "tuning skips it: it repeats an earlier entry";
+
 static const struct {
     const char *name;
     tdb_perfconfig_field field;
@@ -105,7 +107,7 @@ static tdb_status assess_one(sweep *state, const char *text, size_t position,
                               (tdb_text){(const char *)config.values, sizeof config.values},
                               &is_new, error));
     if (!is_new) {
-        assessment->remark = "tuning skips it: it repeats an earlier entry";
+        assessment->remark = tdb_rocmlir_repeat_remark;
     } else if (!state->target.fused) {
         assessment->remark =
             why_too_slow(config.values, state->query, &state->target, state->shape);

@@ -4,6 +4,9 @@
 
 #include "libraries/library_tools.h"
 
+/* The remark on an entry that equals an earlier one. */
+extern const char tdb_rocmlir_repeat_remark[];
+
 void tdb_rocmlir_describe_config(const tdb_query *query, const char *text, tdb_config_view *view);
 
 tdb_status tdb_rocmlir_assess(const tdb_query *query, const tdb_answer *answer,

@@ -2,12 +2,15 @@
 
 #include "libraries/best/tools/trail.h"
 #include "libraries/rocmlir/tools/candidates.h"
+#include "libraries/rocmlir/tools/checks.h"
 #include "libraries/rocmlir/tools/generated_list.h"
 #include "libraries/rocmlir/tools/reader.h"
 #include "libraries/rocmlir/tools/space.h"
 #include "libraries/rocmlir/tools/trail.h"
 #include "libraries/rocmlir/tools/writer.h"
 #include "support/folder.h"
+#include "workloads/rocmlir_configs.h"
+#include "workloads/short_form.h"
 
 static const tdb_policy_info policies[] = {
     {"monolith", "what rocMLIR ships: one list per key, with no cap"},
@@ -77,6 +80,16 @@ static bool wants(const char *path) {
     return tdb_path_has_ending(path, ".inc");
 }
 
+/* What a configs line cannot say is written in the short form, which the worker reads too. */
+static void write_problem(const tdb_problem *problem, const char *policy, tdb_buffer *out) {
+    (void)policy;
+    const size_t start = out->size;
+    if (!tdb_rocmlir_configs_write(problem, out)) {
+        tdb_buffer_truncate(out, start);
+        tdb_short_form_write(problem, out);
+    }
+}
+
 static const tdb_export_format formats[] = {
     {"rocmlir-shards", "a folder of per-key shards, with problem maps", true,
      tdb_rocmlir_write_shards, true},
@@ -99,6 +112,11 @@ const tdb_library_tools tdb_rocmlir_tools = {
     .wants = wants,
     .recognises = tdb_rocmlir_recognises,
     .read = tdb_rocmlir_read,
+    .check = tdb_rocmlir_check,
+    .write_problem = write_problem,
+    .next_step = "run `tunedb-worker --problems FILE --rocmlir-build BUILD -o results.debug` on "
+                 "the GPU. Then `tunedb gen` and `tunedb export` update rocMLIR's tables, or "
+                 "MIGraphX's tuning database.",
     .read_environment = read_environment,
     .describe_step = tdb_rocmlir_describe_step,
     .describe_config = tdb_rocmlir_describe_config,

@@ -31,6 +31,8 @@ tdb_status tdb_list_draft_read_key(tdb_list_draft *draft, tdb_tokens *row, tdb_e
 
 static tdb_status read_config(void *state, tdb_tokens *tokens, tdb_error *error) {
     tdb_list_draft *draft = state;
+    tdb_buffer_add(&draft->lines, &(uint64_t){tokens->line}, sizeof(uint64_t));
+    TDB_TRY(tdb_buffer_status(&draft->lines, error));
     TDB_TRY(tdb_tokens_take_string(tokens, &draft->texts, error));
     tdb_buffer_add_letter(&draft->texts, '\0');
     draft->config_count++;
@@ -74,7 +76,18 @@ tdb_status tdb_list_draft_store(const tdb_list_draft *draft, tdb_table_info info
     return status;
 }
 
+void tdb_list_draft_mark(const tdb_list_draft *draft, const tdb_source_file *file,
+                         uint64_t key_line) {
+    const char *key = tdb_buffer_string(&draft->key);
+    tdb_findings_mark(file->findings, file->path, key, TDB_KEY_ITEM, key_line);
+    for (size_t entry = 0; entry < TDB_ITEM_COUNT(uint64_t, draft->lines); entry++) {
+        tdb_findings_mark(file->findings, file->path, key, entry,
+                          TDB_ITEMS(uint64_t, draft->lines)[entry]);
+    }
+}
+
 void tdb_list_draft_free(tdb_list_draft *draft) {
+    tdb_buffer_free(&draft->lines);
     tdb_buffer_free(&draft->key);
     tdb_buffer_free(&draft->texts);
     tdb_buffer_free(&draft->map);

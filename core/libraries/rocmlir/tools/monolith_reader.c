@@ -124,6 +124,7 @@ static tdb_status store_row(const tdb_source_file *file, const tdb_inc_outline *
     }
     if (status == TDB_OK) {
         status = tdb_list_draft_store(&draft, info, file->builder, file->error);
+        tdb_list_draft_mark(&draft, file, row->item->start.line);
     }
     tdb_list_draft_free(&draft);
     return tdb_blame(status, file->error, file->path, row->item->start.line);

@@ -2,6 +2,13 @@
 
 #include "libraries/rocmlir/tools/reader.h"
 
+static const tdb_finding_kind out_of_range = {
+    "map-out-of-range", TDB_SEVERITY_ERROR,
+    "Generate the shard again: the compiler would read past the end of an array.", true};
+static const tdb_finding_kind unsorted = {
+    "unsorted-map", TDB_SEVERITY_ERROR,
+    "Sort the map's rows by hash, each once, or generate the shard again.", true};
+
 /* An entry names each array, or nullptr, and then how many of its elements count. */
 typedef struct {
     uint32_t array;
@@ -35,6 +42,7 @@ static tdb_status read_index(void *state, tdb_tokens *tokens, tdb_error *error) 
     uint64_t index = 0;
     TDB_TRY(tdb_tokens_take_number(tokens, &index, error));
     if (index >= draft->config_count) {
+        draft->fault = &out_of_range;
         return TDB_FAIL(error, TDB_ERROR_INPUT,
                         "index %" PRIu64 " is past the end of the list of %" PRIu32 " configs",
                         index, draft->config_count);
@@ -56,12 +64,14 @@ static tdb_status read_map_row(void *state, tdb_tokens *tokens, tdb_error *error
     const uint64_t count = numbers[2];
     const size_t index_count = draft->indices.size / 2;
     if (offset > index_count || count > index_count - offset || count > draft->config_count) {
+        draft->fault = &out_of_range;
         return TDB_FAIL(error, TDB_ERROR_INPUT,
                         "problem 0x%016" PRIx64 " reaches past the end of the indices or the list",
                         hash);
     }
     if (draft->map.size > 0 && tdb_load_u64((const uint8_t *)draft->map.bytes + draft->map.size -
                                             TDB_MAP_ROW_SIZE) >= hash) {
+        draft->fault = &unsorted;
         return TDB_FAIL(error, TDB_ERROR_INPUT,
                         "problem 0x%016" PRIx64
                         " is repeated or out of order. The compiler's search "
@@ -115,7 +125,10 @@ tdb_status tdb_rocmlir_read_shard(const tdb_source_file *file, const tdb_inc_out
         tdb_status status = read_entry(outline, &row, &draft, file->error);
         if (status == TDB_OK) {
             status = tdb_list_draft_store(&draft, info, file->builder, file->error);
+            tdb_list_draft_mark(&draft, file,
+                                TDB_ITEMS(tdb_inc_item, outline->rows)[position].start.line);
         }
+        file->findings->fault = draft.fault;
         tdb_list_draft_free(&draft);
         TDB_TRY(tdb_blame(status, file->error, file->path, row.line));
     }

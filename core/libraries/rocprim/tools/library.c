@@ -73,6 +73,9 @@ const tdb_library_tools tdb_rocprim_tools = {
     .read = tdb_rocprim_read,
     .check = tdb_rocprim_check,
     .list_columns = list_columns,
+    .next_step =
+        "tune the algorithms and types in FILE with rocPRIM's benchmarks, or through "
+        "`tunedb-worker --command`. Then `tunedb gen` and `tunedb export` update its headers.",
     .describe_step = tdb_rocprim_describe_step,
     .describe_config = describe_config,
     .describe_answer = tdb_rocprim_describe_answer,

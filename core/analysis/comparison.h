@@ -1,0 +1,24 @@
+/* Asks both sides of a diff one question, and records how their answers differ. */
+#ifndef TDB_ANALYSIS_COMPARISON_H
+#define TDB_ANALYSIS_COMPARISON_H
+
+#include "analysis/diff.h"
+
+typedef struct {
+    tdb_diff *diff;
+    tdb_inquiry inquiries[TDB_SIDES];
+    const char *policies[TDB_SIDES]; /* the diff's, where the library has them */
+    tdb_error *error;
+} tdb_comparison;
+
+/* Counts in the device's tally and the total. The device is the next to be added to the diff. */
+tdb_status tdb_compare_answers(tdb_comparison *comparison, const tdb_probe *probe,
+                               tdb_affected_device *device);
+
+/* The new speed over the old; negative when it cannot be told. */
+double tdb_speed_ratio(const tdb_pick_change *change, tdb_speed_kind kind);
+
+/* The geometric mean of such ratios; negative when there is none. */
+double tdb_mean_ratio(const tdb_speed_change *speeds);
+
+#endif

@@ -1,0 +1,224 @@
+#include "analysis/diff.h"
+
+#include "analysis/comparison.h"
+#include "analysis/tuned.h"
+#include "workloads/record.h"
+
+/* The comparison of one library. */
+typedef struct {
+    tdb_comparison comparison;
+    tdb_diff *diff;
+    const tdb_library *library;
+    tdb_probes probes;
+    tdb_buffer devices; /* of tdb_device */
+    tdb_names changed_archs;
+    bool switches_policy;
+    tdb_arena *arena;
+    tdb_error *error;
+} survey;
+
+const char *tdb_change_kind_name(tdb_change_kind kind) {
+    static const char *const names[] = {"pick", "candidates", "table", "match"};
+    return names[kind];
+}
+
+static const char *policy_if_known(const tdb_library_tools *tools, const char *name) {
+    for (const tdb_policy_info *policy = tools->policies; name != NULL && policy->name != NULL;
+         policy++) {
+        if (tdb_text_names(tdb_text_of(name), policy->name)) {
+            return policy->name;
+        }
+    }
+    return NULL;
+}
+
+static tdb_status note_changed_archs(survey *state) {
+    const tdb_buffer *tables = &state->diff->tables;
+    for (size_t position = 0; position < TDB_ITEM_COUNT(tdb_table_change, *tables); position++) {
+        const tdb_table_info *table =
+            tdb_changed_table(&TDB_ITEMS(tdb_table_change, *tables)[position]);
+        uint32_t number = 0;
+        if (tdb_same(table->library, state->library->name)) {
+            TDB_TRY(tdb_names_add(&state->changed_archs, tdb_text_of(table->arch), &number,
+                                  state->error));
+        }
+    }
+    return TDB_OK;
+}
+
+/* A BLAS library's tables are large, and serve only their own arch. */
+static tdb_status add_own_row(void *context, const tdb_tuned_problem *tuned) {
+    survey *state = context;
+    const tdb_table_info *table = tuned->table;
+    const bool is_blas = state->library->is_blas;
+    if (is_blas && !state->switches_policy &&
+        tdb_names_find(&state->changed_archs, tdb_text_of(table->arch)) == TDB_NO_NAME) {
+        return TDB_OK;
+    }
+    const bool has_kernel = table->evidence == TDB_EVIDENCE_MEASURED && table->variant[0] != '\0';
+    const tdb_probe probe = {tuned->problem, TDB_OWN_ORDER, tuned->caller,
+                             has_kernel ? table->variant : NULL, is_blas ? table->arch : NULL};
+    return tdb_probes_add(&state->probes, &probe, state->error);
+}
+
+static tdb_status add_measured_problems(survey *state) {
+    const tdb_measurements *measurements = &state->diff->speeds.measurements;
+    for (uint32_t number = 0; number < measurements->subjects.count; number++) {
+        const tdb_subject subject = tdb_subject_at(measurements, number);
+        tdb_probe probe = {.order = TDB_OWN_ORDER,
+                           .arch = tdb_names_at(&measurements->subjects, number).start +
+                                   offsetof(tdb_subject, arch)};
+        tdb_problem_of_identity(&subject.identity, &probe.problem);
+        TDB_TRY(subject.kernel[0] == '\0' ? tdb_probes_add(&state->probes, &probe, state->error)
+                                          : TDB_OK);
+    }
+    return TDB_OK;
+}
+
+/* The library that `pick` would ask, of either side. */
+static const char *library_for(const tdb_diff *diff, const tdb_listed_problem *listed,
+                               const tdb_device *device) {
+    tdb_query query = diff->query;
+    query.problem = &listed->problem;
+    query.device = device;
+    tdb_prefer_library(diff->dbs[TDB_BEFORE], listed->library, &query);
+    tdb_prefer_library(diff->dbs[TDB_AFTER], listed->library, &query);
+    if (query.library != NULL) {
+        return query.library;
+    }
+    const tdb_library *library = tdb_db_choose_shelf(diff->dbs[TDB_BEFORE], &query)->library;
+    const bool takes = (library->operations >> listed->problem.operation & 1) != 0;
+    return takes ? library->name : tdb_db_choose_shelf(diff->dbs[TDB_AFTER], &query)->library->name;
+}
+
+static tdb_status add_listed_problems(survey *state) {
+    const tdb_buffer *listed = state->diff->listed;
+    for (size_t position = 0; position < TDB_ITEM_COUNT(tdb_listed_problem, *listed); position++) {
+        const tdb_listed_problem *item = &TDB_ITEMS(tdb_listed_problem, *listed)[position];
+        if (tdb_same(library_for(state->diff, item, TDB_ITEMS(tdb_device, state->devices)),
+                     state->library->name)) {
+            TDB_TRY(tdb_probes_add(&state->probes,
+                                   &(tdb_probe){item->problem, item->order, .caller = item->caller},
+                                   state->error));
+        }
+    }
+    return TDB_OK;
+}
+
+static tdb_status plan_side(survey *state, const tdb_db *db) {
+    tdb_query query = state->diff->query;
+    query.library = state->library->name;
+    tdb_coverage plan;
+    TDB_TRY(tdb_coverage_plan(db, &query, state->arena, &plan, state->error));
+    tdb_buffer_add(&state->devices, plan.devices, plan.device_count * sizeof(tdb_device));
+    TDB_TRY(tdb_buffer_status(&state->devices, state->error));
+    return state->diff->listed == NULL ? tdb_probes_add_grid(&state->probes, &plan, state->error)
+                                       : TDB_OK;
+}
+
+static tdb_status plan(survey *state) {
+    const tdb_diff *diff = state->diff;
+    const tdb_shelf *shelves[TDB_SIDES];
+    for (int side = 0; side < TDB_SIDES; side++) {
+        shelves[side] = tdb_db_shelf(diff->dbs[side], state->library->name);
+        TDB_TRY(shelves[side] != NULL ? plan_side(state, diff->dbs[side]) : TDB_OK);
+    }
+    const size_t count = tdb_sort_devices(TDB_ITEMS(tdb_device, state->devices),
+                                          TDB_ITEM_COUNT(tdb_device, state->devices));
+    tdb_buffer_truncate(&state->devices, count * sizeof(tdb_device));
+    if (diff->listed != NULL) {
+        return add_listed_problems(state);
+    }
+    for (int side = 0; side < TDB_SIDES; side++) {
+        TDB_TRY(shelves[side] != NULL
+                    ? tdb_visit_tuned(shelves[side], add_own_row, state, state->error)
+                    : TDB_OK);
+    }
+    return add_measured_problems(state);
+}
+
+static tdb_status compare_device(survey *state, const tdb_device *device) {
+    tdb_diff *diff = state->diff;
+    tdb_host_progress(diff->host, "Comparing %s on %s", state->library->name, device->arch);
+    tdb_affected_device affected = {state->library->name, *device,
+                                    .first_change = TDB_ITEM_COUNT(tdb_pick_change, diff->changes)};
+    for (size_t position = 0; position < tdb_probe_count(&state->probes); position++) {
+        const tdb_probe *probe = &TDB_ITEMS(tdb_probe, state->probes.items)[position];
+        if (probe->arch == NULL || tdb_same(probe->arch, device->arch)) {
+            TDB_TRY(tdb_compare_answers(&state->comparison, probe, &affected));
+        }
+    }
+    if (affected.tally.changed > 0) {
+        tdb_buffer_add(&diff->devices, &affected, sizeof affected);
+    }
+    return tdb_buffer_status(&diff->devices, state->error);
+}
+
+static tdb_status compare_library(survey *state) {
+    const tdb_library_tools *tools = tdb_tools_find(state->library->name);
+    for (int side = 0; side < TDB_SIDES; side++) {
+        state->comparison.policies[side] = policy_if_known(tools, state->diff->policies[side]);
+        TDB_TRY(tdb_inquiry_init(&state->comparison.inquiries[side], state->diff->dbs[side],
+                                 state->arena, state->error));
+    }
+    state->switches_policy = state->comparison.policies[TDB_AFTER] != NULL;
+    TDB_TRY(note_changed_archs(state));
+    TDB_TRY(plan(state));
+    for (size_t position = 0; position < TDB_ITEM_COUNT(tdb_device, state->devices); position++) {
+        TDB_TRY(compare_device(state, &TDB_ITEMS(tdb_device, state->devices)[position]));
+    }
+    return TDB_OK;
+}
+
+static bool is_compared(const tdb_diff *diff, const char *library) {
+    return (diff->query.library == NULL || tdb_same(diff->query.library, library)) &&
+           (tdb_db_shelf(diff->dbs[TDB_BEFORE], library) != NULL ||
+            tdb_db_shelf(diff->dbs[TDB_AFTER], library) != NULL);
+}
+
+static tdb_status check_policy(const tdb_diff *diff, const char *policy, tdb_error *error) {
+    bool is_known = policy == NULL;
+    const tdb_library_tools *tools = NULL;
+    for (size_t position = 0; (tools = tdb_tools_at(position)) != NULL; position++) {
+        is_known =
+            is_known || (is_compared(diff, tools->name) && policy_if_known(tools, policy) != NULL);
+    }
+    return is_known ? TDB_OK
+                    : TDB_FAIL(error, TDB_ERROR_USAGE,
+                               "no library of these sources has a policy '%s'. `tunedb diff "
+                               "--help` lists them",
+                               policy);
+}
+
+tdb_status tdb_diff_run(tdb_diff *diff, tdb_arena *arena, tdb_error *error) {
+    for (int side = 0; side < TDB_SIDES; side++) {
+        TDB_TRY(check_policy(diff, diff->policies[side], error));
+        TDB_TRY(tdb_measurements_add_database(&diff->speeds.measurements, diff->dbs[side], error));
+    }
+    TDB_TRY(tdb_speeds_index(&diff->speeds, error));
+    tdb_find_table_changes(diff->dbs[TDB_BEFORE], diff->dbs[TDB_AFTER], diff->query.library,
+                           &diff->tables);
+    tdb_status status = tdb_buffer_status(&diff->tables, error);
+    for (size_t position = 0; status == TDB_OK && tdb_tools_at(position) != NULL; position++) {
+        const char *name = tdb_tools_at(position)->name;
+        survey state = {.comparison = {diff, .error = error},
+                        .diff = diff,
+                        .library = tdb_library_find(name),
+                        .arena = arena,
+                        .error = error};
+        status = is_compared(diff, name) ? compare_library(&state) : TDB_OK;
+        tdb_probes_free(&state.probes);
+        tdb_buffer_free(&state.devices);
+        tdb_names_free(&state.changed_archs);
+    }
+    tdb_host_end_progress(diff->host);
+    return status;
+}
+
+void tdb_diff_free(tdb_diff *diff) {
+    tdb_speeds_free(&diff->speeds);
+    tdb_buffer_free(&diff->tables);
+    tdb_buffer_free(&diff->devices);
+    tdb_buffer_free(&diff->changes);
+    tdb_names_free(&diff->texts);
+}

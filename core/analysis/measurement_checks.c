@@ -1,0 +1,163 @@
+#include "analysis/measurement_checks.h"
+
+#include <inttypes.h>
+
+#include "generate/debug_reader.h"
+#include "workloads/short_form.h"
+
+/* As a share of the faster: two speeds that differ by more conflict, and a wider spread is noise.
+ */
+#define TOLERANCE 0.1
+
+static const tdb_finding_kind conflicting = {
+    "conflicting-measurements", TDB_SEVERITY_WARNING,
+    "Time it again on an idle GPU, or leave out the older file. `tunedb gen` believes the later "
+    "round, and else the faster row.",
+    true};
+static const tdb_finding_kind noisy = {
+    "noisy-measurement", TDB_SEVERITY_WARNING,
+    "It competes for the best speed, so time it again on an idle GPU.", true};
+
+/* The row that counts for a subject and config in one file. */
+typedef struct {
+    tdb_measurement measurement;
+    uint64_t line;
+    uint32_t file;
+    float spread;
+} timing;
+
+typedef struct {
+    const char *const *paths;
+    tdb_findings *findings;
+    tdb_error *error;
+    uint32_t file; /* being read */
+    tdb_measurements measurements;
+    tdb_buffer timings;
+    tdb_names keys;
+    tdb_buffer text;
+} checker;
+
+static const char *describe(checker *state, const timing *row) {
+    const tdb_subject subject = tdb_subject_at(&state->measurements, row->measurement.subject);
+    tdb_problem problem;
+    tdb_problem_of_identity(&subject.identity, &problem);
+    tdb_buffer_truncate(&state->text, 0);
+    tdb_buffer_format(&state->text, "%s on %s, for ",
+                      tdb_names_at(&state->measurements.configs, row->measurement.config).start,
+                      subject.arch);
+    tdb_short_form_write(&problem, &state->text);
+    return tdb_buffer_string(&state->text);
+}
+
+static void add_outcome(tdb_buffer *text, const timing *row) {
+    if (row->measurement.tflops > 0) {
+        tdb_buffer_format(text, "ran at %.4g TFLOP/s", row->measurement.tflops);
+    } else {
+        tdb_buffer_add_string(text, "failed");
+    }
+}
+
+static void compare(checker *state, const timing *earlier, const timing *later) {
+    const double first = earlier->measurement.tflops;
+    const double second = later->measurement.tflops;
+    if (first >= second * (1 - TOLERANCE) && second >= first * (1 - TOLERANCE)) {
+        return;
+    }
+    describe(state, later);
+    tdb_buffer_add_string(&state->text, ", ");
+    add_outcome(&state->text, later);
+    tdb_buffer_format(&state->text, " at %s:%" PRIu64 ", but ", state->paths[later->file],
+                      later->line);
+    add_outcome(&state->text, earlier);
+    tdb_findings_add(state->findings, &conflicting, state->paths[later->file], later->line,
+                     "%s at %s:%" PRIu64, tdb_buffer_string(&state->text),
+                     state->paths[earlier->file], earlier->line);
+}
+
+/* Within a file, a later round only refines an earlier one. */
+static tdb_status take_row(void *context, const tdb_debug_row *row) {
+    checker *state = context;
+    double spread = 0;
+    const bool has_spread =
+        tdb_text_to_real(tdb_debug_cell(row->columns, row->cells, TDB_COLUMN_SPREAD), &spread) &&
+        spread > 0 && spread < 1e6;
+    const timing taken = {row->measurement, row->line, state->file, has_spread ? (float)spread : 0};
+    const uint32_t key[] = {row->measurement.subject, row->measurement.config, state->file};
+    uint32_t number = 0;
+    TDB_TRY(tdb_names_add(&state->keys, (tdb_text){(const char *)key, sizeof key}, &number,
+                          state->error));
+    if (number >= TDB_ITEM_COUNT(timing, state->timings)) {
+        tdb_buffer_add(&state->timings, &taken, sizeof taken);
+        return tdb_buffer_status(&state->timings, state->error);
+    }
+    timing *known = &TDB_ITEMS(timing, state->timings)[number];
+    if (taken.measurement.precedence == known->measurement.precedence) {
+        compare(state, known, &taken);
+    } else if (taken.measurement.precedence > known->measurement.precedence) {
+        *known = taken;
+    }
+    return TDB_OK;
+}
+
+static tdb_status compare_files(checker *state, tdb_arena *arena) {
+    const size_t count = TDB_ITEM_COUNT(timing, state->timings);
+    const timing **firsts = TDB_NEW(arena, const timing *, count);
+    TDB_TRY(firsts != NULL ? TDB_OK : TDB_FAIL_MEMORY(state->error));
+    tdb_names_free(&state->keys);
+    for (size_t position = 0; position < count; position++) {
+        const timing *row = &TDB_ITEMS(timing, state->timings)[position];
+        const uint32_t key[] = {row->measurement.subject, row->measurement.config};
+        uint32_t number = 0;
+        TDB_TRY(tdb_names_add(&state->keys, (tdb_text){(const char *)key, sizeof key}, &number,
+                              state->error));
+        firsts[number] = firsts[number] != NULL ? firsts[number] : row;
+        compare(state, firsts[number], row);
+    }
+    return TDB_OK;
+}
+
+/* Noise matters only where it could change which config is best. */
+static tdb_status find_noise(checker *state, tdb_arena *arena) {
+    const size_t count = TDB_ITEM_COUNT(timing, state->timings);
+    double *bests = TDB_NEW(arena, double, state->measurements.subjects.count);
+    TDB_TRY(bests != NULL ? TDB_OK : TDB_FAIL_MEMORY(state->error));
+    for (size_t position = 0; position < count; position++) {
+        const tdb_measurement *row = &TDB_ITEMS(timing, state->timings)[position].measurement;
+        bests[row->subject] = row->tflops > bests[row->subject] ? row->tflops : bests[row->subject];
+    }
+    for (size_t position = 0; position < count; position++) {
+        const timing *row = &TDB_ITEMS(timing, state->timings)[position];
+        const double speed = row->measurement.tflops;
+        if (row->spread > TOLERANCE && speed > 0 &&
+            speed * (1 + row->spread) >= bests[row->measurement.subject]) {
+            tdb_findings_add(state->findings, &noisy, state->paths[row->file], row->line,
+                             "%s, has samples that spread by %.0f%% of their median",
+                             describe(state, row), 100.0 * row->spread);
+        }
+    }
+    return tdb_buffer_status(&state->text, state->error);
+}
+
+static tdb_status check_files(checker *state, const tdb_host *host, size_t path_count,
+                              tdb_arena *arena) {
+    const tdb_debug_options options = {true, take_row, .state = state};
+    for (; state->file < path_count; state->file++) {
+        TDB_TRY(tdb_read_debug_file(host, state->paths[state->file], options, &state->measurements,
+                                    state->error));
+    }
+    TDB_TRY(path_count > 1 ? compare_files(state, arena) : TDB_OK);
+    return find_noise(state, arena);
+}
+
+tdb_status tdb_check_measurements(const tdb_host *host, const char *const *paths, size_t path_count,
+                                  tdb_findings *findings, tdb_error *error) {
+    checker state = {paths, findings, .error = error};
+    tdb_arena arena = {0};
+    const tdb_status status = check_files(&state, host, path_count, &arena);
+    tdb_arena_free(&arena);
+    tdb_measurements_free(&state.measurements);
+    tdb_buffer_free(&state.timings);
+    tdb_names_free(&state.keys);
+    tdb_buffer_free(&state.text);
+    return status;
+}

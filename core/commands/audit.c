@@ -1,0 +1,192 @@
+#include "commands/audit_report.h"
+#include "commands/problem_list.h"
+#include "commands/query.h"
+#include "libraries/library.h"
+#include "workloads/logs.h"
+#include "workloads/short_form.h"
+
+enum {
+    USUAL_OFFENDERS = 10
+};
+
+typedef struct {
+    tdb_invocation *run;
+    tdb_workload workload;
+    tdb_device device;
+    tdb_audit_report report;
+    tdb_names untuned_lines;
+    tdb_buffer text;
+} auditor;
+
+static tdb_status note_next_step(auditor *state, const tdb_library_tools *tools, const char *path) {
+    const tdb_text step = tdb_text_of(tools->next_step);
+    const size_t place = tdb_text_find(step, "FILE");
+    tdb_buffer_truncate(&state->text, 0);
+    tdb_buffer_format(&state->text, "For %s, %.*s%s%s", tools->title, (int)place, step.start, path,
+                      step.start + place + strlen("FILE"));
+    uint32_t number = 0;
+    TDB_TRY(tdb_buffer_status(&state->text, state->run->error));
+    return tdb_names_add(&state->report.next_steps, tdb_buffer_text(&state->text), &number,
+                         state->run->error);
+}
+
+/* A library's dialect may leave out what tells two problems apart, so a line is written once. */
+static tdb_status note_untuned(auditor *state, const tdb_inquiry *inquiry, const char *path) {
+    const bool is_sayable =
+        inquiry->tools->write_problem != NULL && (inquiry->problem.operation == TDB_GEMM ||
+                                                  !tdb_library_find(inquiry->tools->name)->is_blas);
+    tdb_buffer_truncate(&state->text, 0);
+    if (is_sayable) {
+        inquiry->tools->write_problem(&inquiry->problem, inquiry->answer.policy, &state->text);
+    } else {
+        tdb_short_form_write(&inquiry->problem, &state->text);
+    }
+    uint32_t number = 0;
+    TDB_TRY(tdb_buffer_status(&state->text, state->run->error));
+    TDB_TRY(tdb_names_add(&state->untuned_lines, tdb_buffer_text(&state->text), &number,
+                          state->run->error));
+    return note_next_step(state, inquiry->tools, path);
+}
+
+static tdb_status save_untuned(auditor *state, const char *path) {
+    tdb_invocation *run = state->run;
+    tdb_audit *audit = &state->report.audit;
+    for (size_t position = 0; position < tdb_audit_size(audit); position++) {
+        if (tdb_audit_at(audit, position)->grade != TDB_GRADE_EXACT) {
+            TDB_TRY(tdb_audit_ask(audit, tdb_audit_at(audit, position)->entry, run->error));
+            TDB_TRY(note_untuned(state, &audit->inquiry, path));
+        }
+    }
+    tdb_buffer_truncate(&state->text, 0);
+    for (uint32_t number = 0; number < state->untuned_lines.count; number++) {
+        tdb_buffer_add_text(&state->text, tdb_names_at(&state->untuned_lines, number));
+        tdb_buffer_add_letter(&state->text, '\n');
+    }
+    state->report.untuned_count = state->untuned_lines.count;
+    return tdb_host_save(run->host, path, &state->text, run->error);
+}
+
+static tdb_status read_options(const tdb_invocation *run, tdb_audit *audit, uint32_t *worst) {
+    const char *order = tdb_argument(run, "by");
+    const char *path = tdb_argument(run, "untuned-to");
+    if (run->operands.count == 0) {
+        return TDB_FAIL(run->error, TDB_ERROR_USAGE, "give one or more logs; - is standard input");
+    }
+    if (order != NULL && !tdb_text_names(tdb_text_of(order), "flops calls")) {
+        return TDB_FAIL(run->error, TDB_ERROR_USAGE, "--by takes flops or calls, not '%s'", order);
+    }
+    audit->by_calls = order != NULL && tdb_text_names(tdb_text_of(order), "calls");
+    audit->ignores_named_devices =
+        tdb_argument(run, "override-device") != NULL && tdb_names_device(run);
+    TDB_TRY(path != NULL ? tdb_check_is_no_input(run, run->operands, "--untuned-to", path)
+                         : TDB_OK);
+    return tdb_number_argument(run, "worst", 0, TDB_MAX_OFFENDERS, worst);
+}
+
+/* --cus alone completes the device that a file names. */
+static tdb_status read_device(auditor *state, tdb_device *device) {
+    tdb_invocation *run = state->run;
+    if (!tdb_names_device(run)) {
+        return TDB_OK;
+    }
+    state->report.audit.query.device = device;
+    if (tdb_argument(run, "arch") != NULL || tdb_argument(run, "gpu") != NULL ||
+        state->workload.devices.size == 0) {
+        return tdb_read_device(run, device);
+    }
+    *device = *TDB_ITEMS(tdb_device, state->workload.devices);
+    return tdb_number_argument(run, "cus", 1, UINT32_MAX, &device->cus);
+}
+
+static tdb_status read_logs(auditor *state, const tdb_db *db) {
+    tdb_invocation *run = state->run;
+    tdb_device device = {0};
+    tdb_record_sink settings;
+    TDB_TRY(tdb_argument(run, "arch") != NULL || tdb_argument(run, "gpu") != NULL
+                ? tdb_read_device(run, &device)
+                : TDB_OK);
+    TDB_TRY(tdb_prepare_sink(run, db, &device, &settings));
+    TDB_TRY(tdb_read_logs(run->host, run->operands.items, run->operands.count, &settings,
+                          &state->workload));
+    const tdb_workload *workload = &state->workload;
+    if (tdb_workload_size(workload) > 0) {
+        return TDB_OK;
+    }
+    if (workload->example_count > 0) {
+        const tdb_error *cause = &workload->examples[0].cause;
+        return tdb_blame(TDB_FAIL(run->error, TDB_ERROR_INPUT,
+                                  "no record can be audited. The first is skipped: %s",
+                                  cause->message),
+                         run->error, cause->file, cause->line);
+    }
+    return tdb_blame(
+        TDB_FAIL(run->error, TDB_ERROR_INPUT,
+                 "no problem is in this log. HIPBLASLT_LOG_MASK=32, ROCBLAS_LAYER=2, "
+                 "MIOPEN_ENABLE_LOGGING_CMD=1 or PYTORCH_TUNABLEOP_RECORD_UNTUNED=1 has a program "
+                 "write one. A table needs a header with columns such as m, n and k"),
+        run->error, run->operands.items[0], 0);
+}
+
+static tdb_status audit_logs(auditor *state, tdb_device *device) {
+    tdb_invocation *run = state->run;
+    tdb_audit *audit = &state->report.audit;
+    const tdb_db *db = NULL;
+    uint32_t worst = USUAL_OFFENDERS;
+    TDB_TRY(read_options(run, audit, &worst));
+    TDB_TRY(tdb_open_sources(run, false, &db));
+    TDB_TRY(tdb_read_query(run, db, &audit->query));
+    TDB_TRY(read_logs(state, db));
+    TDB_TRY(read_device(state, device));
+    TDB_TRY(tdb_audit_run(audit, db, &run->arena, run->error));
+    TDB_TRY(tdb_find_offenders(audit, worst, &state->report.offenders, run->error));
+    run->unanswered = audit->shares[TDB_GRADE_NONE].problems > 0;
+    const char *path = tdb_argument(run, "untuned-to");
+    TDB_TRY(path != NULL ? save_untuned(state, path) : TDB_OK);
+    if (path != NULL && tdb_same(path, "-")) {
+        return TDB_OK;
+    }
+    if (tdb_argument(run, "json") != NULL) {
+        return tdb_write_audit_json(run, &state->report, tdb_argument(run, "explain") != NULL);
+    }
+    tdb_write_audit_text(run, &state->report);
+    return TDB_OK;
+}
+
+static tdb_status run_audit(tdb_invocation *run) {
+    auditor *state = TDB_NEW(&run->arena, auditor, 1);
+    TDB_TRY(state != NULL ? TDB_OK : TDB_FAIL_MEMORY(run->error));
+    state->run = run;
+    state->report.audit.workload = &state->workload;
+    const tdb_status status = audit_logs(state, &state->device);
+    tdb_workload_free(&state->workload);
+    tdb_buffer_free(&state->report.audit.problems);
+    tdb_buffer_free(&state->report.offenders);
+    tdb_names_free(&state->report.next_steps);
+    tdb_names_free(&state->untuned_lines);
+    tdb_buffer_free(&state->text);
+    return status;
+}
+
+static const tdb_option options[] = {
+    TDB_DB_OPTION,
+    {"untuned-to", "FILE", "write the problems that are not exact, each in its library's dialect",
+     NULL},
+    {"worst", "N", "list this many offenders (10)", NULL},
+    {"by", "WEIGHT", "rank problems by flops or by calls (flops)", NULL},
+    {"override-device", NULL, "take the command line's device even where a file names one", NULL},
+    {"data-type", "TYPES", "the types of problems that name none", NULL},
+    {"explain", NULL, "with --json, every candidate's fields", NULL},
+    TDB_JSON_OPTION,
+    {0},
+};
+
+const tdb_command tdb_audit_command = {
+    .name = "audit",
+    .usage = "[--db SOURCE]... [--arch ARCH [--cus N] | --gpu NAME] LOG... [--untuned-to FILE]",
+    .summary = "Show how much of a logged workload runs tuned kernels",
+    .example = "tunedb audit --db hipblaslt.tdb --gpu mi300x model.log --untuned-to untuned.txt",
+    .options = options,
+    .takes_query = true,
+    .only_looks = true,
+    .run = run_audit,
+};

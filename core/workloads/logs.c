@@ -1,0 +1,275 @@
+#include "workloads/logs.h"
+
+#include "model/gemm_shape.h"
+#include "support/yaml.h"
+#include "workloads/dialects.h"
+#include "workloads/table_reader.h"
+#include "workloads/tunableop.h"
+#include "workloads/validators.h"
+
+enum {
+    MAX_REMEMBERED_BYTES = 24 << 20,
+    MAX_LINES_ABOVE_HEADER = 200,
+    MAX_COUNT_DIGITS = 9, /* a longer number is a time */
+};
+
+/* One of the problems that a record stands for. */
+typedef struct {
+    uint32_t entry;
+    uint64_t calls;
+} use;
+
+/* What a record's text has been found to mean. Most lines repeat an earlier one. */
+typedef struct {
+    uint32_t first_use, use_count;
+    uint32_t failure; /* among the messages; TDB_NO_NAME for none */
+} meaning;
+
+typedef struct {
+    tdb_workload *workload;
+    tdb_record_sink sink;
+    tdb_validators validators;
+    tdb_names texts;
+    tdb_buffer meanings; /* one for each text */
+    tdb_buffer uses;
+    tdb_names messages;
+    tdb_buffer plain_line;
+    /* Of the file at hand. */
+    const tdb_line *line;
+    uint32_t device;
+    tdb_table_reader table;
+} log_reader;
+
+static void forget(log_reader *reader) {
+    tdb_names_free(&reader->texts);
+    tdb_names_free(&reader->messages);
+    tdb_buffer_truncate(&reader->meanings, 0);
+    tdb_buffer_truncate(&reader->uses, 0);
+}
+
+static tdb_status note_use(void *context, const tdb_record *record) {
+    log_reader *reader = context;
+    tdb_error *error = reader->sink.error;
+    uint32_t device = reader->device;
+    TDB_TRY(record->arch.length > 0 ? tdb_workload_add_device(reader->workload, record->arch,
+                                                              record->cus, &device, error)
+                                    : TDB_OK);
+    use found = {.calls = record->calls != 0 ? record->calls : 1};
+    TDB_TRY(tdb_workload_enter(reader->workload, record, device, &found.entry, error));
+    tdb_buffer_add(&reader->uses, &found, sizeof found);
+    return tdb_buffer_status(&reader->uses, error);
+}
+
+static tdb_status note_validator(void *context, tdb_text key, tdb_text value) {
+    log_reader *reader = context;
+    tdb_error *error = reader->sink.error;
+    TDB_TRY(tdb_validators_add(&reader->validators, reader->line->file, key, value,
+                               reader->workload, error));
+    if (!tdb_text_names(key, "GCN_ARCH_NAME")) {
+        return TDB_OK;
+    }
+    forget(reader);
+    return tdb_workload_add_device(reader->workload, value, 0, &reader->device, error);
+}
+
+static void add_calls(const log_reader *reader, size_t first_use, size_t end, uint64_t repeats) {
+    for (size_t position = first_use; position < end; position++) {
+        const use *each = &TDB_ITEMS(use, reader->uses)[position];
+        tdb_workload_entry *entry = tdb_workload_at(reader->workload, each->entry);
+        entry->calls = tdb_add_calls(
+            entry->calls, (uint64_t)tdb_product_of((int64_t)each->calls, (int64_t)repeats));
+    }
+}
+
+static void skip(const log_reader *reader, const char *message, uint64_t repeats) {
+    tdb_error cause;
+    tdb_error_set(&cause, TDB_ERROR_INPUT, "%s", message);
+    tdb_error_locate(&cause, reader->line->file, reader->line->number);
+    tdb_workload_skip(reader->workload, &cause, reader->line->text, repeats);
+}
+
+/* Whether a failure is the record's own, and so no reason to stop. */
+static bool is_forgiven(const log_reader *reader, tdb_status status) {
+    return status == TDB_ERROR_INPUT ||
+           (status == TDB_ERROR_LIMIT && reader->workload->keys.count <= TDB_MAX_WORKLOAD_PROBLEMS);
+}
+
+static tdb_status learn(log_reader *reader, tdb_found_record found, uint32_t *number) {
+    tdb_error *error = reader->sink.error;
+    if (reader->texts.bytes.size + reader->uses.size > MAX_REMEMBERED_BYTES) {
+        forget(reader);
+    }
+    meaning learned = {(uint32_t)TDB_ITEM_COUNT(use, reader->uses), 0, TDB_NO_NAME};
+    const tdb_status status = found.read(found.text, &reader->sink);
+    if (is_forgiven(reader, status)) {
+        TDB_TRY(
+            tdb_names_add(&reader->messages, tdb_text_of(error->message), &learned.failure, error));
+    } else {
+        TDB_TRY(status);
+        learned.use_count = (uint32_t)TDB_ITEM_COUNT(use, reader->uses) - learned.first_use;
+    }
+    tdb_buffer_add(&reader->meanings, &learned, sizeof learned);
+    TDB_TRY(tdb_buffer_status(&reader->meanings, error));
+    return tdb_names_add(&reader->texts, found.text, number, error);
+}
+
+static tdb_status take_record(log_reader *reader, tdb_found_record found, uint64_t repeats) {
+    if (found.read == tdb_validator_read) {
+        const tdb_status status = found.read(found.text, &reader->sink);
+        if (is_forgiven(reader, status)) {
+            skip(reader, reader->sink.error->message, 1);
+        }
+        return is_forgiven(reader, status) ? TDB_OK : status;
+    }
+    uint32_t number = tdb_names_find(&reader->texts, found.text);
+    TDB_TRY(number == TDB_NO_NAME ? learn(reader, found, &number) : TDB_OK);
+    const meaning *known = &TDB_ITEMS(meaning, reader->meanings)[number];
+    if (known->failure == TDB_NO_NAME) {
+        add_calls(reader, known->first_use, (size_t)known->first_use + known->use_count, repeats);
+    } else if (found.is_doubtful) {
+        reader->workload->other_lines++;
+    } else {
+        skip(reader, tdb_names_at(&reader->messages, known->failure).start, repeats);
+    }
+    return TDB_OK;
+}
+
+/* Takes the count that `uniq -c` puts before a line; 1 without one. */
+static uint64_t take_count(tdb_text *line) {
+    tdb_text rest = *line;
+    const tdb_text word = tdb_text_take_word(&rest);
+    uint64_t count = 0;
+    if (word.length > MAX_COUNT_DIGITS || !tdb_text_to_unsigned(word, 10, &count) || count == 0) {
+        return 1;
+    }
+    *line = rest;
+    return count;
+}
+
+/* The same after a prefix, as in `grep` over counted logs. The count's padding tells it from a
+ * rank. */
+static uint64_t find_inner_count(tdb_text line, const char *record) {
+    tdb_text before = {line.start, (size_t)(record - line.start)};
+    uint64_t count = 1;
+    while (count == 1 && tdb_text_contains(before, "  ")) {
+        before = tdb_text_trim(tdb_text_from(before, tdb_text_find(before, "  ")));
+        tdb_text rest = before;
+        count = take_count(&rest);
+        count = tdb_text_contains(tdb_text_trim(rest), " ") ? 1 : count;
+    }
+    return count;
+}
+
+static tdb_status take_table_line(log_reader *reader, tdb_text text, tdb_line_role *role) {
+    tdb_line line = *reader->line;
+    line.text = text;
+    const size_t first_use = TDB_ITEM_COUNT(use, reader->uses);
+    const tdb_status status = tdb_table_reader_take(&reader->table, &line, &reader->sink, role);
+    if (status == TDB_OK) {
+        add_calls(reader, first_use, TDB_ITEM_COUNT(use, reader->uses), 1);
+    } else if (is_forgiven(reader, status)) {
+        skip(reader, reader->sink.error->message, 1);
+    }
+    tdb_buffer_truncate(&reader->uses, first_use * sizeof(use));
+    return is_forgiven(reader, status) ? TDB_OK : status;
+}
+
+static tdb_status read_line(void *context, const tdb_line *line) {
+    log_reader *reader = context;
+    reader->line = line;
+    const tdb_text whole = tdb_without_colours(line->text, &reader->plain_line);
+    TDB_TRY(tdb_buffer_status(&reader->plain_line, reader->sink.error));
+    tdb_text text = tdb_text_trim(whole);
+    uint64_t repeats = take_count(&text);
+    const bool is_comment =
+        tdb_text_starts_with(text, "#") && (text.length == 1 || !tdb_is_digit(text.start[1]));
+    const tdb_found_record found =
+        is_comment ? (tdb_found_record){0} : tdb_find_record(text, reader->sink.algorithms);
+    const bool is_marked =
+        found.read != NULL && !found.is_doubtful && reader->table.open_row.size == 0;
+    tdb_line_role role = text.length == 0 || is_comment ? TDB_LINE_EMPTY : TDB_LINE_OTHER;
+    if (!is_marked && (reader->table.in_table || line->number <= MAX_LINES_ABOVE_HEADER)) {
+        TDB_TRY(take_table_line(reader, whole, &role));
+    }
+    if (role != TDB_LINE_OTHER) {
+        return TDB_OK;
+    }
+    if (found.read == NULL) {
+        reader->workload->other_lines++;
+        return TDB_OK;
+    }
+    repeats = repeats == 1 ? find_inner_count(text, found.text.start) : repeats;
+    return take_record(reader, found, repeats);
+}
+
+/* MIGraphX's problem cache is an array of [{"name": ..., "problem": ...}, solution]. */
+static tdb_status take_cache_entry(log_reader *reader, const char *file, const tdb_yaml *pair) {
+    const tdb_yaml *key = tdb_yaml_at(pair, 0);
+    const tdb_yaml *problem = tdb_yaml_get(key, "problem");
+    const tdb_yaml *name = tdb_yaml_get(key, "name");
+    const tdb_yaml *shown = tdb_yaml_is(problem, TDB_YAML_SCALAR) || name == NULL ? problem : name;
+    const tdb_line line = {file, pair->line,
+                           .text =
+                               tdb_yaml_is(shown, TDB_YAML_SCALAR) ? shown->text : tdb_text_of("")};
+    reader->line = &line;
+    tdb_found_record found = tdb_find_record(line.text, NULL);
+    tdb_status status = TDB_OK;
+    if (shown == problem && found.read != NULL) {
+        found.is_doubtful = false;
+        status = take_record(reader, found, 1);
+    } else {
+        skip(reader, "the cache's entry is no problem of rocMLIR's", 1);
+    }
+    reader->workload->placeholders += key != NULL && tdb_yaml_is_null(tdb_yaml_at(pair, 1));
+    reader->line = NULL;
+    return status;
+}
+
+static tdb_status read_cache(log_reader *reader, const char *file, tdb_text json) {
+    tdb_arena arena = {0};
+    const tdb_yaml *root = NULL;
+    tdb_status status = tdb_yaml_parse(json, file, NULL, &arena, &root, reader->sink.error);
+    for (size_t position = 0; status == TDB_OK && tdb_yaml_at(root, position) != NULL; position++) {
+        status = take_cache_entry(reader, file, tdb_yaml_at(root, position));
+    }
+    tdb_arena_free(&arena);
+    return status;
+}
+
+static tdb_status read_file(const tdb_host *host, const char *path, log_reader *reader) {
+    tdb_error *error = reader->sink.error;
+    tdb_buffer json = {0};
+    if (reader->device != TDB_NO_NAME) {
+        forget(reader);
+    }
+    reader->device = TDB_NO_NAME;
+    reader->table.in_table = false;
+    tdb_status status = tdb_read_lines_or_json(host, path, read_line, reader, "[[{", &json, error);
+    status = tdb_table_reader_end(&reader->table, status, error);
+    if (status == TDB_OK && json.size > 0) {
+        status = read_cache(reader, tdb_same(path, "-") ? "standard input" : path,
+                            tdb_buffer_text(&json));
+    }
+    tdb_buffer_free(&json);
+    return status == TDB_OK ? tdb_validators_end_file(&reader->validators, reader->workload, error)
+                            : status;
+}
+
+tdb_status tdb_read_logs(const tdb_host *host, const char *const *paths, size_t path_count,
+                         const tdb_record_sink *settings, tdb_workload *workload) {
+    log_reader reader = {workload, *settings, .device = TDB_NO_NAME};
+    reader.sink.visit = note_use;
+    reader.sink.validate = note_validator;
+    reader.sink.state = &reader;
+    reader.sink.is_lenient = true;
+    tdb_status status = TDB_OK;
+    for (size_t position = 0; status == TDB_OK && position < path_count; position++) {
+        status = read_file(host, paths[position], &reader);
+    }
+    tdb_host_end_progress(host);
+    forget(&reader);
+    tdb_buffer_free(&reader.meanings);
+    tdb_buffer_free(&reader.uses);
+    tdb_buffer_free(&reader.plain_line);
+    return status;
+}

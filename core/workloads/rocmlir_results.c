@@ -1,0 +1,79 @@
+#include "workloads/rocmlir_results.h"
+
+#include "workloads/rocmlir_configs.h"
+
+#define SEPARATORS " \t,;\""
+
+static bool separates(char letter) {
+    return strchr(SEPARATORS, letter) != NULL;
+}
+
+static tdb_text take_last_cell(tdb_text *text) {
+    while (text->length > 0 && separates(text->start[text->length - 1])) {
+        text->length--;
+    }
+    const size_t end = text->length;
+    while (text->length > 0 && !separates(text->start[text->length - 1])) {
+        text->length--;
+    }
+    return (tdb_text){text->start + text->length, end - text->length};
+}
+
+const char *tdb_find_device_prefix(tdb_text before) {
+    uint64_t number = 0;
+    tdb_text cell = take_last_cell(&before);
+    for (int count = 0; count < 2 && tdb_text_to_unsigned(cell, 10, &number); count++) {
+        cell = take_last_cell(&before);
+    }
+    for (size_t offset = 0; offset + 3 < cell.length; offset++) {
+        if (tdb_text_names((tdb_text){cell.start + offset, 3}, "gfx") &&
+            tdb_is_digit(cell.start[offset + 3])) {
+            return cell.start + offset;
+        }
+    }
+    return NULL;
+}
+
+static tdb_text take_cell(tdb_text *rest, const char *stops) {
+    tdb_text cell = {rest->start, 0};
+    while (cell.length < rest->length && strchr(stops, cell.start[cell.length]) == NULL) {
+        cell.length++;
+    }
+    *rest = tdb_text_from(*rest, cell.length);
+    while (rest->length > 0 && separates(rest->start[0])) {
+        *rest = tdb_text_from(*rest, 1);
+    }
+    return cell;
+}
+
+typedef struct {
+    tdb_record_sink *sink;
+    tdb_text arch;
+    uint64_t cus;
+} forwarder;
+
+static tdb_status forward(void *context, const tdb_record *found) {
+    const forwarder *state = context;
+    tdb_record record = *found;
+    record.arch = state->arch;
+    record.cus = (uint32_t)state->cus;
+    return state->sink->visit(state->sink->state, &record);
+}
+
+tdb_status tdb_rocmlir_result_read(tdb_text text, tdb_record_sink *sink) {
+    forwarder state = {sink, take_cell(&text, SEPARATORS), 0};
+    for (size_t count = 0; text.length > 0 && tdb_is_digit(text.start[0]); count++) {
+        const tdb_text number = take_cell(&text, SEPARATORS);
+        if (count == 0 &&
+            (!tdb_text_to_unsigned(number, 10, &state.cus) || state.cus > INT32_MAX)) {
+            return TDB_FAIL(sink->error, TDB_ERROR_INPUT, "'%.*s' is no CU count",
+                            TDB_SHOWN(number));
+        }
+    }
+    tdb_record_sink inner = *sink;
+    inner.visit = forward;
+    inner.state = &state;
+    inner.is_lenient = true;
+    inner.may_drop = false;
+    return tdb_rocmlir_configs_read(take_cell(&text, "\t,;\""), &inner);
+}

@@ -1,0 +1,29 @@
+/* Compares the validators of TunableOp files with those of the first that has any. Starts as {0}.
+ */
+#ifndef TDB_WORKLOADS_VALIDATORS_H
+#define TDB_WORKLOADS_VALIDATORS_H
+
+#include "workloads/workload.h"
+
+#define TDB_MAX_VALIDATORS 16
+
+typedef struct {
+    char file[256];
+    char keys[TDB_MAX_VALIDATORS][64];
+    char values[TDB_MAX_VALIDATORS][128];
+    size_t count;
+} tdb_validator_set;
+
+typedef struct {
+    tdb_validator_set first, current;
+} tdb_validators;
+
+/* A key that comes again starts another file's, as when files are joined. */
+tdb_status tdb_validators_add(tdb_validators *validators, const char *file, tdb_text key,
+                              tdb_text value, tdb_workload *workload, tdb_error *error);
+
+/* Warns of each difference. */
+tdb_status tdb_validators_end_file(tdb_validators *validators, tdb_workload *workload,
+                                   tdb_error *error);
+
+#endif
