@@ -39,13 +39,14 @@ static bool resize_conv(tdb_conv *conv, size_t number) {
     static const int64_t batches[] = {1, 32};
     static const struct {
         int64_t channels, filters, side, window;
-    } layers[] = {{3, 64, 224, 7}, {64, 64, 56, 3}, {128, 256, 28, 3}, {100, 1000, 9, 1}, {512, 2048, 7, 1}};
+    } layers[] = {
+        {3, 64, 224, 7}, {64, 64, 56, 3}, {128, 256, 28, 3}, {100, 1000, 9, 1}, {512, 2048, 7, 1}};
     const size_t layer = number % TDB_COUNT(layers);
     conv->c = layers[layer].channels;
     conv->k = layers[layer].filters;
     conv->h = conv->w = layers[layer].side;
     conv->y = conv->x = layers[layer].window;
- conv->pad_top = conv->pad_left = conv->pad_bottom = conv->pad_right = conv->y / 2;
+    conv->pad_top = conv->pad_left = conv->pad_bottom = conv->pad_right = conv->y / 2;
     number /= TDB_COUNT(layers);
     conv->n = batches[number % TDB_COUNT(batches)];
     return number < TDB_COUNT(batches);

@@ -219,8 +219,8 @@ tdb_status tdb_read_debug_file(const tdb_host *host, const char *path, tdb_debug
                                tdb_measurements *measurements, tdb_error *error) {
     debug_reader reader = {host, options, measurements, .error = error};
     measurements->file_count++;
-    const tdb_status status =
-        tdb_read_lines_or_json(host, path, read_line, &reader, "{", options.json, error);
+    const tdb_status status = tdb_read_lines_with(
+        host, path, (tdb_line_options){options.json, .opening = "{"}, read_line, &reader, error);
     tdb_names_free(&reader.keys);
     tdb_buffer_free(&reader.meanings);
     tdb_buffer_free(&reader.key);

@@ -13,6 +13,7 @@ typedef struct {
     tdb_buffer unfinished; /* the start of a line that goes on in the next chunk */
     uint64_t chunk_offset;
     bool after_carriage_return;
+    bool forgives_zeros;
     const char *opening;
     tdb_buffer *document; /* NULL once the file is known to be lines */
 } line_reader;
@@ -40,15 +41,26 @@ static tdb_status keep(line_reader *reader, tdb_text piece) {
     return tdb_buffer_status(&reader->unfinished, reader->error);
 }
 
+/* In the first line, a zero after text is left in: it tells a binary file or UTF-16. */
+static tdb_text after_zeros(tdb_text line, bool is_first) {
+    const char *zero = line.length > 0 ? memchr(line.start, '\0', line.length) : NULL;
+    while (zero != NULL && (!is_first || zero == line.start)) {
+        line = tdb_text_from(line, (size_t)(zero - line.start) + 1);
+        zero = memchr(line.start, '\0', line.length);
+    }
+    return line;
+}
+
 static tdb_status finish_line(line_reader *reader, tdb_text piece, bool ended) {
     TDB_TRY(check_length(reader, piece.length));
     if (reader->unfinished.size > 0) {
         TDB_TRY(keep(reader, piece));
         piece = tdb_buffer_text(&reader->unfinished);
     }
-    reader->line.text = piece;
+    reader->line.text =
+        reader->forgives_zeros ? after_zeros(piece, reader->line.number == 1) : piece;
     reader->line.ended = ended;
-    TDB_TRY(tdb_require_text(piece, reader->error));
+    TDB_TRY(tdb_require_text(reader->line.text, reader->error));
     TDB_TRY(reader->visit(reader->state, &reader->line));
     tdb_buffer_truncate(&reader->unfinished, 0);
     reader->line.number++;
@@ -121,20 +133,20 @@ static tdb_status push_chunk(void *state, const char *bytes, size_t size) {
 
 tdb_status tdb_read_lines(const tdb_host *host, const char *path, tdb_line_visitor visit,
                           void *state, tdb_error *error) {
-    return tdb_read_lines_or_json(host, path, visit, state, "", NULL, error);
+    return tdb_read_lines_with(host, path, (tdb_line_options){0}, visit, state, error);
 }
 
-tdb_status tdb_read_lines_or_json(const tdb_host *host, const char *path, tdb_line_visitor visit,
-                                  void *state, const char *opening, tdb_buffer *document,
-                                  tdb_error *error) {
+tdb_status tdb_read_lines_with(const tdb_host *host, const char *path, tdb_line_options options,
+                               tdb_line_visitor visit, void *state, tdb_error *error) {
     const char *file = tdb_same(path, "-") ? "standard input" : path;
     line_reader reader = {host,
                           visit,
                           state,
                           error,
                           .line = {.file = file, .number = 1},
-                          .opening = opening,
-                          .document = document};
+                          .opening = options.opening,
+                          .forgives_zeros = options.forgives_zeros,
+                          .document = options.document};
     tdb_status status = host->stream(host->context, path, push_chunk, &reader, error);
     status = tdb_blame(status, error, file, 0);
     if (status == TDB_OK && reader.unfinished.size > 0) {

@@ -21,11 +21,16 @@ typedef tdb_status (*tdb_line_visitor)(void *state, const tdb_line *line);
 tdb_status tdb_read_lines(const tdb_host *host, const char *path, tdb_line_visitor visit,
                           void *state, tdb_error *error);
 
-/* The same, but a file that starts with `opening` goes whole into the empty `document`, unless that
- * is NULL. */
-tdb_status tdb_read_lines_or_json(const tdb_host *host, const char *path, tdb_line_visitor visit,
-                                  void *state, const char *opening, tdb_buffer *document,
-                                  tdb_error *error);
+typedef struct {
+    /* Unless NULL, gets the whole of a file that starts with `opening`. It must be empty. */
+    tdb_buffer *document;
+    const char *opening;
+    /* A crash or a rotation leaves zero bytes in a log, and its line then starts after them. */
+    bool forgives_zeros;
+} tdb_line_options;
+
+tdb_status tdb_read_lines_with(const tdb_host *host, const char *path, tdb_line_options options,
+                               tdb_line_visitor visit, void *state, tdb_error *error);
 
 /* Fails on a zero byte, which binary files and UTF-16 text have. */
 tdb_status tdb_require_text(tdb_text bytes, tdb_error *error);

@@ -48,6 +48,16 @@ static bool has_word_anywhere(tdb_text line, const char *word) {
     return offset < line.length;
 }
 
+static bool has_flag(tdb_text line, const char *flag) {
+    const size_t length = strlen(flag);
+    for (size_t offset = 0; offset + length < line.length; offset++) {
+        if (has_word(line, offset, 0, flag) && !tdb_is_alphanumeric(line.start[offset + length])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static size_t word_start(tdb_text line, size_t offset) {
     while (offset > 0 &&
            (tdb_is_alphanumeric(line.start[offset - 1]) || line.start[offset - 1] == '_')) {
@@ -81,14 +91,14 @@ static tdb_found_record find_configs_line(tdb_text line, size_t dash) {
     const size_t verb = word_start(line, end);
     const size_t start = tdb_is_conv_verb((tdb_text){line.start + verb, end - verb}) ? verb : dash;
     const tdb_text rest = tdb_text_from(line, dash);
-    if (!has_word_anywhere(rest, "-k ") && !has_word_anywhere(rest, "-head_dim_qk")) {
+    if (!has_flag(rest, "-k") && !has_flag(rest, "-head_dim_qk")) {
         return (tdb_found_record){0};
     }
     const char *arch = tdb_find_device_prefix((tdb_text){line.start, start});
     if (arch != NULL) {
         return found_at(line, (size_t)(arch - line.start), tdb_rocmlir_result_read);
     }
-    const bool has_sizes = has_word_anywhere(rest, "-n ") || has_word_anywhere(rest, "-seq_len_q");
+    const bool has_sizes = has_flag(rest, "-n") || has_flag(rest, "-seq_len_q");
     return has_sizes ? found_at(line, start, tdb_rocmlir_configs_read) : (tdb_found_record){0};
 }
 
@@ -103,7 +113,7 @@ static tdb_found_record find_at_dash(tdb_text line, size_t offset, bool *has_tri
         }
     }
     const bool starts_flag = offset + 1 < line.length && tdb_is_letter(line.start[offset + 1]) &&
-                             (offset == 0 || strchr(" \t,;\"'", line.start[offset - 1]) != NULL);
+                             (offset == 0 || strchr(" \t,;\"'-", line.start[offset - 1]) != NULL);
     if (!starts_flag || *has_tried_flags) {
         return (tdb_found_record){0};
     }

@@ -244,7 +244,8 @@ static tdb_status read_file(const tdb_host *host, const char *path, log_reader *
     }
     reader->device = TDB_NO_NAME;
     reader->table.in_table = false;
-    tdb_status status = tdb_read_lines_or_json(host, path, read_line, reader, "[[{", &json, error);
+    tdb_status status = tdb_read_lines_with(host, path, (tdb_line_options){&json, "[[{", true},
+                                            read_line, reader, error);
     status = tdb_table_reader_end(&reader->table, status, error);
     if (status == TDB_OK && json.size > 0) {
         status = read_cache(reader, tdb_same(path, "-") ? "standard input" : path,

@@ -31,6 +31,9 @@ static tdb_status read_count(tdb_text cell, const char *name, int64_t highest, i
 /* Only a log's reader has a use for calls and devices, so no other fails on them. */
 static tdb_status read_cells(const tdb_table_reader *reader, const tdb_row *row,
                              tdb_record_sink *sink) {
+    if (tdb_text_names(cell_at(row, 0), "total totals grand_total")) {
+        return TDB_OK;
+    }
     tdb_draft draft;
     int64_t calls = 1;
     int64_t cus = 0;

@@ -48,6 +48,14 @@ static const char grown_rows[] = "DataType,Operation,Chip,PerfConfig,TFlops,Kern
                                  "i32,scan,gfx942,\"a=1,b=2\",2,mine,\"a=1,b=0|2\"\n"
                                  "i32,scan,gfx942,\"bs=64,ipt=2\",2,rocprim,\n";
 
+static const char log_lines[] =
+    "Validator,GCN_ARCH_NAME,gfx942\n"
+    "\x1B[0m 3 hipblaslt-bench -m 7\nhipblaslt-bench -m many\nGemmTunableOp_Half_NN,nn_1_2_3\n"
+    "gfx90a\t104\t-t f16 -m 1 -n 2 -k 3\ntype,m,n,k,calls\nf16,4,5,6,7\n";
+
+static const char problem_cache[] =
+    "[[{\"problem\": \"gfx942\\t304\\t-t f16 -m 1 -n 2 -k 3\"}, null]]";
+
 /* Generates a database, and puts it under `name`. `storage` must last. */
 static void put_generated(const char *command_line, const char *name, char *storage) {
     CHECK(fixture_run(command_line, NULL) == 0);
@@ -83,6 +91,11 @@ int main(void) {
         "gen|cache.json|sweep.json|--base|scan.hpp|-o|out.tdb",
         "gen|grown.debug|--json|-o|out.tdb",
         "export|--db|scan.tdb|--format|rocprim|-o|old.hpp",
+        "audit|--db|grid.yaml|--db|tuned.tdb|--gpu|mi300x|log|--untuned-to|untuned",
+        "audit|--db|shard.inc|--gpu|mi300x|--json|log|migraphx.json",
+        "check|shard.inc|monolith.inc|a.debug|a.debug",
+        "diff|shard.inc|monolith.inc|--arch|gfx942|--problems|problems|--markdown",
+        "diff|shard.inc|tuned.tdb|--overlay|--gpu|mi300x|--measurements|a.debug|--json|--limit|1",
         "tables|monolith.inc",
         "devices",
         "problems",
@@ -103,6 +116,8 @@ int main(void) {
     fixture_put("sweep.json", tdb_text_of(scan_sweep));
     fixture_put("grown.debug", tdb_text_of(grown_rows));
     put_generated("gen|cache.json|sweep.json|--base|scan.hpp|-o|scan.tdb", "scan.tdb", revised);
+    fixture_put("log", tdb_text_of(log_lines));
+    fixture_put("migraphx.json", tdb_text_of(problem_cache));
     fixture.chunk_size = 7;
     for (size_t position = 0; position < TDB_COUNT(command_lines); position++) {
         check_command(command_lines[position]);

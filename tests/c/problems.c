@@ -39,6 +39,7 @@ static void check_one_problem_many_ways(void) {
         "-t f16 -out_datatype f16 -transA false -transB False -g 1 -m 1024 -n 77 -k 64",
         "--t=f16 -TRANSA=0 -transB 0 -M 1024 -n 77 -k 64 -perf_priority 3",
         "type m n k\nf16 1024 77 64",
+        "layer,type,m,n,k\nup,f16,1024,77,64\nTotal,,1024,77,64",
         "Layer,DataType,M (rows),N,K,notes\r\n\"q, proj\",f16,\"1,024\",77,64,\"say "
         "\"\"hi\"\"\"\r\n",
         "GEMM shapes of a model;;;\n;;;\nk;n;m;dtype\n64;77,0;1.024;f16\n;;;\n",

@@ -16,9 +16,9 @@ const LAYERS = {
   workloads: 5,
   libraries: 6,
   generate: 7,
-  analysis: 7,
-  commands: 8,
-  cli: 9,
+  analysis: 8,
+  commands: 9,
+  cli: 10,
 };
 const REGISTRIES = ["libraries/registry.c", "libraries/tools_registry.c", "commands/run.c"];
 /** `best` is no library, but the policy that they share. */
