@@ -12,13 +12,39 @@ static int compare_findings(const void *left, const void *right) {
     return order != 0 ? order : strcmp(first->message, second->message);
 }
 
+/* A finding that names no table is about the first of its file. */
+static tdb_status assign_tables(const tdb_db *db, tdb_findings *findings, tdb_error *error) {
+    tdb_names files = {0};
+    const tdb_table_info **firsts =
+        TDB_NEW(&findings->arena, const tdb_table_info *, tdb_table_count(db));
+    tdb_status status = firsts != NULL ? TDB_OK : TDB_FAIL_MEMORY(error);
+    for (size_t position = 0; status == TDB_OK && position < tdb_table_count(db); position++) {
+        const tdb_table_info *table = tdb_table_at(db, position);
+        uint32_t number = 0;
+        status = tdb_names_add(&files, tdb_text_of(tdb_findings_file_of(findings, table)), &number,
+                               error);
+        firsts[number] = firsts[number] != NULL ? firsts[number] : table;
+    }
+    for (size_t position = 0; status == TDB_OK && position < tdb_finding_count(findings);
+         position++) {
+        tdb_finding *finding = &TDB_ITEMS(tdb_finding, findings->items)[position];
+        const uint32_t number = tdb_names_find(&files, tdb_text_of(finding->file));
+        finding->table =
+            finding->table == NULL && number != TDB_NO_NAME ? firsts[number] : finding->table;
+    }
+    tdb_names_free(&files);
+    return status;
+}
+
 tdb_status tdb_check_tables(const tdb_db *db, tdb_check *check, tdb_error *error) {
     tdb_findings *findings = &check->findings;
     for (size_t position = 0; db != NULL && position < db->shelf_count; position++) {
         const tdb_shelf *shelf = &db->shelves[position];
         const tdb_library_tools *tools = tdb_tools_find(shelf->library->name);
         TDB_TRY(tools->check != NULL ? tools->check(shelf->index, findings, error) : TDB_OK);
+        findings->table = NULL;
     }
+    TDB_TRY(db != NULL ? assign_tables(db, findings, error) : TDB_OK);
     TDB_TRY(tdb_buffer_status(&findings->items, error));
     tdb_buffer_sort(&findings->items, sizeof(tdb_finding), compare_findings);
     for (size_t position = 0; position < tdb_finding_count(findings); position++) {

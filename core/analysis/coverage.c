@@ -162,6 +162,7 @@ static tdb_status fill_cell(tdb_inquiry *inquiry, const tdb_query *query, tdb_ar
     cell->table = survey.table;
     cell->reach = survey.reach;
     coverage->totals[cell->state]++;
+    coverage->own_by_evidence[cell->evidence] += cell->state == TDB_CELL_OWN;
     coverage->listed_only += survey.table != NULL && survey.reach == TDB_REACH_LISTED;
     coverage->policy =
         survey.table != NULL || coverage->policy[0] == '\0' ? survey.policy : coverage->policy;

@@ -28,6 +28,7 @@ typedef struct {
     size_t device_count;
     tdb_cell *cells; /* row by row */
     size_t totals[TDB_CELL_STATE_COUNT];
+    size_t own_by_evidence[TDB_EVIDENCE_UNMEASURED + 1];
     size_t listed_only; /* cells that are not missing, but serve only the sizes in their tables */
 } tdb_coverage;
 

@@ -131,7 +131,9 @@ static tdb_status plan(survey *state) {
     }
     for (int side = 0; side < TDB_SIDES; side++) {
         TDB_TRY(shelves[side] != NULL
-                    ? tdb_visit_tuned(shelves[side], add_own_row, state, state->error)
+                    ? tdb_visit_tuned(shelves[side],
+                                      &(tdb_tuned_search){add_own_row, .state = state},
+                                      state->error)
                     : TDB_OK);
     }
     return add_measured_problems(state);

@@ -87,6 +87,12 @@ void tdb_inquiry_view_candidate(const tdb_inquiry *inquiry, size_t position,
     view_config(inquiry, &inquiry->answer.candidates[position], view);
 }
 
+int64_t tdb_inquiry_padding(const tdb_inquiry *inquiry) {
+    tdb_config_view view;
+    tdb_inquiry_view_pick(inquiry, &view);
+    return tdb_tiling_padding(view.tiling, tdb_problem_shape(&inquiry->problem, 0));
+}
+
 tdb_status tdb_inquiry_assess(tdb_inquiry *inquiry, tdb_error *error) {
     const tdb_answer *answer = &inquiry->answer;
     if (!answer->suggestion && inquiry->tools->assess != NULL) {

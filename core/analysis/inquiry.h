@@ -32,6 +32,13 @@ tdb_status tdb_inquiry_assess(tdb_inquiry *inquiry, tdb_error *error);
 void tdb_inquiry_view_pick(const tdb_inquiry *inquiry, tdb_config_view *view);
 void tdb_inquiry_view_candidate(const tdb_inquiry *inquiry, size_t position, tdb_config_view *view);
 
+/* As in an assessment, of the pick. */
+int64_t tdb_inquiry_padding(const tdb_inquiry *inquiry);
+
+static inline bool tdb_row_has_size(const tdb_table_row *row) {
+    return row->index >= 0 && (row->m | row->n | row->g | row->k) != 0;
+}
+
 /* The trail is the library's, after what was done to the problem. */
 size_t tdb_inquiry_step_count(const tdb_inquiry *inquiry);
 

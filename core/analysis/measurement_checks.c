@@ -35,17 +35,19 @@ typedef struct {
     tdb_buffer timings;
     tdb_names keys;
     tdb_buffer text;
+    tdb_question question;
 } checker;
 
+/* Also has the next finding be about the row. */
 static const char *describe(checker *state, const timing *row) {
     const tdb_subject subject = tdb_subject_at(&state->measurements, row->measurement.subject);
-    tdb_problem problem;
-    tdb_problem_of_identity(&subject.identity, &problem);
+    state->question = tdb_subject_question(&subject);
+    state->findings->question = &state->question;
     tdb_buffer_truncate(&state->text, 0);
     tdb_buffer_format(&state->text, "%s on %s, for ",
                       tdb_names_at(&state->measurements.configs, row->measurement.config).start,
                       subject.arch);
-    tdb_short_form_write(&problem, &state->text);
+    tdb_short_form_write(&state->question.problem, &state->text);
     return tdb_buffer_string(&state->text);
 }
 
@@ -158,6 +160,7 @@ tdb_status tdb_check_measurements(const tdb_host *host, const char *const *paths
     tdb_measurements_free(&state.measurements);
     tdb_buffer_free(&state.timings);
     tdb_names_free(&state.keys);
+    findings->question = NULL;
     tdb_buffer_free(&state.text);
     return status;
 }

@@ -3,6 +3,7 @@
 #define TDB_ANALYSIS_OFFENDERS_H
 
 #include "analysis/audit.h"
+#include "analysis/tuned.h"
 
 #define TDB_MAX_OFFENDERS 1000
 
@@ -10,12 +11,8 @@ typedef struct {
     size_t position;     /* among the audit's problems */
     tdb_problem problem; /* in its library's order */
     const tdb_device *device;
-    const char *library;
-    int64_t padding; /* as in an assessment */
-    bool has_nearest;
-    tdb_problem
-        nearest; /* the row that serves it, or else the closest that its arch has of its kind */
-    float distance;
+    int64_t padding;           /* as in an assessment */
+    tdb_nearest_tuned nearest; /* the row that serves it, or else the closest of its kind */
 } tdb_offender;
 
 /* Adds up to `most`. */

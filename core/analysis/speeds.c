@@ -15,8 +15,7 @@ static tdb_status index_row(tdb_speeds *speeds, const tdb_measurement *row, tdb_
         return tdb_buffer_status(&speeds->winners, error);
     }
     tdb_measurement *winner = &TDB_ITEMS(tdb_measurement, speeds->winners)[number];
-    if (row->precedence != winner->precedence ? row->precedence > winner->precedence
-                                              : row->tflops > winner->tflops) {
+    if (tdb_measurement_outranks(row, winner)) {
         *winner = *row;
     }
     return TDB_OK;

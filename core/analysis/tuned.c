@@ -1,25 +1,68 @@
 #include "analysis/tuned.h"
 
+#include "libraries/best/lookup/arithmetic.h"
 #include "libraries/best/lookup/measured.h"
 
-static tdb_status visit_measured(const tdb_table *table, tdb_tuned_visitor visit, void *state,
+static tdb_status visit_measured(const tdb_table *table, const tdb_tuned_search *search,
                                  tdb_error *error) {
     tdb_measured measured;
     TDB_TRY(tdb_measured_open(table, &measured, error));
     for (size_t number = 0; number < measured.problem_count; number++) {
         tdb_tuned_problem tuned = {.table = &table->info};
         tdb_measured_problem(&measured, number, &tuned.problem);
-        TDB_TRY(visit(state, &tuned));
+        TDB_TRY(tdb_search_takes_problem(search, &tuned.problem)
+                    ? search->visit(search->state, &tuned)
+                    : TDB_OK);
     }
     return TDB_OK;
 }
 
-tdb_status tdb_visit_tuned(const tdb_shelf *shelf, tdb_tuned_visitor visit, void *state,
+tdb_status tdb_visit_tuned(const tdb_shelf *shelf, const tdb_tuned_search *search,
                            tdb_error *error) {
     for (size_t position = 0; position < shelf->tables.count; position++) {
         const tdb_table *table = &shelf->tables.tables[position];
-        TDB_TRY(tdb_table_is_measured(table) ? visit_measured(table, visit, state, error) : TDB_OK);
+        if (tdb_table_is_measured(table) && tdb_search_takes_table(search, &table->info)) {
+            TDB_TRY(visit_measured(table, search, error));
+        }
     }
     const tdb_library_tools *tools = tdb_tools_find(shelf->library->name);
-    return tools->visit_sizes != NULL ? tools->visit_sizes(shelf->index, visit, state) : TDB_OK;
+    return tools->visit_sizes != NULL ? tools->visit_sizes(shelf->index, search) : TDB_OK;
+}
+
+typedef struct {
+    tdb_gemm_shape wanted;
+    tdb_nearest_tuned *nearest;
+    float distance;
+} seeker;
+
+static float log_of(int64_t size) {
+    return tdb_log2((float)(size > 0 ? size : 1));
+}
+
+static tdb_status consider(void *context, const tdb_tuned_problem *tuned) {
+    seeker *state = context;
+    const tdb_gemm_shape first = state->wanted;
+    const tdb_gemm_shape second = tdb_problem_shape(&tuned->problem, 0);
+    const int64_t pairs[][2] = {
+        {first.g, second.g}, {first.m, second.m}, {first.n, second.n}, {first.k, second.k}};
+    float distance = 0;
+    for (size_t axis = 0; axis < TDB_COUNT(pairs); axis++) {
+        const float apart = log_of(pairs[axis][0]) - log_of(pairs[axis][1]);
+        distance += apart * apart;
+    }
+    if (!state->nearest->is_found || distance < state->distance) {
+        *state->nearest = (tdb_nearest_tuned){true, tuned->problem};
+        state->distance = distance;
+    }
+    return TDB_OK;
+}
+
+tdb_status tdb_find_nearest_tuned(const tdb_shelf *shelf, tdb_tuned_search search,
+                                  const tdb_problem *problem, tdb_nearest_tuned *nearest,
+                                  tdb_error *error) {
+    seeker state = {tdb_problem_shape(problem, 0), nearest, 0};
+    nearest->is_found = false;
+    search.visit = consider;
+    search.state = &state;
+    return tdb_visit_tuned(shelf, &search, error);
 }

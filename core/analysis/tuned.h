@@ -1,11 +1,21 @@
+/* The problems that tables were tuned for, as far as they tell. */
 #ifndef TDB_ANALYSIS_TUNED_H
 #define TDB_ANALYSIS_TUNED_H
 
 #include "libraries/database.h"
 #include "libraries/library_tools.h"
 
-/* Visits every problem that a library's tables were tuned for, as far as they tell. */
-tdb_status tdb_visit_tuned(const tdb_shelf *shelf, tdb_tuned_visitor visit, void *state,
+tdb_status tdb_visit_tuned(const tdb_shelf *shelf, const tdb_tuned_search *search,
                            tdb_error *error);
+
+typedef struct {
+    bool is_found;
+    tdb_problem problem;
+} tdb_nearest_tuned;
+
+/* Of all that the search takes, the closest to `problem` in logarithms. Its visitor is unused. */
+tdb_status tdb_find_nearest_tuned(const tdb_shelf *shelf, tdb_tuned_search search,
+                                  const tdb_problem *problem, tdb_nearest_tuned *nearest,
+                                  tdb_error *error);
 
 #endif

@@ -68,17 +68,43 @@ static void write_candidate(const tdb_inquiry *inquiry, size_t position, bool de
     tdb_json_end_object(out);
 }
 
-static void write_row(const tdb_answer *answer, tdb_buffer *out) {
-    const tdb_table_row *row = &answer->row;
-    const bool has_size = (row->m | row->n | row->g | row->k) != 0;
+void tdb_write_row_json(const tdb_table_info *table, const tdb_table_row *row, tdb_buffer *out) {
+    if (table == NULL || row->index < 0) {
+        return;
+    }
+    const bool has_size = tdb_row_has_size(row);
     tdb_json_begin_object(out, "row");
     tdb_json_integer(out, "index", row->index);
-    tdb_json_string(out, "file", answer->table->origin);
+    tdb_json_string(out, "file", table->origin);
     tdb_json_integer(out, "line", row->line);
     tdb_json_optional_integer(out, "m", row->m, has_size);
     tdb_json_optional_integer(out, "n", row->n, has_size);
     tdb_json_optional_integer(out, "batch", row->g, has_size);
     tdb_json_optional_integer(out, "k", row->k, has_size);
+    tdb_json_end_object(out);
+}
+
+static void write_extent(const char *key, int64_t size, int64_t tile, tdb_buffer *out) {
+    tdb_json_begin_object(out, key);
+    tdb_json_integer(out, "size", size);
+    tdb_json_integer(out, "tile", tile);
+    tdb_json_integer(out, "tiles", tdb_divide_up(size, tile));
+    tdb_json_integer(out, "padded", tdb_divide_up(size, tile) * tile);
+    tdb_json_end_object(out);
+}
+
+static void write_tiling(const tdb_problem *problem, tdb_tiling tiling, tdb_buffer *out) {
+    const tdb_gemm_shape shape = tdb_problem_shape(problem, 0);
+    const int64_t padding = tdb_tiling_padding(tiling, shape);
+    if (padding < 0 || tiling.k <= 0 || tdb_operation_is_primitive(problem->operation)) {
+        return;
+    }
+    tdb_json_begin_object(out, "tiling");
+    write_extent("m", shape.m, tiling.m, out);
+    write_extent("n", shape.n, tiling.n, out);
+    write_extent("k", shape.k, tiling.k, out);
+    tdb_json_integer(out, "batch", shape.g);
+    tdb_json_fixed(out, "padding_percent", tdb_padding_percent(problem, padding), 1);
     tdb_json_end_object(out);
 }
 
@@ -132,6 +158,13 @@ static void write_problem_fields(const tdb_problem *problem, tdb_buffer *text, t
     tdb_json_end_object(out);
 }
 
+void tdb_write_problem_fields_json(const tdb_problem *problem, tdb_buffer *out) {
+    tdb_buffer text = {0};
+    write_problem_fields(problem, &text, out);
+    out->failed |= text.failed;
+    tdb_buffer_free(&text);
+}
+
 void tdb_write_answer_json(const tdb_inquiry *inquiry, bool detailed, tdb_buffer *out) {
     const tdb_answer *answer = &inquiry->answer;
     const tdb_device *device = inquiry->query.device;
@@ -153,9 +186,7 @@ void tdb_write_answer_json(const tdb_inquiry *inquiry, bool detailed, tdb_buffer
     tdb_config_view view;
     tdb_inquiry_view_pick(inquiry, &view);
     write_config_view(&view, out);
-    if (answer->table != NULL && answer->row.index >= 0) {
-        write_row(answer, out);
-    }
+    tdb_write_row_json(answer->table, &answer->row, out);
     tdb_json_begin_array(out, "candidates");
     for (size_t position = 0; position < answer->candidate_count; position++) {
         write_candidate(inquiry, position, detailed, out);
@@ -164,6 +195,7 @@ void tdb_write_answer_json(const tdb_inquiry *inquiry, bool detailed, tdb_buffer
     write_trail(inquiry, &text, out);
     if (detailed) {
         write_problem_fields(inquiry->query.problem, &text, out);
+        write_tiling(inquiry->query.problem, view.tiling, out);
     }
     out->failed |= text.failed;
     tdb_buffer_free(&text);

@@ -6,4 +6,10 @@
 /* The members of an assessed answer. `detailed` adds the problem's and each candidate's fields. */
 void tdb_write_answer_json(const tdb_inquiry *inquiry, bool detailed, tdb_buffer *out);
 
+/* The member "row", if there is such a row. */
+void tdb_write_row_json(const tdb_table_info *table, const tdb_table_row *row, tdb_buffer *out);
+
+/* The member "problem_fields". */
+void tdb_write_problem_fields_json(const tdb_problem *problem, tdb_buffer *out);
+
 #endif

@@ -146,7 +146,7 @@ static tdb_status audit_logs(auditor *state, tdb_device *device) {
         return TDB_OK;
     }
     if (tdb_argument(run, "json") != NULL) {
-        return tdb_write_audit_json(run, &state->report, tdb_argument(run, "explain") != NULL);
+        return tdb_write_audit_json(run, &state->report);
     }
     tdb_write_audit_text(run, &state->report);
     return TDB_OK;
@@ -175,6 +175,7 @@ static const tdb_option options[] = {
     {"by", "WEIGHT", "rank problems by flops or by calls (flops)", NULL},
     {"override-device", NULL, "take the command line's device even where a file names one", NULL},
     {"data-type", "TYPES", "the types of problems that name none", NULL},
+    {"brief", NULL, "with --json, no candidates and no trail", NULL},
     {"explain", NULL, "with --json, every candidate's fields", NULL},
     TDB_JSON_OPTION,
     {0},

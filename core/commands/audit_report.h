@@ -14,6 +14,6 @@ typedef struct {
 void tdb_write_audit_text(tdb_invocation *run, const tdb_audit_report *report);
 
 /* Flushes as it goes. */
-tdb_status tdb_write_audit_json(tdb_invocation *run, tdb_audit_report *report, bool detailed);
+tdb_status tdb_write_audit_json(tdb_invocation *run, tdb_audit_report *report);
 
 #endif

@@ -65,11 +65,11 @@ static void write_offender(const tdb_audit *audit, const tdb_offender *offender,
         tdb_page_figure(page, TDB_FAINT, "-");
     }
     tdb_buffer_truncate(text, 0);
-    if (offender->has_nearest) {
-        tdb_short_form_write_sizes(&offender->nearest, text);
+    if (offender->nearest.is_found) {
+        tdb_short_form_write_sizes(&offender->nearest.problem, text);
     }
-    tdb_page_cell(page, offender->has_nearest ? TDB_PLAIN : TDB_FAINT, "%s",
-                  offender->has_nearest ? tdb_buffer_string(text) : "-");
+    tdb_page_cell(page, offender->nearest.is_found ? TDB_PLAIN : TDB_FAINT, "%s",
+                  offender->nearest.is_found ? tdb_buffer_string(text) : "-");
     tdb_buffer_truncate(text, 0);
     tdb_short_form_write(&offender->problem, text);
     if (TDB_ITEM_COUNT(tdb_device, audit->workload->devices) > 1) {

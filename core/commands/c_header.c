@@ -45,5 +45,6 @@ static tdb_status write_header(const tdb_export *job) {
 }
 
 const tdb_export_format tdb_c_header_format = {
-    "c-header", "a .tdb file as a C array, to compile into an application", false, write_header,
-    false};
+    "c-header",   "a .tdb file as a C array, to compile into an application",
+    "tuned.h",    false,
+    write_header, false};

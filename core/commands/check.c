@@ -1,7 +1,9 @@
 #include <inttypes.h>
 
 #include "analysis/check.h"
+#include "analysis/examples.h"
 #include "analysis/measurement_checks.h"
+#include "commands/describe.h"
 #include "commands/query.h"
 #include "support/folder.h"
 #include "support/json.h"
@@ -14,8 +16,32 @@ static void write_message(const tdb_finding *finding, tdb_buffer *text) {
     }
 }
 
-static void write_json(const tdb_check *check, size_t file_count, tdb_buffer *text,
-                       tdb_buffer *out) {
+/* Findings come in runs about one table, so the last example is kept. */
+typedef struct {
+    const tdb_table_info *table;
+    tdb_question question;
+    bool is_found;
+} kept_example;
+
+static tdb_status write_subject(tdb_invocation *run, const tdb_db *db, const tdb_finding *finding,
+                                kept_example *example) {
+    const tdb_table_info *table = finding->table;
+    if (table != NULL && table != example->table) {
+        example->table = table;
+        TDB_TRY(tdb_table_example(db, table, &example->question, &example->is_found, run->error));
+    }
+    tdb_json_optional_string(&run->out, "library", table != NULL ? table->library : NULL);
+    tdb_json_optional_string(&run->out, "table", table != NULL ? table->name : NULL);
+    tdb_describe_question_json(
+        "example", table != NULL && example->is_found ? &example->question : finding->question,
+        &run->out);
+    return TDB_OK;
+}
+
+static tdb_status write_json(tdb_invocation *run, const tdb_db *db, const tdb_check *check,
+                             size_t file_count, tdb_buffer *text) {
+    tdb_buffer *out = &run->out;
+    kept_example example = {0};
     const tdb_findings *findings = &check->findings;
     tdb_json_begin_object(out, NULL);
     tdb_json_begin_array(out, "findings");
@@ -29,9 +55,15 @@ static void write_json(const tdb_check *check, size_t file_count, tdb_buffer *te
         tdb_json_optional_integer(out, "line", (int64_t)finding->line, finding->line != 0);
         tdb_json_string(out, "message", tdb_buffer_string(text));
         tdb_json_string(out, "remedy", finding->kind->remedy);
+        TDB_TRY(write_subject(run, db, finding, &example));
         tdb_json_end_object(out);
     }
     tdb_json_end_array(out);
+    tdb_json_begin_object(out, "totals");
+    for (tdb_severity severity = 0; severity < TDB_SEVERITY_COUNT; severity++) {
+        tdb_json_integer(out, tdb_severity_name(severity), (int64_t)check->totals[severity]);
+    }
+    tdb_json_end_object(out);
     tdb_json_begin_object(out, "counts");
     tdb_json_integer(out, "files", (int64_t)file_count);
     for (uint32_t number = 0; number < findings->counts.rules.count; number++) {
@@ -40,6 +72,7 @@ static void write_json(const tdb_check *check, size_t file_count, tdb_buffer *te
     }
     tdb_json_end_object(out);
     tdb_json_end_line(out);
+    return TDB_OK;
 }
 
 /* "FILE:LINE: SEVERITY: MESSAGE [CODE]" is what editors and CI systems read. */
@@ -85,8 +118,14 @@ static void write_text(const tdb_check *check, size_t file_count, tdb_buffer *te
 
 /* Moves the files of measurements out of the operands. */
 static tdb_status take_measurements(tdb_invocation *run, tdb_strings *files) {
-    *files = (tdb_strings){TDB_NEW(&run->arena, const char *, run->operands.count), 0};
+    tdb_strings named;
+    TDB_TRY(tdb_all_arguments(run, "measurements", false, &named));
+    *files =
+        (tdb_strings){TDB_NEW(&run->arena, const char *, named.count + run->operands.count), 0};
     TDB_TRY(files->items != NULL ? TDB_OK : TDB_FAIL_MEMORY(run->error));
+    for (; files->count < named.count; files->count++) {
+        files->items[files->count] = named.items[files->count];
+    }
     const size_t count = run->operands.count;
     run->operands.count = 0;
     for (size_t position = 0; position < count; position++) {
@@ -111,7 +150,7 @@ static tdb_status check_sources(tdb_invocation *run, tdb_check *check, tdb_buffe
     const size_t file_count = run->sources.file_count + measurements.count;
     TDB_TRY(tdb_check_tables(db, check, run->error));
     if (tdb_argument(run, "json") != NULL) {
-        write_json(check, file_count, text, &run->out);
+        TDB_TRY(write_json(run, db, check, file_count, text));
     } else {
         write_text(check, file_count, text,
                    &(tdb_page){.out = &run->out, .colour = run->host->colour});
@@ -135,7 +174,12 @@ static tdb_status run_check(tdb_invocation *run) {
     return status;
 }
 
-static const tdb_option options[] = {TDB_DB_OPTION, TDB_JSON_OPTION, {0}};
+static const tdb_option options[] = {
+    TDB_DB_OPTION,
+    {"measurements", "FILE", "measurements, whatever the file's name; may be repeated", NULL},
+    TDB_JSON_OPTION,
+    {0},
+};
 
 const tdb_command tdb_check_command = {
     .name = "check",

@@ -56,6 +56,8 @@ int tdb_run_program(const tdb_host *host, const tdb_command *command, const char
 
 extern const tdb_command tdb_pick_command;
 extern const tdb_command tdb_coverage_command;
+extern const tdb_command tdb_map_command;
+extern const tdb_command tdb_timings_command;
 extern const tdb_command tdb_audit_command;
 extern const tdb_command tdb_diff_command;
 extern const tdb_command tdb_check_command;

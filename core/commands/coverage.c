@@ -78,6 +78,13 @@ static void write_json(const tdb_coverage *coverage, tdb_buffer *text, tdb_buffe
     for (tdb_cell_state state = 0; state < TDB_CELL_STATE_COUNT; state++) {
         tdb_json_integer(out, tdb_cell_state_name(state), (int64_t)coverage->totals[state]);
     }
+    for (tdb_evidence evidence = 0; evidence <= TDB_EVIDENCE_UNMEASURED; evidence++) {
+        tdb_json_integer(out, tdb_evidence_name(evidence),
+                         (int64_t)coverage->own_by_evidence[evidence]);
+    }
+    tdb_json_integer(
+        out, "holes",
+        (int64_t)(coverage->totals[TDB_CELL_BORROWED] + coverage->totals[TDB_CELL_MISSING]));
     tdb_json_integer(out, "listed_only", (int64_t)coverage->listed_only);
     write_columns_json(coverage, text, out);
     tdb_json_begin_array(out, "devices");

@@ -4,6 +4,7 @@
 
 #include "model/gemm_shape.h"
 #include "support/json.h"
+#include "workloads/short_form.h"
 
 void tdb_describe_device(const tdb_device *device, tdb_buffer *text) {
     tdb_buffer_add_string(text, device->arch);
@@ -21,6 +22,26 @@ void tdb_describe_device_json(const char *arch, uint32_t cus, const char *produc
     tdb_json_string(out, "arch", arch);
     tdb_json_optional_integer(out, "cus", cus, cus != 0);
     tdb_json_optional_string(out, "product", product);
+}
+
+void tdb_describe_problem_json(const char *key, const tdb_problem *problem, tdb_buffer *out) {
+    tdb_buffer text = {0};
+    tdb_short_form_write(problem, &text);
+    tdb_json_string(out, key, tdb_buffer_string(&text));
+    out->failed |= text.failed;
+    tdb_buffer_free(&text);
+}
+
+void tdb_describe_question_json(const char *key, const tdb_question *question, tdb_buffer *out) {
+    if (question == NULL) {
+        tdb_json_null(out, key);
+        return;
+    }
+    tdb_json_begin_object(out, key);
+    tdb_describe_device_json(question->device.arch, question->device.cus, question->device.product,
+                             out);
+    tdb_describe_problem_json("problem", &question->problem, out);
+    tdb_json_end_object(out);
 }
 
 static void describe_suggestion(const tdb_answer *answer, tdb_buffer *text) {

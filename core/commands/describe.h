@@ -10,6 +10,12 @@ void tdb_describe_device(const tdb_device *device, tdb_buffer *text);
 /* The members "arch", "cus" and "product". */
 void tdb_describe_device_json(const char *arch, uint32_t cus, const char *product, tdb_buffer *out);
 
+/* A member that is the problem in the short form. */
+void tdb_describe_problem_json(const char *key, const tdb_problem *problem, tdb_buffer *out);
+
+/* An object with the device's members and "problem"; null for NULL. */
+void tdb_describe_question_json(const char *key, const tdb_question *question, tdb_buffer *out);
+
 /* The answer in one sentence. */
 void tdb_describe_answer(const tdb_inquiry *inquiry, tdb_buffer *text);
 

@@ -72,6 +72,7 @@ static void write_change(const tdb_diff *diff, const tdb_pick_change *change, td
     tdb_json_string(out, "change", tdb_change_kind_name(change->kind));
     tdb_json_optional_string(out, "coverage", coverages[change->coverage + 1]);
     tdb_json_flag(out, "through_fallback", change->is_indirect);
+    write_measure("ratio", tdb_speed_ratio(change, TDB_UNTUNED), out);
     write_outcome(diff, "old", &change->sides[TDB_BEFORE], out);
     write_outcome(diff, "new", &change->sides[TDB_AFTER], out);
     tdb_json_end_object(out);

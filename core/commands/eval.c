@@ -46,6 +46,8 @@ static void write_json(const tdb_group *group, const tdb_evaluation *evaluations
     tdb_json_string(out, "table", group->info.name);
     tdb_describe_device_json(group->info.arch, group->info.cus, group->info.product, out);
     tdb_json_optional_string(out, "kernel", group->info.variant);
+    tdb_json_string(out, "operation", group->info.operation);
+    tdb_json_string(out, "type", group->info.type);
     tdb_json_integer(out, "problems", (int64_t)group->matrix.count);
     tdb_json_begin_object(out, "folds");
     for (tdb_fold_kind kind = 0; kind < TDB_FOLD_KIND_COUNT; kind++) {

@@ -1,15 +1,40 @@
 #include <inttypes.h>
 
+#include "analysis/examples.h"
+#include "commands/c_header.h"
 #include "commands/describe.h"
 #include "commands/page.h"
 #include "commands/query.h"
 #include "libraries/database.h"
 #include "support/json.h"
 
-static void write_library_json(const tdb_library_tools *tools, tdb_buffer *out) {
+static void write_format_json(const tdb_export_format *format, tdb_buffer *out) {
+    tdb_json_begin_object(out, NULL);
+    tdb_json_string(out, "name", format->name);
+    tdb_json_string(out, "help", format->help);
+    tdb_json_string(out, "file", format->file);
+    tdb_json_end_object(out);
+}
+
+static void write_formats_json(tdb_buffer *out) {
+    tdb_json_begin_array(out, "formats");
+    for (size_t position = 0; tdb_tools_at(position) != NULL; position++) {
+        for (const tdb_export_format *format = tdb_tools_at(position)->formats;
+             format->name != NULL; format++) {
+            write_format_json(format, out);
+        }
+    }
+    write_format_json(&tdb_c_header_format, out);
+    tdb_json_end_array(out);
+}
+
+static void write_library_json(const tdb_library_tools *tools, const tdb_question *example,
+                               tdb_buffer *out) {
     tdb_json_begin_object(out, NULL);
     tdb_json_string(out, "name", tools->name);
     tdb_json_string(out, "title", tools->title);
+    tdb_describe_question_json("example", example, out);
+    tdb_json_flag(out, "is_blas", tdb_library_find(tools->name)->is_blas);
     tdb_json_begin_array(out, "policies");
     for (const tdb_policy_info *policy = tools->policies; policy->name != NULL; policy++) {
         tdb_json_begin_object(out, NULL);
@@ -46,19 +71,25 @@ static void write_table_json(const tdb_table_info *table, tdb_buffer *out) {
     tdb_json_end_object(out);
 }
 
-static void write_json(const tdb_db *db, tdb_buffer *out) {
+static tdb_status write_json(const tdb_db *db, tdb_buffer *out, tdb_error *error) {
     tdb_json_begin_object(out, NULL);
     tdb_json_begin_array(out, "libraries");
     for (size_t shelf = 0; shelf < db->shelf_count; shelf++) {
-        write_library_json(tdb_tools_find(db->shelves[shelf].library->name), out);
+        const tdb_table_info *table = tdb_leading_table(&db->shelves[shelf]);
+        tdb_question example;
+        bool is_found = false;
+        TDB_TRY(tdb_table_example(db, table, &example, &is_found, error));
+        write_library_json(tdb_tools_find(table->library), is_found ? &example : NULL, out);
     }
     tdb_json_end_array(out);
+    write_formats_json(out);
     tdb_json_begin_array(out, "tables");
     for (size_t position = 0; position < tdb_table_count(db); position++) {
         write_table_json(tdb_table_at(db, position), out);
     }
     tdb_json_end_array(out);
     tdb_json_end_line(out);
+    return TDB_OK;
 }
 
 static void write_text(const tdb_db *db, tdb_page *page) {
@@ -83,10 +114,9 @@ static tdb_status run_tables(tdb_invocation *run) {
     const tdb_db *db = NULL;
     TDB_TRY(tdb_open_sources(run, true, &db));
     if (tdb_argument(run, "json") != NULL) {
-        write_json(db, &run->out);
-    } else {
-        write_text(db, &(tdb_page){.out = &run->out, .colour = run->host->colour});
+        return write_json(db, &run->out, run->error);
     }
+    write_text(db, &(tdb_page){.out = &run->out, .colour = run->host->colour});
     return TDB_OK;
 }
 

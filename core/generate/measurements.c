@@ -30,6 +30,14 @@ tdb_status tdb_measurements_add_subject(tdb_measurements *measurements, const td
                          (tdb_text){(const char *)&subject, sizeof subject}, number, error);
 }
 
+tdb_question tdb_subject_question(const tdb_subject *subject) {
+    tdb_question question = {.device = {.cus = (uint32_t)subject->cus}};
+    memcpy(question.device.arch, subject->arch, sizeof subject->arch);
+    memcpy(question.device.product, subject->product, sizeof subject->product);
+    tdb_problem_of_identity(&subject->identity, &question.problem);
+    return question;
+}
+
 tdb_device tdb_measured_device(const tdb_table_info *info) {
     tdb_device device = {.cus = info->cus};
     tdb_text_copy(tdb_text_of(info->arch), device.arch, sizeof device.arch);

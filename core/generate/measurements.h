@@ -56,6 +56,15 @@ static inline tdb_subject tdb_subject_at(const tdb_measurements *measurements, u
     return subject;
 }
 
+tdb_question tdb_subject_question(const tdb_subject *subject);
+
+/* Whether the row counts in place of another of its subject and config. */
+static inline bool tdb_measurement_outranks(const tdb_measurement *row,
+                                            const tdb_measurement *other) {
+    return row->precedence != other->precedence ? row->precedence > other->precedence
+                                                : row->tflops > other->tflops;
+}
+
 /* Adds the timings that a database's generated tables hold. */
 tdb_status tdb_measurements_add_database(tdb_measurements *measurements, const tdb_db *db,
                                          tdb_error *error);

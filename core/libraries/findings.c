@@ -16,6 +16,11 @@ static void add(tdb_findings *findings, tdb_finding finding) {
     finding.file =
         continues ? last->file : tdb_arena_copy(&findings->arena, tdb_text_of(finding.file));
     finding.message = tdb_arena_copy(&findings->arena, tdb_text_of(finding.message));
+    if (finding.question != NULL) {
+        finding.question = (void *)tdb_arena_copy(
+            &findings->arena, (tdb_text){(const char *)finding.question, sizeof *finding.question});
+        findings->items.failed |= finding.question == NULL;
+    }
     findings->items.failed |= finding.file == NULL || finding.message == NULL;
     tdb_buffer_add(&findings->items, &finding, sizeof finding);
 }
@@ -27,7 +32,7 @@ void tdb_findings_add(tdb_findings *findings, const tdb_finding_kind *kind, cons
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    add(findings, (tdb_finding){kind, file, line, message, 0});
+    add(findings, (tdb_finding){kind, file, line, message, 0, findings->table, findings->question});
 }
 
 static void add_mark(tdb_findings *findings, tdb_text key, uint64_t line) {
@@ -111,6 +116,11 @@ const char *tdb_findings_file_of(tdb_findings *findings, const tdb_table_info *t
     findings->items.failed |= key.failed;
     tdb_buffer_free(&key);
     return number != TDB_NO_NAME ? TDB_ITEMS(const char *, findings->paths)[number] : table->origin;
+}
+
+const char *tdb_findings_turn_to(tdb_findings *findings, const tdb_table_info *table) {
+    findings->table = table;
+    return tdb_findings_file_of(findings, table);
 }
 
 const char *tdb_severity_name(tdb_severity severity) {

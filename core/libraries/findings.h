@@ -20,11 +20,19 @@ typedef struct {
 } tdb_finding_kind;
 
 typedef struct {
+    tdb_device device;
+    tdb_problem problem;
+} tdb_question;
+
+typedef struct {
     const tdb_finding_kind *kind;
     const char *file;
     uint64_t line; /* 0 for the whole file */
     const char *message;
     uint64_t more; /* how many of its kind follow it in the file, and are not listed */
+    /* What it is about, where that is known. */
+    const tdb_table_info *table;
+    const tdb_question *question;
 } tdb_finding;
 
 #define TDB_MAX_LIKE_FINDINGS 50
@@ -40,6 +48,10 @@ typedef struct {
     tdb_names marks;               /* places in files, as their readers name them */
     tdb_buffer lines;              /* and the uint64_t line of each */
     const tdb_finding_kind *fault; /* what made a reader fail, if it has a code of its own */
+    /* What the findings that are added next are about; either may be NULL. The table must outlive
+     * them. */
+    const tdb_table_info *table;
+    const tdb_question *question;
 } tdb_findings;
 
 static inline size_t tdb_finding_count(const tdb_findings *findings) {
@@ -58,6 +70,9 @@ tdb_status tdb_findings_place(tdb_findings *findings, const tdb_table_info *tabl
 
 /* The file that a table was read from. For one from a .tdb file, its origin. */
 const char *tdb_findings_file_of(tdb_findings *findings, const tdb_table_info *table);
+
+/* The same, and the findings that follow are about this table. */
+const char *tdb_findings_turn_to(tdb_findings *findings, const tdb_table_info *table);
 
 /* Remembers the line of one of the items that a file has under `name`. */
 void tdb_findings_mark(tdb_findings *findings, const char *file, const char *name, size_t item,

@@ -110,6 +110,7 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *help;
+    const char *file;  /* the usual name of what it writes */
     bool writes_lists; /* gets each arch's lists in place of the measured tables */
     tdb_status (*write)(const tdb_export *job);
     bool updates; /* changes a library's files in place */
@@ -164,7 +165,17 @@ typedef struct {
     const char *caller; /* as in a query */
 } tdb_tuned_problem;
 
-typedef tdb_status (*tdb_tuned_visitor)(void *state, const tdb_tuned_problem *tuned);
+typedef struct {
+    tdb_status (*visit)(void *state, const tdb_tuned_problem *tuned);
+    void *state;
+    /* Each of these narrows the search, unless it is NULL. */
+    const tdb_device *device; /* to tables of its arch that are for its CU count, or for any */
+    const tdb_table_info *table;
+    const tdb_problem *kind; /* to its operation, types and transposes */
+} tdb_tuned_search;
+
+bool tdb_search_takes_table(const tdb_tuned_search *search, const tdb_table_info *table);
+bool tdb_search_takes_problem(const tdb_tuned_search *search, const tdb_problem *problem);
 
 typedef enum {
     TDB_BY_OPERATION, /* a matrix of devices and types for each */
@@ -204,7 +215,7 @@ typedef struct {
                          tdb_buffer *reason, tdb_error *error);
 
     /* Visits the sizes in tables of the library's own kind. NULL when they have none. */
-    tdb_status (*visit_sizes)(const void *index, tdb_tuned_visitor visit, void *state);
+    tdb_status (*visit_sizes)(const void *index, const tdb_tuned_search *search);
 
     /* Writes a problem in the library's dialect. NULL for the short form. */
     void (*write_problem)(const tdb_problem *problem, const char *policy, tdb_buffer *out);

@@ -131,7 +131,13 @@ test("shares are of calls and of FLOPs, and offenders have the nearest size and 
   const [answer] = picks(NATIVE, ["--db", "blas", "--gpu", "mi300x", bench(96, 64, 64)], {
     cwd: report.cwd,
   });
-  assert.deepEqual(report.problems[1], { ...answer, calls: 1, flops: 786432, grade: "nearest" });
+  assert.deepEqual(report.problems[1], {
+    ...answer,
+    calls: 1,
+    flops: 786432,
+    flops_percent: 0.7752,
+    grade: "nearest",
+  });
 });
 
 test("profile items bring their call counts", () => {

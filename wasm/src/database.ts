@@ -1,49 +1,20 @@
+import { runJson, runText } from "./commands.js";
 import type { Core } from "./core.js";
 import { errorOf } from "./error.js";
 import type { Pointer } from "./heap.js";
-import { MemoryHost } from "./memory-host.js";
+import { MemoryHost, type SavedFile, type SourceFile } from "./memory-host.js";
+import {
+  type AuditOptions,
+  type ExportOptions,
+  type MapOptions,
+  type PickOptions,
+  type QueryOptions,
+  toArguments,
+} from "./options.js";
+import type { Audit, AuditedAnswer, BriefAnswer, PickMap } from "./reports.js";
 import type { Answer, Coverage, Tables } from "./types.js";
 
-export type OptionValue = string | number | boolean | undefined;
-
-/** Each is the command-line option of the same name. */
-export interface QueryOptions {
-  arch?: string;
-  gpu?: string;
-  cus?: number | string;
-  library?: string;
-  policy?: string;
-  /** A library's own options, such as `{ accel: "no", "alias-bf16": true }`. */
-  libraryOptions?: Record<string, OptionValue>;
-}
-
-export interface PickOptions extends QueryOptions {
-  top?: number;
-  config?: string;
-  dataType?: string;
-  explain?: boolean;
-}
-
-const FAILED = 2;
-
-function toArguments({ libraryOptions, ...options }: PickOptions): string[] {
-  return Object.entries<OptionValue>({ ...options, ...libraryOptions })
-    .filter(([, value]) => value !== undefined && value !== false)
-    .map(([name, value]) => (value === true ? `--${name}` : `--${name}=${value}`));
-}
-
-/** Runs a command with --json, and gives the objects that it prints. */
-export function runJson<Result>(
-  core: Core,
-  database: Pointer,
-  [command, ...rest]: [string, ...string[]],
-  host = new MemoryHost(),
-): [Result, ...Result[]] {
-  if (core.run(host, database, [command, "--json", ...rest]) === FAILED) {
-    throw core.lastError();
-  }
-  return JSON.parse(`[${host.printed.output.trimEnd().replaceAll("\n", ",")}]`);
-}
+const UNTUNED_PATH = "untuned.txt";
 
 /** Some sources, opened as one. Every method throws a TunedbError when it fails. */
 export class Database {
@@ -89,6 +60,38 @@ export class Database {
     return runJson<Coverage>(this.#core, this.#open(), ["coverage", ...toArguments(options)])[0];
   }
 
+  /** The picks over two of the problem's sizes. */
+  map(problem: string, options: MapOptions): PickMap {
+    return runJson<PickMap>(this.#core, this.#open(), [
+      "map",
+      ...toArguments(options),
+      "--",
+      problem,
+    ])[0];
+  }
+
+  audit(logs: readonly SourceFile[], options: AuditOptions): Audit<AuditedAnswer> {
+    return this.#audit(logs, options);
+  }
+
+  /** The same, with no candidates and no trails. */
+  auditBriefly(logs: readonly SourceFile[], options: AuditOptions): Audit<BriefAnswer> {
+    return this.#audit(logs, { ...options, brief: true });
+  }
+
+  /** The files that `tunedb export` writes. */
+  export(format: string, { into, name = "export", ...options }: ExportOptions = {}): SavedFile[] {
+    const host = new MemoryHost();
+    const output = into ? host.add(into) : name;
+    runText(
+      this.#core,
+      this.#open(),
+      ["export", ...toArguments({ ...options, format, output })],
+      host,
+    );
+    return host.saved;
+  }
+
   tables(): Tables {
     return runJson<Tables>(this.#core, this.#open(), ["tables"])[0];
   }
@@ -104,6 +107,21 @@ export class Database {
       this.#core.close(this.#handle);
       this.#handle = 0;
     }
+  }
+
+  #audit<Problem>(
+    logs: readonly SourceFile[],
+    options: AuditOptions & { brief?: true },
+  ): Audit<Problem> {
+    const host = new MemoryHost(options);
+    const untunedTo = host.add({ name: UNTUNED_PATH, contents: "" });
+    const [report] = runJson<Audit<Problem>>(
+      this.#core,
+      this.#open(),
+      ["audit", ...toArguments({ ...options, untunedTo }), "--", ...host.addAll(logs)],
+      host,
+    );
+    return { ...report, untuned_file: new TextDecoder().decode(host.saved[0]?.contents) };
   }
 
   #open(): Pointer {

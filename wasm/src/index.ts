@@ -1,14 +1,28 @@
+import { runJson, runText } from "./commands.js";
 import { Core } from "./core.js";
-import { Database, runJson } from "./database.js";
+import { Database } from "./database.js";
 import type { Host } from "./host.js";
-import { MemoryHost, type Source } from "./memory-host.js";
+import { MemoryHost, type Source, type SourceFile, type Watcher } from "./memory-host.js";
+import {
+  type CheckOptions,
+  type CoverOptions,
+  type DiffOptions,
+  type GenerateOptions,
+  toArguments,
+} from "./options.js";
+import type { Diff, Evaluation, Generated, Timings } from "./reports.js";
 import type { Devices, Findings, ProblemSyntax } from "./types.js";
 
-export type { Database, OptionValue, PickOptions, QueryOptions } from "./database.js";
+export type { Database } from "./database.js";
 export { type ErrorDetails, type ErrorKind, TunedbError } from "./error.js";
 export type { FolderEntry, Host } from "./host.js";
-export type { Source, SourceFile, SourceFolder } from "./memory-host.js";
+export type { SavedFile, Source, SourceFile, SourceFolder, Watcher } from "./memory-host.js";
+export * from "./options.js";
+export type * from "./reports.js";
 export type * from "./types.js";
+
+/** Files that options name, by the option. */
+type NamedFiles = Record<string, readonly Source[] | undefined>;
 
 /** One instance of the core. */
 export class Tunedb {
@@ -24,19 +38,49 @@ export class Tunedb {
   }
 
   /** A later source replaces an earlier one table by table. */
-  open(sources: readonly Source[]): Database {
-    const host = new MemoryHost();
-    const paths = sources.map((source) => host.add(source));
-    const handle = this.#core.open(host, paths);
-    const warnings = host.printed.messages.split("\n").filter((line) => line !== "");
-    return new Database(this.#core, handle, warnings);
+  open(sources: readonly Source[], watcher?: Watcher): Database {
+    const host = new MemoryHost(watcher);
+    const handle = this.#core.open(host, host.addAll(sources));
+    return new Database(this.#core, handle, host.messages());
   }
 
-  /** The defects of some sources, as `tunedb check` finds them. */
-  check(sources: readonly Source[]): Findings {
-    const host = new MemoryHost();
-    const paths = sources.map((source) => host.add(source));
-    return runJson<Findings>(this.#core, 0, ["check", "--", ...paths], host)[0];
+  /** The defects of some sources and measurements. */
+  check(sources: readonly Source[], options: CheckOptions = {}): Findings {
+    return this.#report("check", sources, options, { measurements: options.measurements });
+  }
+
+  diff(before: Source, after: Source, options: DiffOptions = {}): Diff {
+    return this.#report("diff", [before, after], options, filesOfDiff(options));
+  }
+
+  /** The same, for a pull request. */
+  diffAsMarkdown(before: Source, after: Source, options: DiffOptions = {}): string {
+    const host = new MemoryHost(options);
+    const rest = argumentsOf(host, [before, after], options, filesOfDiff(options));
+    return runText(this.#core, 0, ["diff", "--markdown", ...rest], host);
+  }
+
+  timings(measurements: readonly SourceFile[], options: Watcher & { top?: number } = {}): Timings {
+    return this.#report("timings", measurements, options);
+  }
+
+  evaluate(
+    measurements: readonly SourceFile[],
+    options: CoverOptions & { loss?: number } = {},
+  ): Evaluation {
+    return this.#report("eval", measurements, options);
+  }
+
+  generate(measurements: readonly SourceFile[], options: GenerateOptions = {}): Generated {
+    const host = new MemoryHost(options);
+    const output = host.add({ name: "generated.tdb", contents: "" });
+    const rest = argumentsOf(host, measurements, { ...options, output }, { base: options.base });
+    const [report] = runJson<Generated>(this.#core, 0, ["gen", ...rest], host);
+    return {
+      ...report,
+      bytes: host.saved[0]?.contents ?? new Uint8Array(),
+      warnings: host.messages(),
+    };
   }
 
   devices(): Devices {
@@ -51,4 +95,36 @@ export class Tunedb {
   run(commandLine: readonly string[], host: Host): number {
     return this.#core.run(host, 0, commandLine);
   }
+
+  #report<Result>(
+    command: string,
+    operands: readonly Source[],
+    options: Watcher,
+    files: NamedFiles = {},
+  ): Result {
+    const host = new MemoryHost(options);
+    return runJson<Result>(
+      this.#core,
+      0,
+      [command, ...argumentsOf(host, operands, options, files)],
+      host,
+    )[0];
+  }
+}
+
+function filesOfDiff({ measurements, problems }: DiffOptions): NamedFiles {
+  return { measurements, problems: problems && [problems] };
+}
+
+function argumentsOf(
+  host: MemoryHost,
+  operands: readonly Source[],
+  options: object,
+  files: NamedFiles,
+): string[] {
+  const paths = host.addAll(operands);
+  const named = Object.entries(files).flatMap(([option, sources = []]) =>
+    host.addAll(sources).map((path) => `--${option}=${path}`),
+  );
+  return [...toArguments(options), ...named, "--", ...paths];
 }

@@ -3,8 +3,8 @@ import type { FolderEntry, Host } from "./host.js";
 export interface SourceFile {
   /** Inside a folder, the path below it. */
   name: string;
-  /** A function is called only if the core opens the file. */
-  contents: Uint8Array | string | (() => Uint8Array);
+  /** Never gzipped. A function is called only if the core opens the file, and may give chunks. */
+  contents: Uint8Array | string | (() => Uint8Array | Iterable<Uint8Array>);
 }
 
 export interface SourceFolder {
@@ -15,12 +15,37 @@ export interface SourceFolder {
 /** A .tdb file, a library's own file, or a folder such as a checkout. */
 export type Source = SourceFile | SourceFolder;
 
+export interface SavedFile {
+  name: string;
+  contents: Uint8Array;
+}
+
+export interface Watcher {
+  /** Told how far long work has come. An empty text ends that. */
+  onProgress?(text: string): void;
+}
+
 /** A host whose files are values, and which collects what is printed. */
 export class MemoryHost implements Host {
   readonly #files = new Map<string, SourceFile["contents"]>();
   readonly #folders = new Map<string, FolderEntry[]>();
   readonly #decoders = { output: new TextDecoder(), messages: new TextDecoder() };
   readonly printed = { output: "", messages: "" };
+  readonly saved: SavedFile[] = [];
+  readonly progress: Watcher["onProgress"];
+
+  constructor({ onProgress }: Watcher = {}) {
+    this.progress = onProgress;
+  }
+
+  /** The lines that were printed as messages. */
+  messages(): string[] {
+    return this.printed.messages.split("\n").filter((line) => line !== "");
+  }
+
+  addAll(sources: readonly Source[]): string[] {
+    return sources.map((source) => this.add(source));
+  }
 
   /** Returns the source's path: its name, behind "./" if that is taken. */
   add(source: Source): string {
@@ -67,7 +92,7 @@ export class MemoryHost implements Host {
     return this.#folders.get(path) ?? [];
   }
 
-  read(path: string): Uint8Array[] {
+  read(path: string): Iterable<Uint8Array> {
     const contents = this.#files.get(path);
     if (contents === undefined) {
       throw new Error("no such file or directory");
@@ -75,11 +100,14 @@ export class MemoryHost implements Host {
     if (typeof contents === "string") {
       return [new TextEncoder().encode(contents)];
     }
-    return [typeof contents === "function" ? contents() : contents];
+    const given = typeof contents === "function" ? contents() : contents;
+    return given instanceof Uint8Array ? [given] : given;
   }
 
   save(path: string, bytes: Uint8Array): void {
-    this.#files.set(path, bytes.slice());
+    const contents = bytes.slice();
+    this.#files.set(path, contents);
+    this.saved.push({ name: path, contents });
   }
 
   print(stream: "output" | "messages", bytes: Uint8Array): void {

@@ -1,4 +1,4 @@
-/** What the commands print with --json. docs/commands.md explains the fields. */
+/** What `pick`, `coverage`, `check` and the listing commands print with --json. docs/commands.md explains the fields. */
 
 export type Match =
   "exact" | "nearest" | "predicted" | "general" | "default" | "undetermined" | "none";
@@ -8,6 +8,10 @@ export interface Device {
   arch: string;
   cus: number | null;
   product: string | null;
+}
+
+export interface Question extends Device {
+  problem: string;
 }
 
 export interface ConfigView {
@@ -54,6 +58,22 @@ export interface TableRow {
   k: number | null;
 }
 
+export interface Extent {
+  size: number;
+  tile: number;
+  tiles: number;
+  padded: number;
+}
+
+/** How the pick's tiles cover the problem, seen as a GEMM. */
+export interface Tiling {
+  m: Extent;
+  n: Extent;
+  k: Extent;
+  batch: number;
+  padding_percent: number;
+}
+
 export interface Answer extends Device, ConfigView {
   problem: string;
   library: string;
@@ -70,6 +90,7 @@ export interface Answer extends Device, ConfigView {
   candidates: Candidate[];
   trail: TrailStep[];
   problem_fields?: ProblemFields;
+  tiling?: Tiling;
 }
 
 export type CellState = "own" | "borrowed" | "missing";
@@ -104,7 +125,8 @@ export interface CoverageRow extends Device {
   cells: CoverageCell[];
 }
 
-export interface LibraryCoverage extends Record<CellState, number> {
+export interface LibraryCoverage extends Record<CellState | Evidence, number> {
+  holes: number;
   library: string;
   policy: string;
   listed_only: number;
@@ -123,10 +145,14 @@ export interface Finding {
   line: number | null;
   message: string;
   remedy: string;
+  library: string | null;
+  table: string | null;
+  example: Question | null;
 }
 
 export interface Findings {
   findings: Finding[];
+  totals: Record<Finding["severity"], number>;
   counts: Record<string, number>;
 }
 
@@ -139,6 +165,8 @@ export interface LibraryOption {
 export interface Library {
   name: string;
   title: string;
+  example: Question | null;
+  is_blas: boolean;
   policies: { name: string; help: string }[];
   options: LibraryOption[];
 }
@@ -158,6 +186,7 @@ export interface Table extends Device {
 
 export interface Tables {
   libraries: Library[];
+  formats: { name: string; help: string; file: string }[];
   tables: Table[];
 }
 

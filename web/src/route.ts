@@ -1,11 +1,10 @@
 /** The view and the query live in the URL's fragment, so that reload, Back and links work. */
 import { useEffect, useState } from "preact/hooks";
-import type { Library, QueryOptions } from "tunedb";
 
-/** Besides `view`, `device`, `cus`, `library`, `policy` and `problem`: libraries' options by name. */
+/** Each view names its own keys. Libraries' options go by their names. */
 export type Route = Record<string, string | undefined>;
 
-/** The value of a library's switch when it is on. */
+/** The value of a switch when it is on. */
 export const SWITCHED_ON = "on";
 
 export function linkTo(route: Route): string {
@@ -15,7 +14,7 @@ export function linkTo(route: Route): string {
   return `#${new URLSearchParams(entries)}`;
 }
 
-function readRoute(): Route {
+export function readRoute(): Route {
   return Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 }
 
@@ -25,6 +24,7 @@ export function useRoute(): [Route, (changes: Route) => void] {
   useEffect(() => {
     const follow = (): void => setRoute(readRoute());
     addEventListener("hashchange", follow);
+    follow();
     return () => removeEventListener("hashchange", follow);
   }, []);
   function edit(changes: Route): void {
@@ -32,20 +32,4 @@ export function useRoute(): [Route, (changes: Route) => void] {
     setRoute(readRoute());
   }
   return [route, edit];
-}
-
-export function chosenLibrary(route: Route, libraries: Library[]): Library | undefined {
-  return libraries.find(({ name }) => name === route.library) ?? libraries[0];
-}
-
-export function queryOptions(route: Route, library: Library): QueryOptions {
-  const settings = library.options.map(({ name, value }) => [
-    name,
-    value === null ? route[name] === SWITCHED_ON : route[name] || undefined,
-  ]);
-  return {
-    library: library.name,
-    policy: route.policy || undefined,
-    libraryOptions: Object.fromEntries(settings),
-  };
 }

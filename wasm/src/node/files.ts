@@ -131,9 +131,9 @@ function filesBelow(root: string, folder: string): SourceFile[] {
   });
 }
 
-/** A file or folder on disk, for `Tunedb.open`. Files are read only if the core opens them. */
+/** A file, which may be gzipped, or a folder on disk. Files are read only if the core opens them. */
 export function readSource(path: string): Source {
   return inspect(path) === "folder"
     ? { name: path, files: filesBelow(path, "") }
-    : { name: path, contents: () => fs.readFileSync(path) };
+    : { name: path, contents: () => read(path, true) };
 }

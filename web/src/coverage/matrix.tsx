@@ -1,100 +1,98 @@
 import type { JSX } from "preact";
-import type { CellState, CoverageCell, CoverageRow, LibraryCoverage } from "tunedb";
-import { linkTo } from "../route";
+import type { CoverageCell, CoverageColumn, CoverageRow, LibraryCoverage } from "tunedb";
+import { ARROWS } from "../parts/grid-canvas";
+import { linkToPick } from "../query";
 import type { ViewProps } from "../view";
-
-export const MARKS: Record<CellState, string> = { own: "●", borrowed: "←", missing: "×" };
-
-export const LISTED_MARK = "◐";
+import { deviceName } from "../words";
+import { MARKS, markOf } from "./marks";
+import { groupBy, noteOf, type Selection } from "./selection";
 
 export interface Pointed {
   row: CoverageRow;
-  kind: string;
+  column: CoverageColumn;
   cell: CoverageCell;
 }
 
 interface MatrixProps extends ViewProps {
   coverage: LibraryCoverage;
-  pointed: Pointed | undefined;
+  selection: Selection;
+  /** Numbers stand for names in selectors. */
+  tableNumbers: Map<string | null, number>;
   onPoint(pointed: Pointed): void;
 }
 
-function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): [string, Item[]][] {
-  const keys = [...new Set(items.map(keyOf))];
-  return keys.map((key) => [key, items.filter((item) => keyOf(item) === key)]);
+/** Past this, a borrowed cell has no room for its lender. */
+const MOST_WIDE_COLUMNS = 24;
+
+export function cellName({ row, column, cell }: Pointed): string {
+  const words = MARKS[markOf(cell)].words;
+  return `${deviceName(row)} ${column.group} ${column.label}: ${cell.state === "borrowed" ? `${words} from ${cell.table}` : words}`;
 }
 
-function startsGroup({ columns }: LibraryCoverage, column: number): boolean {
-  return columns[column - 1]?.group !== columns[column]?.group;
+function startsGroup({ coverage, selection }: MatrixProps, place: number): boolean {
+  const groupAt = (at: number): string | undefined =>
+    coverage.columns[selection.columns[at] ?? -1]?.group;
+  return groupAt(place - 1) !== groupAt(place);
 }
 
-function Cell(props: MatrixProps & Omit<Pointed, "kind"> & { column: number }): JSX.Element {
-  const { route, catalogue, coverage, row, cell, column, pointed, onPoint } = props;
-  const known = catalogue.products.find(
-    ({ product, arch }) => product === row.product && arch === row.arch,
-  );
-  const sharesTable = cell.table !== null && cell.table === pointed?.cell.table;
-  const isUnmeasured = cell.state === "own" && cell.evidence === "unmeasured";
-  const origin = cell.state === "borrowed" ? ` from ${cell.table}` : "";
-  const kind = `${coverage.columns[column]?.group} ${coverage.columns[column]?.label}`;
-  const isListedOnly = cell.reach === "listed";
-  const ownMark = isListedOnly ? LISTED_MARK : MARKS[cell.state];
-  const query = {
-    view: "pick",
-    device: known?.product ?? row.arch,
-    cus: row.cus?.toString(),
-    problem: coverage.columns[column]?.problem,
-  };
-  return (
-    <td class={startsGroup(coverage, column) ? "first" : undefined}>
-      <a
-        class={`cell ${cell.state}${isListedOnly ? " listed" : ""}${sharesTable ? " related" : ""}`}
-        href={linkTo({ ...route, ...query })}
-        aria-label={`${row.arch} ${kind}: ${cell.state}${isUnmeasured ? ", unmeasured" : origin}${isListedOnly ? ", listed sizes only" : ""}`}
-        onMouseEnter={() => onPoint({ row, kind, cell })}
-        onFocus={() => onPoint({ row, kind, cell })}
-      >
-        {cell.lender ?? (isUnmeasured ? "unmeasured" : ownMark)}
-      </a>
-    </td>
-  );
+function cellsOf(props: MatrixProps, row: CoverageRow): JSX.Element[] {
+  const { coverage, selection, tableNumbers, onPoint } = props;
+  const line = selection.rows.indexOf(row);
+  return selection.columns.map((position, place) => {
+    const pointed = {
+      row,
+      column: coverage.columns[position],
+      cell: row.cells[position],
+    } as Pointed;
+    const { cell, column } = pointed;
+    const mark = markOf(cell);
+    return (
+      <td key={position} class={startsGroup(props, place) ? "first" : undefined}>
+        <a
+          class={`cell ${mark}`}
+          href={linkToPick(props, { ...row, problem: column.problem })}
+          aria-label={cellName(pointed)}
+          tabIndex={line + place === 0 ? 0 : -1}
+          data-place={`${line} ${place}`}
+          data-table={cell.table === null ? undefined : tableNumbers.get(cell.table)}
+          onMouseEnter={() => onPoint(pointed)}
+          onFocus={() => onPoint(pointed)}
+        >
+          {(selection.columns.length <= MOST_WIDE_COLUMNS && cell.lender) || MARKS[mark].glyph}
+        </a>
+      </td>
+    );
+  });
 }
 
-function Row(props: MatrixProps & { row: CoverageRow }): JSX.Element {
-  const { row, catalogue } = props;
-  const products = catalogue.products
-    .filter(({ arch }) => arch === row.arch)
-    .map(({ product }) => product);
-  const scope = [row.product, row.cus && `${row.cus} CUs`].filter(Boolean);
-  const note = (scope.length > 0 ? scope : products).join(", ");
-  return (
-    <tr>
-      <th scope="row">
-        <div class="device" title={note}>
-          <code>{row.arch}</code> <span class="quiet">{note}</span>
-        </div>
-      </th>
-      {row.cells.map((cell, column) => (
-        <Cell
-          key={props.coverage.columns[column]?.problem}
-          {...props}
-          cell={cell}
-          column={column}
-        />
-      ))}
-    </tr>
-  );
+/** The matrix is one stop for the Tab key, and the arrow keys move inside it. */
+function moveFocus(event: JSX.TargetedKeyboardEvent<HTMLElement>): void {
+  const arrow = ARROWS[event.key];
+  const cell = event.target as HTMLElement;
+  const [line = 0, place = 0] = (cell.dataset.place ?? "").split(" ").map(Number);
+  const next =
+    arrow &&
+    event.currentTarget.querySelector<HTMLElement>(
+      `[data-place="${line + arrow.row} ${place + arrow.column}"]`,
+    );
+  if (next) {
+    event.preventDefault();
+    next.focus();
+  }
 }
 
 export function Matrix(props: MatrixProps): JSX.Element {
-  const { coverage } = props;
-  const { columns, devices } = coverage;
+  const { coverage, selection, catalogue } = props;
+  const columns = selection.columns.map((position) => coverage.columns[position] as CoverageColumn);
   return (
     <div class="scroll">
-      <table class="matrix">
+      <table
+        class={columns.length > MOST_WIDE_COLUMNS ? "matrix dense" : "matrix"}
+        onKeyDown={moveFocus}
+      >
         <thead>
           <tr>
-            <td rowSpan={2} />
+            <td rowSpan={2} class="corner" />
             {groupBy(columns, ({ group }) => group).map(([group, members]) => (
               <th key={group} scope="colgroup" colSpan={members.length} class="first">
                 {group}
@@ -102,26 +100,29 @@ export function Matrix(props: MatrixProps): JSX.Element {
             ))}
           </tr>
           <tr>
-            {columns.map(({ problem, label }, column) => (
-              <th
-                key={problem}
-                scope="col"
-                class={startsGroup(coverage, column) ? "first" : undefined}
-              >
-                {label}
+            {columns.map(({ problem, label }, place) => (
+              <th key={problem} scope="col" class={startsGroup(props, place) ? "first" : undefined}>
+                <span>{label}</span>
               </th>
             ))}
           </tr>
         </thead>
-        {groupBy(devices, ({ family }) => family).map(([family, rows]) => (
+        {groupBy(selection.rows, ({ family }) => family).map(([family, rows]) => (
           <tbody key={family}>
             <tr>
               <th scope="rowgroup" colSpan={columns.length + 1}>
-                {family}
+                <span>{family}</span>
               </th>
             </tr>
             {rows.map((row) => (
-              <Row key={`${row.arch} ${row.cus} ${row.product}`} {...props} row={row} />
+              <tr key={deviceName(row)}>
+                <th scope="row">
+                  <div class="device" title={noteOf(row, catalogue)}>
+                    <code>{row.arch}</code> <span class="quiet">{noteOf(row, catalogue)}</span>
+                  </div>
+                </th>
+                {cellsOf(props, row)}
+              </tr>
             ))}
           </tbody>
         ))}

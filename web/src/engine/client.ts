@@ -1,28 +1,52 @@
 /** The core, in a Web Worker, behind promises. */
-import type { Call, Method, Reply } from "./protocol";
+import packedCore from "virtual:packed-core";
+import { blobOfBase64, gunzip } from "./blobs";
+import type { Call, Message, Method, Reply } from "./protocol";
 import type { Service } from "./service";
 import CoreWorker from "./worker?worker&inline";
 
-const worker = new CoreWorker();
-const waiting = new Map<number, (reply: Reply) => void>();
-let nextId = 0;
+const core: Promise<ArrayBuffer> = blobOfBase64(packedCore)
+  .then(gunzip)
+  .then((blob) => blob.arrayBuffer());
 
-worker.onmessage = ({ data }: MessageEvent<Reply>): void => {
-  waiting.get(data.id)?.(data);
-  waiting.delete(data.id);
-};
+type Result<Name extends Method> = Awaited<ReturnType<Service[Name]>>;
 
-export function call<Name extends Method>(
-  method: Name,
-  ...parameters: Parameters<Service[Name]>
-): Promise<ReturnType<Service[Name]>> {
-  const request: Call = { id: nextId++, method, parameters };
-  worker.postMessage(request);
-  return new Promise((resolve, reject) => {
-    waiting.set(request.id, (reply) =>
-      "failure" in reply
-        ? reject(new Error(reply.failure))
-        : resolve(reply.result as ReturnType<Service[Name]>),
-    );
-  });
+export class Engine {
+  readonly #worker = new CoreWorker();
+  readonly #started = core.then((wasm) => this.#worker.postMessage(wasm));
+  readonly #waiting = new Map<number, (reply: Reply) => void>();
+  #nextId = 0;
+
+  constructor(onProgress?: (text: string) => void) {
+    this.#worker.onmessage = ({ data }: MessageEvent<Message>): void => {
+      if ("progress" in data) {
+        onProgress?.(data.progress);
+      } else {
+        this.#waiting.get(data.id)?.(data);
+        this.#waiting.delete(data.id);
+      }
+    };
+  }
+
+  async call<Name extends Method>(
+    method: Name,
+    ...parameters: Parameters<Service[Name]>
+  ): Promise<Result<Name>> {
+    const request: Call = { id: this.#nextId++, method, parameters };
+    await this.#started;
+    this.#worker.postMessage(request);
+    const reply = await new Promise<Reply>((resolve) => this.#waiting.set(request.id, resolve));
+    if ("failure" in reply) {
+      throw new Error(reply.failure);
+    }
+    return reply.result as Result<Name>;
+  }
+
+  /** Calls that are under way never settle. */
+  stop(): void {
+    this.#worker.terminate();
+  }
 }
+
+/** Holds the loaded tables, and answers what is quick. Long work gets an engine of its own. */
+export const resident = new Engine();

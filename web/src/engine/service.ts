@@ -1,66 +1,54 @@
-/** What the page asks of the core. It runs in the worker. */
-import {
-  type Answer,
-  type Coverage,
-  type Database,
-  type Devices,
-  type Library,
-  type PickOptions,
-  type ProblemSyntax,
-  type QueryOptions,
-  type Source,
-  type SourceFile,
+/** What the page asks of the core. It runs in a worker. */
+import type {
+  Answer,
+  Audit,
+  AuditOptions,
+  BriefAnswer,
+  Coverage,
+  CoverOptions,
+  Database,
+  Devices,
+  Diff,
+  DiffOptions,
+  Evaluation,
+  Findings,
+  Generated,
+  MapOptions,
+  PickMap,
+  PickOptions,
+  ProblemSyntax,
+  QueryOptions,
+  Tables,
+  Timings,
   Tunedb,
+  Watcher,
 } from "tunedb";
-
-declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
-
-export interface NamedBlob {
-  name: string;
-  blob: Blob;
-}
-
-/** A file or a folder, as the user handed it over. */
-export type Upload = NamedBlob | { name: string; files: NamedBlob[] };
-
-export interface LoadedSource {
-  id: number;
-  name: string;
-  tableCount: number;
-  isBundled: boolean;
-  warnings: string[];
-}
-
-export interface Workspace {
-  sources: LoadedSource[];
-  libraries: Library[];
-}
+import { blobOfBytes, type NamedBlob, type Upload } from "./blobs";
+import { toFile, toSource, toUnpackedFiles } from "./files";
 
 export interface Catalogue extends Devices, ProblemSyntax {}
 
-function toFile({ name, blob }: NamedBlob): SourceFile {
-  return { name, contents: () => new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob)) };
+export interface Imported {
+  database: Blob;
+  tableCount: number;
+  warnings: string[];
 }
 
-function toSource(upload: Upload): Source {
-  return "files" in upload
-    ? { name: upload.name, files: upload.files.map(toFile) }
-    : toFile(upload);
+export interface Comparison {
+  before: NamedBlob;
+  after: NamedBlob;
+  measurements: NamedBlob[];
+  options: DiffOptions;
 }
 
 export class Service {
   readonly #tunedb: Tunedb;
-  /** Each source as a .tdb file, so that none has to be read twice. */
-  #loaded: { source: LoadedSource; contents: Uint8Array }[] = [];
+  readonly #watcher: Watcher;
   #database: Database;
-  #nextId = 0;
 
-  static async start(wasm: BufferSource): Promise<Service> {
-    return new Service(await Tunedb.instantiate(wasm));
-  }
-
-  private constructor(tunedb: Tunedb) {
+  constructor(tunedb: Tunedb, watcher: Watcher) {
     this.#tunedb = tunedb;
+    this.#watcher = watcher;
     this.#database = tunedb.open([]);
   }
 
@@ -68,23 +56,12 @@ export class Service {
     return { ...this.#tunedb.devices(), ...this.#tunedb.problems() };
   }
 
-  /**
-   * When the uploads cannot be read, what was loaded stays as it is. The bundled database serves only
-   * until there is another source.
-   */
-  add(name: string, uploads: Upload[], isBundled = false): Workspace {
-    const database = this.#tunedb.open(uploads.map(toSource));
-    const tableCount = database.tables().tables.length;
-    const source = { id: this.#nextId++, name, tableCount, isBundled, warnings: database.warnings };
-    this.#loaded = this.#loaded.filter((loaded) => !loaded.source.isBundled);
-    this.#loaded.push({ source, contents: database.bytes() });
-    database.close();
-    return this.#reopen();
-  }
-
-  remove(id: number): Workspace {
-    this.#loaded = this.#loaded.filter(({ source }) => source.id !== id);
-    return this.#reopen();
+  /** Makes these .tdb files the database that the methods down to `export` ask. */
+  load(databases: NamedBlob[]): Tables {
+    const merged = this.#tunedb.open(databases.map(toFile));
+    this.#database.close();
+    this.#database = merged;
+    return merged.tables();
   }
 
   pick(line: string, options: PickOptions): Answer[] {
@@ -95,15 +72,82 @@ export class Service {
     return this.#database.coverage(options);
   }
 
-  #reopen(): Workspace {
-    const merged = this.#tunedb.open(
-      this.#loaded.map(({ source, contents }) => ({ name: source.name, contents })),
-    );
-    this.#database.close();
-    this.#database = merged;
-    return {
-      sources: this.#loaded.map(({ source }) => source),
-      libraries: merged.tables().libraries,
+  map(line: string, options: MapOptions): PickMap {
+    return this.#database.map(line, options);
+  }
+
+  async audit(logs: NamedBlob[], options: AuditOptions): Promise<Audit<BriefAnswer>> {
+    return this.#database.auditBriefly(await toUnpackedFiles(logs), {
+      ...options,
+      ...this.#watcher,
+    });
+  }
+
+  export(format: string, name: string, into: Upload | undefined): NamedBlob[] {
+    return this.#database
+      .export(format, { name, into: into && toSource(into) })
+      .map((file) => ({ name: file.name, blob: blobOfBytes(file.contents) }));
+  }
+
+  import(uploads: Upload[]): Imported {
+    const database = this.#tunedb.open(uploads.map(toSource), this.#watcher);
+    const imported = {
+      database: blobOfBytes(database.bytes()),
+      tableCount: database.tables().tables.length,
+      warnings: database.warnings,
     };
+    database.close();
+    return imported;
+  }
+
+  async check(uploads: Upload[], measurements: NamedBlob[]): Promise<Findings> {
+    return this.#tunedb.check(uploads.map(toSource), {
+      measurements: await toUnpackedFiles(measurements),
+      ...this.#watcher,
+    });
+  }
+
+  async diff(comparison: Comparison): Promise<Diff> {
+    return this.#tunedb.diff(...(await this.#argumentsOf(comparison)));
+  }
+
+  async diffAsMarkdown(comparison: Comparison): Promise<string> {
+    return this.#tunedb.diffAsMarkdown(...(await this.#argumentsOf(comparison)));
+  }
+
+  async timings(measurements: NamedBlob[]): Promise<Timings> {
+    return this.#tunedb.timings(await toUnpackedFiles(measurements), this.#watcher);
+  }
+
+  async evaluate(measurements: NamedBlob[], options: CoverOptions): Promise<Evaluation> {
+    return this.#tunedb.evaluate(await toUnpackedFiles(measurements), {
+      ...options,
+      ...this.#watcher,
+    });
+  }
+
+  async generate(
+    measurements: NamedBlob[],
+    base: NamedBlob[],
+    options: CoverOptions,
+  ): Promise<Generated> {
+    return this.#tunedb.generate(await toUnpackedFiles(measurements), {
+      ...options,
+      base: base.map(toFile),
+      ...this.#watcher,
+    });
+  }
+
+  async #argumentsOf({
+    before,
+    after,
+    measurements,
+    options,
+  }: Comparison): Promise<Parameters<Tunedb["diff"]>> {
+    return [
+      toFile(before),
+      toFile(after),
+      { ...options, measurements: await toUnpackedFiles(measurements), ...this.#watcher },
+    ];
   }
 }

@@ -1,20 +1,32 @@
-import wasmUrl from "tunedb/tunedb.wasm?url";
-import type { Call, Reply } from "./protocol";
+import { Tunedb } from "tunedb";
+import type { Call, Message, Reply, Request } from "./protocol";
 import { Service } from "./service";
 
-const starting: Promise<Service> = fetch(wasmUrl)
-  .then((response) => response.arrayBuffer())
-  .then(Service.start);
+let starting: Promise<Service>;
+
+function send(message: Message): void {
+  self.postMessage(message);
+}
+
+async function start(wasm: ArrayBuffer): Promise<Service> {
+  return new Service(await Tunedb.instantiate(wasm), {
+    onProgress: (progress) => send({ progress }),
+  });
+}
 
 async function answer({ id, method, parameters }: Call): Promise<Reply> {
   try {
     const service = await starting;
-    return { id, result: Reflect.apply(service[method], service, parameters) };
+    return { id, result: await Reflect.apply(service[method], service, parameters) };
   } catch (error) {
     return { id, failure: (error as Error).message };
   }
 }
 
-self.onmessage = async (event: MessageEvent<Call>): Promise<void> => {
-  self.postMessage(await answer(event.data));
+self.onmessage = async ({ data }: MessageEvent<Request>): Promise<void> => {
+  if (data instanceof ArrayBuffer) {
+    starting = start(data);
+  } else {
+    send(await answer(data));
+  }
 };

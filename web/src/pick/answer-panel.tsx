@@ -1,66 +1,83 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import type { Answer } from "tunedb";
+import { Tag, type Tone } from "../parts/stats";
+import { deviceName } from "../words";
 import { Candidates } from "./candidates";
+import { TileFigure } from "./tile-figure";
 
-function toneOf({ match, borrowed }: Answer): string {
-  if (match === "none") {
-    return "missing";
-  }
-  return borrowed || match === "default" || match === "undetermined" ? "borrowed" : "own";
+interface AnswerProps {
+  answer: Answer;
+  /** The one beside it. What differs from that is marked. */
+  other?: Answer;
+  children: ComponentChildren;
 }
 
-function Verdict({ answer }: { answer: Answer }): JSX.Element {
-  const device = [answer.arch, answer.product, answer.cus && `${answer.cus} CUs`]
-    .filter(Boolean)
-    .join(", ");
+function toneOf({ match, borrowed }: Answer): Tone {
+  if (match === "none") {
+    return "bad";
+  }
+  return borrowed || match === "default" || match === "undetermined" ? "doubtful" : "good";
+}
+
+function Verdict({ answer, other, children }: AnswerProps): JSX.Element {
   return (
     <div class={`card verdict ${toneOf(answer)}`}>
       <p class="quiet">
-        {answer.problem} on {device}
+        {answer.problem} on {deviceName(answer)}
       </p>
       <h2 aria-live="polite">{answer.summary}</h2>
-      <ul class="badges">
-        <li>match: {answer.match}</li>
-        {answer.table && <li>{answer.borrowed ? "borrowed table" : "own table"}</li>}
-        <li>evidence: {answer.evidence}</li>
-        <li>policy: {answer.policy}</li>
-        {answer.suggestion && <li>tunedb's suggestion</li>}
-      </ul>
+      <p class="tags">
+        <Tag tone={toneOf(answer)} text={`match: ${answer.match}`} />
+        {answer.table && (
+          <Tag
+            tone={answer.borrowed ? "doubtful" : "plain"}
+            text={answer.borrowed ? "borrowed table" : "own table"}
+          />
+        )}
+        <Tag
+          tone={answer.evidence === "unmeasured" ? "doubtful" : "plain"}
+          text={`evidence: ${answer.evidence}`}
+        />
+        <Tag tone="plain" text={`policy: ${answer.policy}`} />
+        {answer.suggestion && <Tag tone="plain" text="tunedb's suggestion" />}
+        {other && (
+          <Tag tone="plain" text={other.pick === answer.pick ? "the same pick" : "another pick"} />
+        )}
+      </p>
       {answer.label && <p class="config-label">{answer.label}</p>}
       {answer.pick && <code class="config">{answer.pick}</code>}
       <dl class="config-fields">
         {Object.entries(answer.fields).map(([name, value]) => (
-          <div key={name}>
+          <div key={name} class={other && other.fields[name] !== value ? "differs" : undefined}>
             <dt>{name}</dt>
             <dd>{value}</dd>
           </div>
         ))}
       </dl>
+      {children}
     </div>
   );
 }
 
-export function AnswerPanel({
-  answer,
-  isStale,
-}: {
-  answer: Answer;
-  isStale: boolean;
-}): JSX.Element {
+export function AnswerPanel(props: AnswerProps): JSX.Element {
+  const { answer } = props;
   return (
-    <div class={isStale ? "answer stale" : "answer"}>
-      <Verdict answer={answer} />
-      <div class="card">
-        <h3>Why</h3>
-        <ol class="trail">
-          {answer.trail.map(({ step, text }) => (
-            <li key={text} data-step={step}>
-              {text}
-            </li>
-          ))}
-        </ol>
+    <>
+      <Verdict {...props} />
+      <div class="beside">
+        <div class="card">
+          <h3>Why</h3>
+          <ol class="trail">
+            {answer.trail.map(({ step, text }, position) => (
+              <li key={position} data-step={step}>
+                {text}
+              </li>
+            ))}
+          </ol>
+        </div>
+        {answer.tiling && <TileFigure tiling={answer.tiling} />}
       </div>
       {answer.candidates.length > 0 && <Candidates answer={answer} />}
-    </div>
+    </>
   );
 }

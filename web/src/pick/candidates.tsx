@@ -73,7 +73,11 @@ export function Candidates({ answer }: { answer: Answer }): JSX.Element {
       <h3>
         Candidates <span class="quiet">{orderOf(answer)}</span>
       </h3>
-      <div class="scroll">
+      <section
+        class="scroll"
+        aria-label={`Candidates on ${answer.arch} under ${answer.policy}`}
+        tabIndex={0}
+      >
         <table class="candidates">
           <thead>
             <tr>
@@ -86,9 +90,9 @@ export function Candidates({ answer }: { answer: Answer }): JSX.Element {
             </tr>
           </thead>
           <tbody>
-            {answer.candidates.toSorted(bySweep).map((candidate) => (
+            {answer.candidates.toSorted(bySweep).map((candidate, position) => (
               <Row
-                key={`${candidate.table} ${candidate.index}`}
+                key={position}
                 candidate={candidate}
                 isPicked={
                   candidate.index === answer.pick_index &&
@@ -98,7 +102,7 @@ export function Candidates({ answer }: { answer: Answer }): JSX.Element {
             ))}
           </tbody>
         </table>
-      </div>
+      </section>
     </div>
   );
 }

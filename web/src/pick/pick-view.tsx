@@ -1,116 +1,162 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { Answer } from "tunedb";
-import { call } from "../engine/client";
-import { useResult } from "../engine/use-result";
-import { LibraryOptions, PolicyControls } from "../policy-controls";
-import { queryOptions } from "../route";
+import type { Answer, QueryOptions } from "tunedb";
+import { resident } from "../engine/client";
+import { type Outcome, useResult } from "../engine/use-result";
+import { Choice } from "../parts/fields";
+import { Failure } from "../parts/notices";
+import {
+  DeviceControls,
+  deviceChoices,
+  LibraryChoice,
+  LibraryOptions,
+  PolicyChoice,
+  policyChoices,
+} from "../parts/query-controls";
+import { chosenDevice, chosenProblem, deviceOptions, libraryOptions, queryOptions } from "../query";
 import type { ViewProps } from "../view";
 import { AnswerPanel } from "./answer-panel";
+import { Command } from "./command";
 import { ProblemForm } from "./problem-form";
 
-const FIRST_DEVICE = "MI300X";
+const TOP = 8;
 
-function DeviceControls({ route, edit, catalogue }: ViewProps): JSX.Element {
-  return (
-    <>
-      <label class="field wide">
-        GPU or arch
-        <input
-          list="devices"
-          spellcheck={false}
-          value={route.device ?? FIRST_DEVICE}
-          onInput={(event) => edit({ device: event.currentTarget.value })}
-        />
-      </label>
-      <datalist id="devices">
-        {catalogue.products.map(({ product, arch, cus }) => (
-          <option key={product} value={product} label={`${arch}, ${cus} CUs`} />
-        ))}
-        {catalogue.archs.map(({ arch, family, generation }) => (
-          <option key={arch} value={arch} label={`${family} ${generation}`} />
-        ))}
-      </datalist>
-      <label class="field">
-        CUs
-        <input
-          inputMode="numeric"
-          placeholder="auto"
-          value={route.cus ?? ""}
-          onInput={(event) => edit({ cus: event.currentTarget.value || undefined })}
-        />
-      </label>
-    </>
+/** Undefined unless a second device or policy is chosen. */
+function otherOptions(props: ViewProps): QueryOptions | undefined {
+  const { "other-device": device, "other-policy": policy } = props.route;
+  if (!device && !policy) {
+    return undefined;
+  }
+  const options = libraryOptions(props.route, props.library);
+  return {
+    ...deviceOptions(device ? { device } : chosenDevice(props), props.catalogue),
+    ...options,
+    policy: policy ?? options.policy,
+  };
+}
+
+/** A BLAS library gives one candidate unless it is asked for more. */
+function useAnswers(
+  props: ViewProps,
+  line: string,
+  options: QueryOptions | undefined,
+): Outcome<Answer[] | undefined> {
+  const top = props.library.is_blas ? TOP : undefined;
+  return useResult(
+    async () => options && resident.call("pick", line, { ...options, top }),
+    [line, JSON.stringify(options), props.sources.workspace],
   );
 }
 
-interface ExpansionProps {
-  answers: Answer[];
-  shown: Answer;
-  onChoose(problem: string): void;
-}
-
-function Expansion({ answers, shown, onChoose }: ExpansionProps): JSX.Element {
+export function ProblemLine({
+  edit,
+  line,
+}: Pick<ViewProps, "edit"> & { line: string }): JSX.Element {
   return (
     <label class="field">
-      This line stands for {answers.length} problems
-      <select value={shown.problem} onChange={(event) => onChoose(event.currentTarget.value)}>
-        {answers.map(({ problem }) => (
-          <option key={problem}>{problem}</option>
-        ))}
-      </select>
+      Problem, or any line of a log
+      <textarea
+        rows={3}
+        spellcheck={false}
+        value={line}
+        onInput={(event) => edit({ problem: event.currentTarget.value })}
+      />
     </label>
   );
 }
 
-export function PickView(props: ViewProps): JSX.Element {
-  const { route, edit, catalogue, workspace, library } = props;
-  const line = route.problem ?? catalogue.operations[0]?.example ?? "";
-  const options = {
-    ...queryOptions(route, library),
-    arch: route.device ?? FIRST_DEVICE,
-    cus: route.cus || undefined,
-  };
-  const { value: answers, failure } = useResult(
-    () => call("pick", line, options),
-    [line, JSON.stringify(options), workspace],
-  );
-  const [chosen, setChosen] = useState<string>();
-  const answer = answers?.find(({ problem }) => problem === chosen) ?? answers?.[0];
+function CompareControls({ route, edit, catalogue, library }: ViewProps): JSX.Element {
   return (
-    <section class="pick" aria-label="Pick">
-      <div class="card query">
-        <div class="fields">
+    <fieldset class="fields two">
+      <legend>Compare with</legend>
+      <Choice
+        label="Other GPU"
+        value={route["other-device"] ?? ""}
+        options={[{ value: "", text: "none" }, ...deviceChoices(catalogue)]}
+        onChange={(device) => edit({ "other-device": device || undefined })}
+      />
+      <Choice
+        label="Other policy"
+        value={route["other-policy"] ?? ""}
+        options={policyChoices([library], "none")}
+        onChange={(policy) => edit({ "other-policy": policy || undefined })}
+      />
+    </fieldset>
+  );
+}
+
+interface SideProps extends ViewProps {
+  options: QueryOptions;
+  failure: string | undefined;
+  answer: Answer | undefined;
+  other: Answer | undefined;
+}
+
+function Side({ sources, options, failure, answer, other }: SideProps): JSX.Element {
+  return (
+    <div class="stack answer">
+      <Failure text={failure} />
+      {answer && (
+        <div class={failure ? "stack stale" : "stack"} inert={failure !== undefined}>
+          <AnswerPanel answer={answer} other={other}>
+            <Command
+              sources={sources.workspace.sources}
+              options={options}
+              problem={answer.problem}
+            />
+          </AnswerPanel>
+        </div>
+      )}
+    </div>
+  );
+}
+
+export function PickView(props: ViewProps): JSX.Element {
+  const line = chosenProblem(props);
+  const options = queryOptions(props);
+  const second = otherOptions(props);
+  const own = useAnswers(props, line, options);
+  const others = useAnswers(props, line, second);
+  const [chosen, setChosen] = useState<string>();
+  const answers = own.value ?? [];
+  const answer = answers.find(({ problem }) => problem === chosen) ?? answers[0];
+  const other =
+    second &&
+    (others.value?.find(({ problem }) => problem === answer?.problem) ?? others.value?.[0]);
+  return (
+    <section class="with-panel" aria-label="Pick">
+      <div class="card stack">
+        <div class="fields device-fields">
           <DeviceControls {...props} />
         </div>
-        <label class="field">
-          Problem, typed or pasted
-          <textarea
-            rows={3}
-            spellcheck={false}
-            value={line}
-            onInput={(event) => edit({ problem: event.currentTarget.value })}
+        <ProblemLine edit={props.edit} line={line} />
+        {answer && answers.length > 1 && (
+          <Choice
+            label={`This line stands for ${answers.length} problems`}
+            value={answer.problem}
+            options={answers.map(({ problem }) => problem)}
+            onChange={setChosen}
           />
-        </label>
-        {answers && answer && answers.length > 1 && (
-          <Expansion answers={answers} shown={answer} onChoose={setChosen} />
         )}
-        <ProblemForm
-          syntax={catalogue}
-          line={line}
-          parsed={answer?.problem_fields}
-          onEdit={(problem) => edit({ problem })}
-        />
-        <PolicyControls {...props} inForce={answer?.policy} />
+        <ProblemForm {...props} line={line} parsed={answer?.problem_fields} />
+        <div class="fields two">
+          <LibraryChoice {...props} />
+          <PolicyChoice {...props} inForce={answer?.policy} />
+        </div>
         <LibraryOptions {...props} />
+        <CompareControls {...props} />
       </div>
-      <div>
-        {failure && (
-          <p class="notice failure" role="alert">
-            {failure}
-          </p>
+      <div class="sides">
+        <Side {...props} options={options} failure={own.failure} answer={answer} other={other} />
+        {second && (
+          <Side
+            {...props}
+            options={second}
+            failure={others.failure}
+            answer={other}
+            other={answer}
+          />
         )}
-        {answer && <AnswerPanel answer={answer} isStale={failure !== undefined} />}
       </div>
     </section>
   );

@@ -1,26 +1,8 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { ProblemField, ProblemFields, ProblemSyntax } from "tunedb";
-
-interface ChoiceProps {
-  label: string;
-  value: string;
-  choices: string[];
-  onChange(value: string): void;
-}
-
-function Choice({ label, value, choices, onChange }: ChoiceProps): JSX.Element {
-  return (
-    <label class="field">
-      {label}
-      <select value={value} onChange={(event) => onChange(event.currentTarget.value)}>
-        {choices.map((choice) => (
-          <option key={choice}>{choice}</option>
-        ))}
-      </select>
-    </label>
-  );
-}
+import type { ProblemField, ProblemFields } from "tunedb";
+import { Choice, Flag, Text } from "../parts/fields";
+import type { ViewProps } from "../view";
 
 interface FieldProps {
   field: ProblemField;
@@ -34,103 +16,137 @@ function Field({ field, value, onChange }: FieldProps): JSX.Element {
       <Choice
         label={field.name}
         value={value ?? field.default ?? ""}
-        choices={field.choices}
+        options={field.choices}
         onChange={onChange}
       />
     );
   }
   if (field.kind === "flag") {
     return (
-      <label class="flag">
-        <input
-          type="checkbox"
-          checked={value === "true"}
-          onChange={(event) => onChange(event.currentTarget.checked ? "true" : "")}
-        />
-        {field.name}
-      </label>
+      <Flag
+        label={field.name}
+        isOn={value === "true"}
+        onChange={(isOn) => onChange(isOn ? "true" : "")}
+      />
     );
   }
   return (
-    <label class="field">
-      {field.name}
-      <input
-        inputMode={field.kind === "size" ? "numeric" : "text"}
-        placeholder={field.default ?? ""}
-        value={value ?? ""}
-        onInput={(event) => onChange(event.currentTarget.value)}
-      />
-    </label>
+    <Text
+      label={field.name}
+      isNumber={field.kind === "size"}
+      placeholder={field.default ?? ""}
+      value={value}
+      onChange={onChange}
+    />
   );
 }
 
-function toLine({ operation, type, values }: ProblemFields): string {
+export function toLine({ operation, type, values }: ProblemFields): string {
   const settings = Object.entries(values).filter(([, value]) => value.trim() !== "");
   return [operation, type, ...settings.map(([name, value]) => `${name}=${value}`)].join(" ");
 }
 
-interface ProblemFormProps {
-  syntax: ProblemSyntax;
+interface FieldsProps {
+  fields: ProblemField[];
+  form: ProblemFields;
+  onChange(changes: Partial<ProblemFields>): void;
+}
+
+function Fields({ fields, form, onChange }: FieldsProps): JSX.Element {
+  return (
+    <>
+      {[false, true].map((wantsFlags) => (
+        <div key={String(wantsFlags)} class="fields">
+          {fields
+            .filter(({ kind }) => (kind === "flag") === wantsFlags)
+            .map((field) => (
+              <Field
+                key={field.name}
+                field={field}
+                value={form.values[field.name]}
+                onChange={(value) => onChange({ values: { ...form.values, [field.name]: value } })}
+              />
+            ))}
+        </div>
+      ))}
+    </>
+  );
+}
+
+interface ProblemFormProps extends ViewProps {
   line: string;
   /** The core's reading of the latest line that it could read. */
   parsed: ProblemFields | undefined;
-  onEdit(line: string): void;
+  /** Fields that the view sets itself. */
+  hidden?: string[];
 }
 
 export function ProblemForm({
-  syntax,
+  catalogue,
+  sources,
+  library,
+  edit,
   line,
   parsed,
-  onEdit,
-}: ProblemFormProps): JSX.Element | null {
+  hidden = [],
+}: ProblemFormProps): JSX.Element {
   // While the line is the form's own, the form keeps what was typed, even if that is no problem yet.
   const [typed, setTyped] = useState<ProblemFields>();
   const form = typed && toLine(typed) === line ? typed : parsed;
-  const operation = syntax.operations.find(({ name }) => name === form?.operation);
-  if (!form || !operation) {
-    return null;
+  const operation = catalogue.operations.find(({ name }) => name === form?.operation);
+  const algorithms = sources.workspace.tables
+    .filter((table) => table.library === library.name && !table.type)
+    .map((table) => table.operation);
+  const names =
+    algorithms.length > 0 ? [...new Set(algorithms)] : catalogue.operations.map(({ name }) => name);
+
+  function change(changes: Partial<ProblemFields>): void {
+    const changed = { operation: "", type: "i32", values: {}, ...form, ...changes };
+    setTyped(changed);
+    edit({ problem: toLine(changed) });
   }
-  const change = (changes: Partial<ProblemFields>): void => {
-    setTyped({ ...form, ...changes });
-    onEdit(toLine({ ...form, ...changes }));
-  };
-  const optionCount = operation.blas_options.filter(({ name }) => form.values[name]).length;
-  const fieldsOf = (fields: ProblemField[], wantFlags: boolean): JSX.Element[] =>
-    fields
-      .filter(({ kind }) => (kind === "flag") === wantFlags)
-      .map((field) => (
-        <Field
-          key={field.name}
-          field={field}
-          value={form.values[field.name]}
-          onChange={(value) => change({ values: { ...form.values, [field.name]: value } })}
-        />
-      ));
+  function chooseOperation(chosen: string): void {
+    const example = catalogue.operations.find(({ name }) => name === chosen)?.example;
+    if (example && algorithms.length === 0) {
+      edit({ problem: example });
+    } else {
+      change({ operation: chosen, values: {} });
+    }
+  }
+
+  const optionCount = operation?.blas_options.filter(({ name }) => form?.values[name]).length ?? 0;
   return (
     <>
-      <div class="fields">
+      <div class="fields two">
         <Choice
           label="Operation"
-          value={form.operation}
-          choices={syntax.operations.map(({ name }) => name)}
-          onChange={(chosen) =>
-            onEdit(syntax.operations.find(({ name }) => name === chosen)?.example ?? "")
-          }
+          value={form?.operation ?? ""}
+          options={names}
+          onChange={chooseOperation}
         />
-        <Choice
-          label="Type"
-          value={form.type}
-          choices={syntax.types}
-          onChange={(type) => change({ type })}
-        />
+        {form &&
+          (algorithms.length > 0 ? (
+            <Text label="Types" value={form.type} onChange={(type) => change({ type })} />
+          ) : (
+            <Choice
+              label="Type"
+              value={form.type}
+              options={catalogue.types}
+              onChange={(type) => change({ type })}
+            />
+          ))}
       </div>
-      <div class="fields">{fieldsOf(operation.fields, false)}</div>
-      <div class="fields">{fieldsOf(operation.fields, true)}</div>
-      {operation.blas_options.length > 0 && (
+      {form && operation && algorithms.length === 0 && (
+        <Fields
+          fields={operation.fields.filter(({ name }) => !hidden.includes(name))}
+          form={form}
+          onChange={change}
+        />
+      )}
+      {form && operation && operation.blas_options.length > 0 && (
         <details>
           <summary>BLAS options{optionCount > 0 && ` (${optionCount} set)`}</summary>
-          <div class="fields">{fieldsOf(operation.blas_options, false)}</div>
-          <div class="fields">{fieldsOf(operation.blas_options, true)}</div>
+          <Fields fields={operation.blas_options} form={form} onChange={change} />
         </details>
       )}
     </>

@@ -1,93 +1,81 @@
 import type { JSX } from "preact";
-import { uploadsOfChoice } from "./uploads";
+import { useRef } from "preact/hooks";
+import { Chip, Chooser } from "../parts/files";
+import { counted } from "../words";
 import type { Sources } from "./use-sources";
 
-interface SourcesProps {
-  sources: Sources;
-}
+const ROCMLIR_URL =
+  "https://raw.githubusercontent.com/ROCm/rocMLIR/develop/mlir/include/mlir/Dialect/Rock/Tuning/QuickTuningPerfconfigs.inc";
 
-function Chooser({ sources, folder }: SourcesProps & { folder: boolean }): JSX.Element {
-  function choose({ currentTarget }: JSX.TargetedEvent<HTMLInputElement>): void {
-    sources.add(uploadsOfChoice([...(currentTarget.files ?? [])]));
-    currentTarget.value = "";
+export function FetchRocmlir({
+  sources,
+  onClick,
+}: {
+  sources: Sources;
+  onClick?(): void;
+}): JSX.Element {
+  function fetchTable(): void {
+    onClick?.();
+    sources.addUrl(ROCMLIR_URL);
   }
   return (
-    <label class="button">
-      {folder ? "Add folder" : "Add files"}
-      <input
-        class="unseen"
-        type="file"
-        multiple
-        {...{ webkitdirectory: folder }}
-        onChange={choose}
-      />
-    </label>
+    <button type="button" title={ROCMLIR_URL} onClick={fetchTable}>
+      Fetch rocMLIR's current table
+    </button>
   );
 }
 
-export function SourceBar({ sources }: SourcesProps): JSX.Element {
-  return (
-    <div class="sources">
-      <ul aria-label="Loaded sources">
-        {sources.workspace.sources.map(({ id, name, tableCount }) => (
-          <li key={id}>
-            <span class="source-name">{name}</span>
-            <span class="quiet">
-              {tableCount} {tableCount === 1 ? "table" : "tables"}
-            </span>
-            <button type="button" aria-label={`Remove ${name}`} onClick={() => sources.remove(id)}>
-              ×
-            </button>
-          </li>
-        ))}
-      </ul>
-      <Chooser sources={sources} folder={false} />
-      <Chooser sources={sources} folder={true} />
-    </div>
-  );
-}
-
-export function SourceNotices({ sources }: SourcesProps): JSX.Element {
-  const warnings = sources.workspace.sources.flatMap((source) => source.warnings);
+function UrlDialog({ sources }: { sources: Sources }): JSX.Element {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const close = (): void => dialog.current?.close();
   return (
     <>
-      {sources.workspace.sources.some(({ isBundled }) => isBundled) && (
-        <p class="notice">
-          <span>
-            These tables are for tunedb's own kernels. For AMD's, drop a rocMLIR checkout here, or
-            run <code>tunedb import --git rocmlir -o rocmlir.tdb</code> and drop that file.
-          </span>
-        </p>
-      )}
-      {sources.isLoading && <output class="notice">Reading…</output>}
-      {sources.failure && (
-        <div class="notice failure" role="alert">
-          <span>{sources.failure}</span>
-          <button type="button" class="button" onClick={sources.dismissFailure}>
-            Dismiss
-          </button>
-        </div>
-      )}
-      {warnings.length > 0 && (
-        <details class="notice">
-          <summary>Warnings from the sources ({warnings.length})</summary>
-          <pre>{warnings.join("\n")}</pre>
-        </details>
-      )}
+      <button type="button" onClick={() => dialog.current?.showModal()}>
+        Add URL
+      </button>
+      <dialog ref={dialog} aria-label="Add tables from a URL">
+        <form
+          method="dialog"
+          class="stack"
+          onSubmit={(event) =>
+            sources.addUrl(String(new FormData(event.currentTarget).get("url")).trim())
+          }
+        >
+          <label class="field">
+            Address of a .tdb file, or of a library's own file
+            <input name="url" type="url" required placeholder="https://" />
+          </label>
+          <div class="actions">
+            <button type="submit" class="primary">
+              Fetch
+            </button>
+            <FetchRocmlir sources={sources} onClick={close} />
+            <button type="button" onClick={close}>
+              Close
+            </button>
+          </div>
+        </form>
+      </dialog>
     </>
   );
 }
 
-export function Welcome(): JSX.Element {
+export function SourceBar({ sources }: { sources: Sources }): JSX.Element {
   return (
-    <section class="welcome">
-      <h2>Drop tuning tables here</h2>
-      <p>
-        A checkout of rocMLIR or hipBLASLt, one of their tuning files, or a <code>.tdb</code> file.
-        They are read in this page, and nothing is uploaded.
-      </p>
-      <p>To get AMD's current tables without a checkout:</p>
-      <pre>tunedb import --git rocmlir -o rocmlir.tdb</pre>
+    <section class="chips source-bar" aria-label="Tables">
+      <ul aria-label="Loaded sources">
+        {sources.workspace.sources.map((source) => (
+          <Chip
+            key={source.name}
+            name={source.name}
+            note={counted(source.tableCount, "table")}
+            onRemove={() => sources.remove(source)}
+          />
+        ))}
+      </ul>
+      <Chooser label="Add files" onChoose={sources.add} />
+      <Chooser label="Add folder" isFolder onChoose={sources.add} />
+      <UrlDialog sources={sources} />
     </section>
   );
 }

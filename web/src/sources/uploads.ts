@@ -1,5 +1,5 @@
 /** From what the browser hands over to uploads. No file is read here. */
-import type { NamedBlob, Upload } from "../engine/service";
+import type { NamedBlob, Upload } from "../engine/blobs";
 
 async function entriesOf(folder: FileSystemDirectoryEntry): Promise<FileSystemEntry[]> {
   const reader = folder.createReader();
@@ -87,4 +87,35 @@ export function uploadsOfChoice(files: File[]): Upload[] {
       })),
     },
   ];
+}
+
+/** A folder counts as its files. */
+export function filesOf(uploads: Upload[]): NamedBlob[] {
+  return uploads.flatMap((upload) =>
+    "files" in upload
+      ? upload.files.map(({ name, blob }) => ({ name: `${upload.name}/${name}`, blob }))
+      : [upload],
+  );
+}
+
+export async function uploadOfUrl(address: string, signal: AbortSignal): Promise<Upload> {
+  if (!/^https?:\/\/./i.test(address)) {
+    throw new Error(`${address}: an address must start with https:// or http://`);
+  }
+  const response = await fetch(address, {
+    signal,
+    credentials: "omit",
+    referrerPolicy: "no-referrer",
+  }).catch(() =>
+    Promise.reject(
+      new Error(
+        `${address}: it cannot be reached, or its server lets no page read it. Download it, and drop it here`,
+      ),
+    ),
+  );
+  if (!response.ok) {
+    throw new Error(`${address}: the server answered ${response.status} ${response.statusText}`);
+  }
+  const { pathname, host } = new URL(address);
+  return { name: pathname.split("/").at(-1) || host, blob: await response.blob() };
 }

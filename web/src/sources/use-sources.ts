@@ -1,72 +1,83 @@
-import { useLayoutEffect, useState } from "preact/hooks";
-import { call } from "../engine/client";
-import type { Upload, Workspace } from "../engine/service";
-import { uploadsOfDrop } from "./uploads";
+import { useRef, useState } from "preact/hooks";
+import type { Upload } from "../engine/blobs";
+import { Job } from "../engine/job";
+import { type Route, readRoute } from "../route";
+import { uploadOfUrl } from "./uploads";
+import { type LoadedSource, openWorkspace, type Workspace, withSource } from "./workspace";
 
 export interface Sources {
   workspace: Workspace;
-  isDragging: boolean;
-  isLoading: boolean;
-  failure: string | undefined;
+  /** When it fails, what was loaded stays as it is. */
+  reading: Job<void>;
+  /** The last files that were offered. */
+  offered: Upload[];
   add(uploads: Upload[] | Promise<Upload[]>): void;
-  remove(id: number): void;
-  dismissFailure(): void;
+  addUrl(url: string): void;
+  remove(source: LoadedSource): void;
 }
 
-/** Lets files be dropped anywhere on the page. Returns whether some are being dragged over it. */
-function useDrop(onDrop: (uploads: Promise<Upload[]>) => void): boolean {
-  const [isDragging, setDragging] = useState(false);
-  useLayoutEffect(() => {
-    function follow(event: DragEvent): void {
-      if (!event.dataTransfer?.types.includes("Files")) {
-        return;
-      }
-      event.preventDefault();
-      setDragging(
-        event.type === "dragover" || (event.type === "dragleave" && event.relatedTarget !== null),
-      );
-      if (event.type === "drop") {
-        onDrop(uploadsOfDrop(event.dataTransfer));
-      }
-    }
-    const listening = new AbortController();
-    for (const type of ["dragover", "dragleave", "drop"] as const) {
-      addEventListener(type, follow, { signal: listening.signal });
-    }
-    return () => listening.abort();
-  }, [onDrop]);
-  return isDragging;
+/** A link lists the sources that its page does not bring along: each by its URL, or else its name. */
+export function linkedSources(route: Route): string[] {
+  return route.sources?.split("\n") ?? [];
 }
 
-export function useSources(initialWorkspace: Workspace): Sources {
-  const [workspace, setWorkspace] = useState(initialWorkspace);
-  const [isLoading, setLoading] = useState(false);
-  const [failure, setFailure] = useState<string>();
+export function linkNameOf({ url, name }: LoadedSource): string {
+  return url ?? name;
+}
 
-  async function add(pending: Upload[] | Promise<Upload[]>): Promise<void> {
-    setLoading(true);
-    setFailure(undefined);
-    try {
-      const uploads = await pending;
+const reading = new Job<void>();
+
+export function useSources(initial: Workspace, edit: (changes: Route) => void): Sources {
+  const [workspace, setWorkspace] = useState(initial);
+  const [offered, setOffered] = useState<Upload[]>([]);
+  const latest = useRef(initial.sources);
+
+  async function change(sources: LoadedSource[], dropped?: LoadedSource): Promise<void> {
+    const opened = await openWorkspace(sources);
+    latest.current = sources;
+    setWorkspace(opened);
+    const own = sources
+      .filter(({ origin }) => origin === "files" || origin === "url")
+      .map(linkNameOf);
+    const wanted = linkedSources(readRoute()).filter(
+      (name) => !dropped || name !== linkNameOf(dropped),
+    );
+    edit({ sources: [...new Set([...wanted, ...own])].join("\n") || undefined });
+  }
+
+  function read(obtain: (signal: AbortSignal) => Upload[] | Promise<Upload[]>, url?: string): void {
+    reading.start(async (engine, signal) => {
+      setOffered([]);
+      const uploads = await obtain(signal);
       const [first] = uploads;
       if (first) {
-        setWorkspace(
-          await call("add", uploads.length === 1 ? first.name : `${uploads.length} files`, uploads),
+        setOffered(uploads);
+        const name =
+          uploads.length === 1 ? first.name : `${first.name} and ${uploads.length - 1} more`;
+        const imported = await engine.call("import", uploads);
+        await change(
+          withSource(latest.current, {
+            ...imported,
+            name,
+            origin: url ? "url" : "files",
+            url,
+            uploads,
+          }),
         );
       }
-    } catch (error) {
-      setFailure((error as Error).message);
-    }
-    setLoading(false);
+    });
   }
 
   return {
     workspace,
-    isDragging: useDrop(add),
-    isLoading,
-    failure,
-    add,
-    remove: (id) => call("remove", id).then(setWorkspace),
-    dismissFailure: () => setFailure(undefined),
+    reading,
+    offered,
+    add: (uploads) => read(() => uploads),
+    addUrl: (url) => read(async (signal) => [await uploadOfUrl(url, signal)], url),
+    remove: (source) =>
+      change(
+        latest.current.filter((other) => other !== source),
+        source,
+      ),
   };
 }

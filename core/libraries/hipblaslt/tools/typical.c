@@ -95,10 +95,20 @@ bool tdb_resize_problem(tdb_problem *problem, const int64_t size[TDB_LOGIC_COLUM
     return tdb_problem_check(problem, NULL) == TDB_OK;
 }
 
-static tdb_status visit_branch(const tdb_branch *branch, tdb_tuned_visitor visit, void *state) {
+static bool has_wanted_member(const tdb_branch *branch, const tdb_tuned_search *search) {
+    for (uint32_t member = 0; member < branch->member_count; member++) {
+        if (tdb_search_takes_table(search, &branch->members[member].table->info)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static tdb_status visit_branch(const tdb_branch *branch, const tdb_tuned_search *search) {
     tdb_tuned_problem tuned = {.caller = branch->members->table->info.policy};
-    if (branch->members->header.kind == TDB_RANGE ||
-        !tdb_typical_problem(branch->members, false, &tuned.problem)) {
+    if (branch->members->header.kind == TDB_RANGE || !has_wanted_member(branch, search) ||
+        !tdb_typical_problem(branch->members, false, &tuned.problem) ||
+        !tdb_search_takes_problem(search, &tuned.problem)) {
         return TDB_OK;
     }
     tdb_blas_tidy(&tuned.problem);
@@ -106,15 +116,18 @@ static tdb_status visit_branch(const tdb_branch *branch, tdb_tuned_visitor visit
         int64_t size[TDB_LOGIC_COLUMNS];
         tdb_branch_row(branch, row, size);
         tuned.table = &branch->members[branch->sources[row].member].table->info;
-        TDB_TRY(tdb_resize_problem(&tuned.problem, size) ? visit(state, &tuned) : TDB_OK);
+        if (tdb_search_takes_table(search, tuned.table) &&
+            tdb_resize_problem(&tuned.problem, size)) {
+            TDB_TRY(search->visit(search->state, &tuned));
+        }
     }
     return TDB_OK;
 }
 
-tdb_status tdb_hipblaslt_visit_sizes(const void *opened, tdb_tuned_visitor visit, void *state) {
+tdb_status tdb_hipblaslt_visit_sizes(const void *opened, const tdb_tuned_search *search) {
     const tdb_hipblaslt_index *index = opened;
     for (uint32_t position = 0; position < index->branch_count; position++) {
-        TDB_TRY(visit_branch(&index->branches[position], visit, state));
+        TDB_TRY(visit_branch(&index->branches[position], search));
     }
     return TDB_OK;
 }

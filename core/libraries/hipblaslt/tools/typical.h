@@ -15,6 +15,6 @@ bool tdb_resize_problem(tdb_problem *problem, const int64_t size[TDB_LOGIC_COLUM
 /* A device for which the table is meant. */
 tdb_device tdb_typical_device(const tdb_logic_table *file);
 
-tdb_status tdb_hipblaslt_visit_sizes(const void *opened, tdb_tuned_visitor visit, void *state);
+tdb_status tdb_hipblaslt_visit_sizes(const void *opened, const tdb_tuned_search *search);
 
 #endif

@@ -251,7 +251,7 @@ static request find_user(const checker *state) {
 static void take_in_hand(checker *state, const tdb_rocmlir_list *list) {
     state->list = list;
     state->table = &list->table->info;
-    state->file = tdb_findings_file_of(state->findings, state->table);
+    state->file = tdb_findings_turn_to(state->findings, state->table);
     state->line =
         tdb_findings_line_of(state->findings, state->file, state->table->name, TDB_KEY_ITEM);
 }

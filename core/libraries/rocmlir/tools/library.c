@@ -91,12 +91,12 @@ static void write_problem(const tdb_problem *problem, const char *policy, tdb_bu
 }
 
 static const tdb_export_format formats[] = {
-    {"rocmlir-shards", "a folder of per-key shards, with problem maps", true,
+    {"rocmlir-shards", "a folder of per-key shards, with problem maps", "QuickTuningDb", true,
      tdb_rocmlir_write_shards, true},
-    {"rocmlir-monolith", "QuickTuningPerfconfigs.inc; one that exists is updated in place", true,
-     tdb_rocmlir_write_monolith, true},
-    {"migraphx", "measured winners, for MIGRAPHX_MLIR_TUNING_DB", false, tdb_rocmlir_write_migraphx,
-     false},
+    {"rocmlir-monolith", "QuickTuningPerfconfigs.inc; one that exists is updated in place",
+     "QuickTuningPerfconfigs.inc", true, tdb_rocmlir_write_monolith, true},
+    {"migraphx", "measured winners, for MIGRAPHX_MLIR_TUNING_DB", "migraphx.tsv", false,
+     tdb_rocmlir_write_migraphx, false},
     {0},
 };
 

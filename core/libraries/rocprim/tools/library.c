@@ -50,8 +50,8 @@ static const tdb_policy_info policies[] = {
 static const tdb_option no_options[] = {{0}};
 
 static const tdb_export_format formats[] = {
-    {"rocprim", "updates a config header, or those in a checkout, in their own layout", false,
-     tdb_rocprim_write, true},
+    {"rocprim", "updates a config header, or those in a checkout, in their own layout",
+     "device_scan.hpp", false, tdb_rocprim_write, true},
     {0},
 };
 

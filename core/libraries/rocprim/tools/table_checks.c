@@ -35,7 +35,7 @@ typedef struct {
 
 #define FIND(state, kind, table, line, ...)                                                        \
     tdb_findings_add((state)->findings, kind,                                                      \
-                     tdb_findings_file_of((state)->findings, &(table)->info), line, __VA_ARGS__)
+                     tdb_findings_turn_to((state)->findings, &(table)->info), line, __VA_ARGS__)
 
 /* Whether the next of a list is to be named. If so, its separator is added. */
 static bool names_next(checker *state, size_t *count) {

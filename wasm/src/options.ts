@@ -1,0 +1,73 @@
+/** Each option is the command-line option of the same name. */
+import type { Source, SourceFile, Watcher } from "./memory-host.js";
+
+export type OptionValue = string | number | boolean | undefined;
+
+export interface QueryOptions {
+  arch?: string;
+  gpu?: string;
+  cus?: number | string;
+  library?: string;
+  policy?: string;
+  /** A library's own options, such as `{ accel: "no", "alias-bf16": true }`. */
+  libraryOptions?: Record<string, OptionValue>;
+}
+
+export interface PickOptions extends QueryOptions {
+  top?: number;
+  config?: string;
+  dataType?: string;
+  explain?: boolean;
+}
+
+export interface MapOptions extends QueryOptions {
+  from?: number | string;
+  to?: number | string;
+  side?: number;
+}
+
+export interface AuditOptions extends QueryOptions, Watcher {
+  by?: "flops" | "calls";
+  worst?: number;
+  dataType?: string;
+  overrideDevice?: boolean;
+}
+
+export interface CheckOptions extends Watcher {
+  measurements?: readonly SourceFile[];
+}
+
+export interface DiffOptions extends QueryOptions, CheckOptions {
+  overlay?: boolean;
+  oldPolicy?: string;
+  limit?: number;
+  problems?: SourceFile;
+}
+
+export interface CoverOptions extends Watcher {
+  th?: number | string;
+  noSplitk?: boolean;
+  allowEmulated?: boolean;
+}
+
+export interface GenerateOptions extends CoverOptions {
+  base?: readonly Source[];
+  gpu?: string;
+}
+
+export interface ExportOptions {
+  /** The file or folder to update. Without it, `name` is written afresh. */
+  into?: Source;
+  name?: string;
+  order?: "cover" | "portfolio";
+  arch?: string;
+  cus?: number | string;
+}
+
+/** The arguments that stand for some options. Values that are files or functions are left out. */
+export function toArguments(options: object): string[] {
+  return Object.entries({ ...options, ...(options as QueryOptions).libraryOptions })
+    .filter(([, value]) => value === true || ["string", "number"].includes(typeof value))
+    .map(([name, value]) => [name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`), value])
+    .map(([name, value]) => (value === true ? `--${name}` : `--${name}=${value}`));
+}

@@ -1,0 +1,41 @@
+/** Each kind of cell has a shape of its own, and not only a colour. */
+import type { JSX } from "preact";
+import type { CoverageCell, LibraryCoverage } from "tunedb";
+import { figure } from "../words";
+
+export const MARKS = {
+  measured: { glyph: "◆", words: "measured" },
+  imported: { glyph: "●", words: "imported" },
+  unmeasured: { glyph: "○", words: "unmeasured" },
+  listed_only: { glyph: "◐", words: "listed sizes only" },
+  borrowed: { glyph: "←", words: "borrowed" },
+  missing: { glyph: "×", words: "missing" },
+} as const;
+
+export type Mark = keyof typeof MARKS;
+
+export function markOf({ state, reach, evidence }: CoverageCell): Mark {
+  if (state !== "own") {
+    return state;
+  }
+  return reach === "listed" ? "listed_only" : (evidence ?? "imported");
+}
+
+export function Legend({ coverage }: { coverage: LibraryCoverage }): JSX.Element {
+  const marks = (Object.keys(MARKS) as Mark[]).filter(
+    (mark) => mark !== "listed_only" || coverage[mark] > 0,
+  );
+  return (
+    <ul class="legend">
+      {marks.map((mark) => (
+        <li key={mark}>
+          <span class={`cell ${mark}`} aria-hidden="true">
+            {MARKS[mark].glyph}
+          </span>
+          <strong>{figure(coverage[mark])}</strong> {mark === "listed_only" && "of them for "}
+          {MARKS[mark].words}
+        </li>
+      ))}
+    </ul>
+  );
+}

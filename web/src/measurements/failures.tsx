@@ -1,0 +1,40 @@
+import type { JSX } from "preact";
+import type { Sheet } from "tunedb";
+import { type Column, DataTable } from "../parts/data-table";
+import { Tag } from "../parts/stats";
+import { figure } from "../words";
+
+const COLUMNS: Column<Sheet["failures"][number]>[] = [
+  {
+    title: "Status",
+    width: 130,
+    value: (row) => row.status,
+    show: ({ status }) => <Tag tone={status === "invalid" ? "plain" : "bad"} text={status} />,
+  },
+  { title: "Problem", value: (row) => row.problem },
+  { title: "Config", value: (row) => row.config, show: (row) => <code>{row.config}</code> },
+  { title: "Note", value: (row) => row.note },
+];
+
+export function Failures({ sheet }: { sheet: Sheet }): JSX.Element {
+  const counts = Object.entries(sheet.statuses).filter(([, count]) => count > 0);
+  const isCut = counts.some(
+    ([status, count]) =>
+      status !== "ok" &&
+      count > sheet.failures.filter((failure) => failure.status === status).length,
+  );
+  return (
+    <div class="card stack">
+      <h3>
+        {sheet.failures.length > 0 ? "Failures" : "No failures"}{" "}
+        <span class="quiet">
+          {counts.map(([status, count]) => `${figure(count)} ${status}`).join(", ")}
+          {isCut && "; the first of each kind are listed"}
+        </span>
+      </h3>
+      {sheet.failures.length > 0 && (
+        <DataTable label="Failures" columns={COLUMNS} rows={sheet.failures} shownRows={6} />
+      )}
+    </div>
+  );
+}
