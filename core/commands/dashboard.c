@@ -2,7 +2,12 @@
 #include "libraries/database.h"
 #include "support/escape.h"
 
-/* The page's element for the database, which is base64 and so cannot end the element early. */
+enum {
+    MOST_SOURCES_APART = 4 /* a few can be compared; many are the files of one */
+};
+
+/* It holds "NAME,NAME,DATABASE;" for each source. Every part is base64, and so cannot end the
+ * element early. The bundled database has no name. */
 static const char database_element[] = "<script type=\"text/plain\" id=\"embedded-database\">";
 
 static tdb_status map_template(tdb_invocation *run, tdb_text *contents) {
@@ -25,19 +30,68 @@ static tdb_status map_template(tdb_invocation *run, tdb_text *contents) {
     return status;
 }
 
+static tdb_text last_component(tdb_text path) {
+    while (path.length > 1 && path.start[path.length - 1] == '/') {
+        path.length--;
+    }
+    size_t start = path.length;
+    while (start > 0 && path.start[start - 1] != '/') {
+        start--;
+    }
+    return start < path.length ? tdb_text_from(path, start) : path;
+}
+
+/* A page that is written may be sent to others, and so gets names without their folders. */
+static void embed(const tdb_invocation *run, tdb_strings paths, const tdb_db *db,
+                  tdb_buffer *page) {
+    for (size_t position = 0; position < paths.count; position++) {
+        tdb_text name = tdb_text_of(paths.items[position]);
+        if (tdb_argument(run, "output") != NULL) {
+            name = last_component(name);
+        }
+        tdb_escape_base64(page, (const uint8_t *)name.start, name.length);
+        tdb_buffer_add_letter(page, ',');
+    }
+    tdb_escape_base64(page, db->file.bytes, db->file.size);
+    tdb_buffer_add_letter(page, ';');
+}
+
+static tdb_status embed_apart(tdb_invocation *run, tdb_strings paths, tdb_buffer *page) {
+    tdb_status status = TDB_OK;
+    for (size_t position = 0; status == TDB_OK && position < paths.count; position++) {
+        const tdb_strings one = {&paths.items[position], 1};
+        tdb_sources source = {.keeps_going = true};
+        status = tdb_sources_open(run->host, one.items, 1, &source, run->error);
+        if (status == TDB_OK) {
+            embed(run, one, source.db, page);
+        }
+        tdb_sources_close(run->host, &source);
+    }
+    return status;
+}
+
+static tdb_status embed_sources(tdb_invocation *run, tdb_buffer *page) {
+    tdb_strings paths;
+    TDB_TRY(tdb_all_arguments(run, "db", true, &paths));
+    if (paths.count > 1 && paths.count <= MOST_SOURCES_APART) {
+        return embed_apart(run, paths, page);
+    }
+    const tdb_db *db = NULL;
+    TDB_TRY(tdb_open_any_sources(run, true, &db));
+    if (db != NULL) {
+        embed(run, paths, db, page);
+    }
+    return TDB_OK;
+}
+
 static tdb_status fill_template(tdb_invocation *run, tdb_text empty_page, tdb_buffer *page) {
     const size_t element = tdb_text_find(empty_page, database_element);
     if (element == empty_page.length) {
         return TDB_FAIL(run->error, TDB_ERROR_DAMAGED, "dashboard.html is damaged. Build it again");
     }
-    const tdb_db *db = NULL;
-    TDB_TRY(tdb_open_any_sources(run, true, &db));
     const size_t head_length = element + strlen(database_element);
     tdb_buffer_add(page, empty_page.start, head_length);
-    tdb_buffer_add_string(page, tdb_uses_bundled(run, true) ? "bundled:" : "");
-    if (db != NULL) {
-        tdb_escape_base64(page, db->file.bytes, db->file.size);
-    }
+    TDB_TRY(embed_sources(run, page));
     tdb_buffer_add_text(page, tdb_text_from(empty_page, head_length));
     return tdb_buffer_status(page, run->error);
 }
@@ -87,7 +141,7 @@ static const tdb_option options[] = {
 const tdb_command tdb_dashboard_command = {
     .name = "dashboard",
     .usage = "[SOURCE]... [-o PAGE.html]",
-    .summary = "Explore coverage and picks in a browser",
+    .summary = "Explore tables, workloads and measurements in a browser",
     .example = "tunedb dashboard rocmlir.tdb",
     .options = options,
     .only_looks = true,

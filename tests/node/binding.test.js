@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { load, TunedbError } from "tunedb";
+import { debugFile, modelledRows, randomShapes } from "../support/measurements.js";
 import { LARGE, SMALL, shard } from "../support/tables.js";
 
 const tunedb = await load();
@@ -64,4 +65,24 @@ test("errors are typed, and leave the instance usable", () => {
   assert.throws(() => database.pick("--help", { arch: "gfx942" }), TunedbError);
   assert.throws(() => database.pick("-m 1 -n 1 -k 1", { arch: "gfx942" }), /12 problems/);
   assert.equal(database.pick(TINY, { arch: "gfx942" }).pick_index, 1);
+});
+
+test("the loop from an audit to an export", () => {
+  const database = tunedb.open([SOURCE]);
+  const audit = database.audit([{ name: "log", contents: `${TINY}\n${TINY}\n` }], {
+    gpu: "mi300x",
+  });
+  assert.deepEqual([audit.calls, audit.untuned, audit.problems[0].pick_index], [2, 1, 1]);
+  assert.match(audit.untuned_file, /-t f16 .*-m 1/);
+
+  const results = { name: "a.debug", contents: debugFile(modelledRows(randomShapes(1, 12))) };
+  assert.equal(tunedb.timings([results]).sheets[0].problems.length, 12);
+  assert.equal(tunedb.evaluate([results]).tables[0].problems, 12);
+  const tuned = { name: "tuned.tdb", contents: tunedb.generate([results]).bytes };
+  assert.equal(tunedb.diff(SOURCE, tuned, { gpu: "mi300x" }).tables[0].change, "added");
+  const files = tunedb.open([tuned]).export("rocmlir-shards", { name: "shards" });
+  assert.deepEqual(
+    files.map(({ name }) => name),
+    ["shards/Gfx942GemmF16.inc"],
+  );
 });

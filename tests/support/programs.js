@@ -84,3 +84,10 @@ export function generate(files, ...options) {
   const path = join(cwd, "out.tdb");
   return { ...JSON.parse(stdout), stderr, path, bytes: readFileSync(path) };
 }
+
+/** What a native command prints with --json. */
+export function report(command, ...rest) {
+  const { status, stdout, stderr } = run(NATIVE, [command, "--json", ...rest]);
+  assert.notEqual(status, 2, stderr);
+  return JSON.parse(stdout);
+}

@@ -83,3 +83,14 @@ export function linkToPick(
     problem: question.problem,
   });
 }
+
+/** The operations of a library whose tables each hold all types. Other libraries have none. */
+export function algorithmsOf({
+  sources,
+  library,
+}: Pick<ViewProps, "sources" | "library">): string[] {
+  const tables = sources.workspace.tables.filter(
+    (table) => table.library === library.name && !table.type,
+  );
+  return [...new Set(tables.map(({ operation }) => operation))];
+}

@@ -6,8 +6,8 @@ import { figure } from "../words";
 export const MARKS = {
   measured: { glyph: "◆", words: "measured" },
   imported: { glyph: "●", words: "imported" },
-  unmeasured: { glyph: "○", words: "unmeasured" },
   listed_only: { glyph: "◐", words: "listed sizes only" },
+  unmeasured: { glyph: "○", words: "unmeasured" },
   borrowed: { glyph: "←", words: "borrowed" },
   missing: { glyph: "×", words: "missing" },
 } as const;

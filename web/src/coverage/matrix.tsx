@@ -23,10 +23,11 @@ interface MatrixProps extends ViewProps {
 
 /** Past this, a borrowed cell has no room for its lender. */
 const MOST_WIDE_COLUMNS = 24;
+const SHORT_LABEL = 3;
 
 export function cellName({ row, column, cell }: Pointed): string {
   const words = MARKS[markOf(cell)].words;
-  return `${deviceName(row)} ${column.group} ${column.label}: ${cell.state === "borrowed" ? `${words} from ${cell.table}` : words}`;
+  return `${deviceName(row)} ${column.group} ${column.label}: ${cell.state === "borrowed" ? `${words} from ${cell.lender}` : words}`;
 }
 
 function startsGroup({ coverage, selection }: MatrixProps, place: number): boolean {
@@ -88,6 +89,7 @@ export function Matrix(props: MatrixProps): JSX.Element {
     <div class="scroll">
       <table
         class={columns.length > MOST_WIDE_COLUMNS ? "matrix dense" : "matrix"}
+        style={{ "--columns": columns.length }}
         onKeyDown={moveFocus}
       >
         <thead>
@@ -102,7 +104,7 @@ export function Matrix(props: MatrixProps): JSX.Element {
           <tr>
             {columns.map(({ problem, label }, place) => (
               <th key={problem} scope="col" class={startsGroup(props, place) ? "first" : undefined}>
-                <span>{label}</span>
+                <span class={label.length > SHORT_LABEL ? "upright" : undefined}>{label}</span>
               </th>
             ))}
           </tr>

@@ -21,7 +21,7 @@ export function signedPercent(ratio: number | null): string | null {
 function count<Row>(title: string, value: (row: Row) => number | null): Column<Row> {
   return {
     title,
-    width: 96,
+    width: 30 + 7 * title.length,
     isNumber: true,
     value,
     show: (row) => (value(row) ? figure(value(row) ?? 0) : null),
@@ -56,10 +56,10 @@ export function TableChanges({ route, diff }: ViewProps & { diff: Diff }): JSX.E
 
 export function DeviceChanges({ diff }: { diff: Diff }): JSX.Element {
   const columns: Column<AffectedDevice>[] = [
-    { title: "Device", width: 190, value: deviceName },
+    { title: "Device", width: 180, value: deviceName },
     {
       title: "Affected",
-      width: 170,
+      width: 160,
       value: (row) => String(row.only_through_fallback),
       show: (row) =>
         row.only_through_fallback ? (

@@ -6,8 +6,10 @@ import { Job, useJob } from "../engine/job";
 import { Choice, RoutedText } from "../parts/fields";
 import { Empty, JobNotice } from "../parts/notices";
 import { Tag } from "../parts/stats";
+import { Prose } from "../parts/text";
 import { linkToPick, OF_ONE_LIBRARY } from "../query";
 import { linkTo } from "../route";
+import { databaseOf } from "../sources/workspace";
 import type { ViewProps } from "../view";
 import { counted, figure, passes } from "../words";
 
@@ -25,7 +27,9 @@ function Item(props: ViewProps & { finding: Finding }): JSX.Element {
   return (
     <li>
       <div>
-        <p>{message}</p>
+        <p>
+          <Prose text={message} />
+        </p>
         <code class="quiet">{place}</code>
       </div>
       <span class="actions">
@@ -59,7 +63,9 @@ function Group(props: ViewProps & { findings: Finding[] }): JSX.Element {
         <Tag tone={TONES[severity]} text={severity} /> <code>{code}</code>{" "}
         <span class="quiet">{findings.length > 1 && `× ${figure(findings.length)}`}</span>
       </h3>
-      <p class="quiet">{remedy}</p>
+      <p class="quiet">
+        <Prose text={remedy} />
+      </p>
       <ul>
         {findings.slice(0, shown).map((finding, position) => (
           <Item key={position} {...props} finding={finding} />
@@ -121,22 +127,33 @@ export function FindingsView(props: ViewProps): JSX.Element {
     sources: { workspace },
     measurements,
   } = props;
-  const uploads = workspace.sources.flatMap((source) => source.uploads);
+  const uploads = workspace.sources.flatMap((source) =>
+    source.uploads.length > 0 ? source.uploads : [databaseOf(source)],
+  );
+  const hasOnlyTables = workspace.sources.some(({ origin }) => origin === "embedded");
   const { value: report, phase } = useJob(checking, [workspace, measurements.files], (engine) =>
     engine.call("check", uploads, measurements.files),
   );
-  const hint =
-    "A .tdb file shows only the defects between tables. Drop the library's own files to have each checked line by line.";
   return (
     <section class="stack" aria-label="Findings">
       <JobNotice job={checking} doing="Checking" />
+      {hasOnlyTables && (
+        <p class="notice hint">
+          This page came with tables, and not with their files. Drop the files here, or run{" "}
+          <code>tunedb check</code>, to have each checked line by line.
+        </p>
+      )}
       {report &&
         phase === "done" &&
         (report.findings.length > 0 ? (
           <Results {...props} report={report} />
         ) : (
           <Empty title="No findings">
-            <p>{hint}</p>
+            <p>
+              {hasOnlyTables
+                ? "The tables agree with one another."
+                : "Every check of these sources passes."}
+            </p>
           </Empty>
         ))}
     </section>

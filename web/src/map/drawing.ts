@@ -20,14 +20,18 @@ export interface Layers {
   overlay?: Overlay[];
 }
 
-/** A config keeps its colour from one map to the next. */
+const GOLDEN_ANGLE = 137.5;
+const LIGHTNESSES = [70, 80, 62];
+const colours = new Map<string, string>();
+
+/** Configs that first appear together get distant hues, and each keeps its own from then on. */
 export function colourOf(config: string): string {
-  let hash = 2166136261;
-  for (let position = 0; position < config.length; position++) {
-    hash = Math.imul(hash ^ config.charCodeAt(position), 16777619);
-  }
-  hash = Math.imul(hash ^ (hash >>> 15), 2246822519) >>> 0;
-  return `oklch(${62 + 8 * ((hash >>> 4) % 4)}% 0.11 ${(hash >>> 12) % 360})`;
+  const turn = colours.size;
+  const colour =
+    colours.get(config) ??
+    `oklch(${LIGHTNESSES[turn % LIGHTNESSES.length]}% 0.11 ${(250 + turn * GOLDEN_ANGLE) % 360})`;
+  colours.set(config, colour);
+  return colour;
 }
 
 export function cellAt({ sizes }: PickMap, column: number, row: number): number {

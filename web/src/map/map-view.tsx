@@ -2,24 +2,25 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { PickMap } from "tunedb";
 import { RoutedFlag, RoutedText } from "../parts/fields";
-import { Failure } from "../parts/notices";
+import { Empty, Failure } from "../parts/notices";
 import {
   DeviceControls,
   LibraryChoice,
   LibraryOptions,
   PolicyChoice,
 } from "../parts/query-controls";
+import { Listed } from "../parts/text";
 import { ProblemLine } from "../pick/pick-view";
 import { ProblemForm, toLine } from "../pick/problem-form";
-import { chosenProblem, queryOptions } from "../query";
-import { SWITCHED_ON } from "../route";
+import { algorithmsOf, chosenProblem, queryOptions } from "../query";
+import { linkTo, SWITCHED_ON } from "../route";
 import type { ViewProps } from "../view";
 import { counted, deviceName, percent } from "../words";
 import { colourOf, FAR } from "./drawing";
 import { Plane } from "./plane";
 import { useMap } from "./use-map";
 
-const MOST_IN_LEGEND = 14;
+const MOST_IN_LEGEND = 10;
 const SLIDERS = [
   { field: "k", label: "K", doublings: 16 },
   { field: "g", label: "Batch", doublings: 10 },
@@ -85,7 +86,9 @@ function Legend({
               style={pick ? { background: colourOf(pick) } : undefined}
             />
             <span class="number">{percent(area_percent)}</span>
-            <code>{label ?? "no kernel"}</code>
+            <code>
+              <Listed text={label ?? "no kernel"} />
+            </code>
           </li>
         ))}
         {picks.length > MOST_IN_LEGEND && (
@@ -149,7 +152,7 @@ function Report(props: ViewProps & { map: PickMap }): JSX.Element {
   );
 }
 
-export function MapView(props: ViewProps): JSX.Element {
+function SizedMap(props: ViewProps): JSX.Element {
   const { route, edit, sources } = props;
   const line = chosenProblem(props);
   const { value: map, failure } = useMap(
@@ -192,5 +195,21 @@ export function MapView(props: ViewProps): JSX.Element {
         )}
       </div>
     </section>
+  );
+}
+
+export function MapView(props: ViewProps): JSX.Element {
+  if (algorithmsOf(props).length === 0) {
+    return <SizedMap {...props} />;
+  }
+  return (
+    <Empty title={`${props.library.title} picks by type, whatever the size`}>
+      <p>
+        Its picks have no plane to map.{" "}
+        <a href={linkTo({ ...props.route, view: "coverage" })}>Coverage</a> has one for each device
+        and type.
+      </p>
+      <LibraryChoice {...props} />
+    </Empty>
   );
 }

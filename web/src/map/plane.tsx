@@ -19,19 +19,20 @@ function axesOf(map: PickMap, size: number): Plot.PlotOptions {
     (tick) => tick >= map.from && tick <= map.to,
   );
   const stride = Math.ceil(powers.length / Math.min(MOST_TICKS, size / 40));
-  const axis = {
-    type: "log",
-    domain: [map.from, map.to],
-    ticks: powers.filter((_, position) => position % stride === 0),
-    tickFormat: (tick: number) => (tick >= 1024 ? `${tick / 1024}K` : String(tick)),
-  } as const;
+  const ticks = powers.filter((_, position) => position % stride === 0);
+  const text = (tick: number): string => (tick >= 1024 ? `${tick / 1024}K` : String(tick));
+  const axis = { type: "log", domain: [map.from, map.to] } as const;
   return {
     ...MARGINS,
     width: size + MARGINS.marginLeft + MARGINS.marginRight,
     height: size + MARGINS.marginTop + MARGINS.marginBottom,
     x: { ...axis, label: map.x.toUpperCase() },
     y: { ...axis, label: map.y.toUpperCase() },
-    marks: [Plot.frame({ strokeOpacity: 0.4 })],
+    marks: [
+      Plot.axisX(ticks, { text }),
+      Plot.axisY(ticks, { text }),
+      Plot.frame({ strokeOpacity: 0.4 }),
+    ],
   };
 }
 

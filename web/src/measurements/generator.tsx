@@ -22,13 +22,7 @@ function Exporter({ sources, database }: PageProps & { database: NamedBlob }): J
   const format = formats.find((each) => each.name === name);
   const uploads = sources.workspace.sources
     .flatMap((source) => source.uploads)
-    .filter((upload) => "files" in upload || !upload.name.endsWith(".tdb"))
-    .filter(
-      (upload) =>
-        !sources.workspace.sources.some(
-          ({ database: blob }) => "blob" in upload && upload.blob === blob,
-        ),
-    );
+    .filter((upload) => "files" in upload || !upload.name.endsWith(".tdb"));
   const { value: files } = useJob(exporting, [database.blob, name, target], undefined);
   function start(): void {
     exporting.start(async (engine) => {

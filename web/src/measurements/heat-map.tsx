@@ -77,7 +77,7 @@ export function HeatMap({ sheet }: { sheet: Sheet }): JSX.Element {
           {figure(config_count)} configs, those that win most first
         </span>
       </h3>
-      <div ref={frame}>
+      <div ref={frame} class="heat-map">
         <GridCanvas
           label="Speed of each config on each problem"
           columns={configs.length}
@@ -103,7 +103,7 @@ export function HeatMap({ sheet }: { sheet: Sheet }): JSX.Element {
           <span class="swatch" style={{ background: FAILED_COLOUR }} /> failed
         </li>
         <li>
-          <span class="swatch clear" /> not run
+          <span class="swatch not-run" /> not run
         </li>
       </ul>
       <Readout sheet={sheet} cursor={cursor} />

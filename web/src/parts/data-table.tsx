@@ -76,7 +76,7 @@ export function DataTable<Row>(props: DataTableProps<Row>): JSX.Element {
   const first = Math.max(0, Math.min(topRow, rows.length - shownRows) - SPARE_ROWS);
   const shown = rows.slice(first, first + shownRows + 2 * SPARE_ROWS);
   const spacer = (count: number): JSX.Element | false =>
-    count > 0 && <tr aria-hidden="true" style={{ height: count * ROW_HEIGHT }} />;
+    count > 0 && <tr style={{ height: count * ROW_HEIGHT }} />;
   return (
     <section
       class="data-table"

@@ -1,6 +1,6 @@
 /** Labelled controls. */
-import type { JSX } from "preact";
-import { useId } from "preact/hooks";
+import type { ComponentChildren, JSX } from "preact";
+import { useId, useMemo } from "preact/hooks";
 import { SWITCHED_ON } from "../route";
 import type { PageProps } from "../view";
 
@@ -25,6 +25,19 @@ function toElement({ value, text }: Option): JSX.Element {
   );
 }
 
+function toElements(options: Option[]): ComponentChildren {
+  return [...new Set(options.map(({ group }) => group))].map((group) => {
+    const members = options.filter((option) => option.group === group).map(toElement);
+    return group ? (
+      <optgroup key={group} label={group}>
+        {members}
+      </optgroup>
+    ) : (
+      members
+    );
+  });
+}
+
 /** A value that is none of the options, as from a link, becomes one. */
 export function Choice({ label, value, options, onChange }: ChoiceProps): JSX.Element {
   const id = useId();
@@ -32,21 +45,12 @@ export function Choice({ label, value, options, onChange }: ChoiceProps): JSX.El
     (option): Option => (typeof option === "string" ? { value: option } : option),
   );
   const all = given.some((option) => option.value === value) ? given : [{ value }, ...given];
-  const groups = [...new Set(all.map(({ group }) => group))];
+  const elements = useMemo(() => toElements(all), [JSON.stringify(all)]);
   return (
     <div class="field">
       <label for={id}>{label}</label>
       <select id={id} value={value} onChange={(event) => onChange(event.currentTarget.value)}>
-        {groups.map((group) => {
-          const members = all.filter((option) => option.group === group).map(toElement);
-          return group ? (
-            <optgroup key={group} label={group}>
-              {members}
-            </optgroup>
-          ) : (
-            members
-          );
-        })}
+        {elements}
       </select>
     </div>
   );

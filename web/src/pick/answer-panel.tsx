@@ -1,6 +1,8 @@
 import type { ComponentChildren, JSX } from "preact";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Answer } from "tunedb";
 import { Tag, type Tone } from "../parts/stats";
+import { Listed } from "../parts/text";
 import { deviceName } from "../words";
 import { Candidates } from "./candidates";
 import { TileFigure } from "./tile-figure";
@@ -45,7 +47,11 @@ function Verdict({ answer, other, children }: AnswerProps): JSX.Element {
         )}
       </p>
       {answer.label && <p class="config-label">{answer.label}</p>}
-      {answer.pick && <code class="config">{answer.pick}</code>}
+      {answer.pick && (
+        <code class="config">
+          <Listed text={answer.pick} />
+        </code>
+      )}
       <dl class="config-fields">
         {Object.entries(answer.fields).map(([name, value]) => (
           <div key={name} class={other && other.fields[name] !== value ? "differs" : undefined}>
@@ -61,6 +67,13 @@ function Verdict({ answer, other, children }: AnswerProps): JSX.Element {
 
 export function AnswerPanel(props: AnswerProps): JSX.Element {
   const { answer } = props;
+  // The long table follows a frame after the answer, so that it delays no keystroke.
+  const [listed, setListed] = useState(answer);
+  useEffect(() => setListed(answer), [answer]);
+  const candidates = useMemo(
+    () => listed.candidates.length > 0 && <Candidates answer={listed} />,
+    [listed],
+  );
   return (
     <>
       <Verdict {...props} />
@@ -77,7 +90,7 @@ export function AnswerPanel(props: AnswerProps): JSX.Element {
         </div>
         {answer.tiling && <TileFigure tiling={answer.tiling} />}
       </div>
-      {answer.candidates.length > 0 && <Candidates answer={answer} />}
+      {candidates}
     </>
   );
 }

@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
 import type { Answer, Candidate } from "tunedb";
-
-const LONGEST_UNBROKEN = 48;
+import { Listed } from "../parts/text";
 
 function bySweep(left: Candidate, right: Candidate): number {
   return (left.sweep ?? Number.MAX_SAFE_INTEGER) - (right.sweep ?? Number.MAX_SAFE_INTEGER);
@@ -27,12 +26,14 @@ function speedOf({ tflops, expected }: Candidate): string | undefined {
     : `${(100 * expected).toFixed(1)}% of the best expected`;
 }
 
-function Row({ candidate, isPicked }: { candidate: Candidate; isPicked: boolean }): JSX.Element {
+function Row({ candidate, answer }: { candidate: Candidate; answer: Answer }): JSX.Element {
   const { sweep, index, tile, table, rejected, remark } = candidate;
+  const isOfPickedTable = (table ?? answer.table) === answer.table;
+  const isPicked = isOfPickedTable && index === answer.pick_index;
   const config = candidate.label ?? candidate.config;
   const notes = [
     isPicked && "picked",
-    table,
+    !isOfPickedTable && table,
     speedOf(candidate),
     rejected ? `rejected: ${remark}` : remark,
   ].filter(Boolean);
@@ -42,11 +43,8 @@ function Row({ candidate, isPicked }: { candidate: Candidate; isPicked: boolean 
       <td class="number">{sweep ?? "–"}</td>
       <td class="number">{index}</td>
       <td>
-        <code
-          title={candidate.config}
-          class={config.length > LONGEST_UNBROKEN ? "long" : undefined}
-        >
-          {config}
+        <code title={candidate.config}>
+          <Listed text={config} />{" "}
         </code>
       </td>
       <td>{tile && `${tile.m} × ${tile.n} × ${tile.k}`}</td>
@@ -61,6 +59,9 @@ function Row({ candidate, isPicked }: { candidate: Candidate; isPicked: boolean 
 function orderOf({ suggestion, candidates }: Answer): string {
   if (suggestion) {
     return "in the order that tunedb suggests";
+  }
+  if (candidates.length === 1) {
+    return "";
   }
   return candidates[0]?.table
     ? "in the order that the library lists them"
@@ -91,14 +92,7 @@ export function Candidates({ answer }: { answer: Answer }): JSX.Element {
           </thead>
           <tbody>
             {answer.candidates.toSorted(bySweep).map((candidate, position) => (
-              <Row
-                key={position}
-                candidate={candidate}
-                isPicked={
-                  candidate.index === answer.pick_index &&
-                  (candidate.table ?? answer.table) === answer.table
-                }
-              />
+              <Row key={position} candidate={candidate} answer={answer} />
             ))}
           </tbody>
         </table>

@@ -7,14 +7,6 @@ function quoted(word: string): string {
   return /^[\w=+,./:-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
-/** A page knows its files by name alone, and not even so those of its own command line. */
-function pathsOf({ origin, uploads }: LoadedSource): string[] {
-  if (origin === "bundled") {
-    return [];
-  }
-  return origin === "embedded" ? ["SOURCE"] : uploads.map(({ name }) => name);
-}
-
 interface CommandProps {
   sources: LoadedSource[];
   options: QueryOptions;
@@ -26,7 +18,7 @@ export function Command({ sources, options, problem }: CommandProps): JSX.Elemen
   const words = [
     "tunedb",
     "pick",
-    ...sources.flatMap(pathsOf).map((path) => `--db=${path}`),
+    ...sources.flatMap(({ paths }) => paths).map((path) => `--db=${path}`),
     ...toArguments(options),
     problem,
   ];

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import type { Answer, QueryOptions } from "tunedb";
 import { resident } from "../engine/client";
 import { type Outcome, useResult } from "../engine/use-result";
@@ -92,21 +92,23 @@ interface SideProps extends ViewProps {
   other: Answer | undefined;
 }
 
+/** A keystroke draws the form at once, and the panel only when its answer comes. */
 function Side({ sources, options, failure, answer, other }: SideProps): JSX.Element {
+  const panel = useMemo(
+    () =>
+      answer && (
+        <AnswerPanel answer={answer} other={other}>
+          <Command sources={sources.workspace.sources} options={options} problem={answer.problem} />
+        </AnswerPanel>
+      ),
+    [answer, other],
+  );
   return (
     <div class="stack answer">
       <Failure text={failure} />
-      {answer && (
-        <div class={failure ? "stack stale" : "stack"} inert={failure !== undefined}>
-          <AnswerPanel answer={answer} other={other}>
-            <Command
-              sources={sources.workspace.sources}
-              options={options}
-              problem={answer.problem}
-            />
-          </AnswerPanel>
-        </div>
-      )}
+      <div class={failure ? "stack stale" : "stack"} inert={failure !== undefined}>
+        {panel}
+      </div>
     </div>
   );
 }
@@ -116,7 +118,7 @@ export function PickView(props: ViewProps): JSX.Element {
   const options = queryOptions(props);
   const second = otherOptions(props);
   const own = useAnswers(props, line, options);
-  const others = useAnswers(props, line, second);
+  const others = useAnswers(props, second ? line : "", second);
   const [chosen, setChosen] = useState<string>();
   const answers = own.value ?? [];
   const answer = answers.find(({ problem }) => problem === chosen) ?? answers[0];

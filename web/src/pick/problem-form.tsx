@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { ProblemField, ProblemFields } from "tunedb";
 import { Choice, Flag, Text } from "../parts/fields";
+import { algorithmsOf } from "../query";
 import type { ViewProps } from "../view";
 
 interface FieldProps {
@@ -94,11 +95,8 @@ export function ProblemForm({
   const [typed, setTyped] = useState<ProblemFields>();
   const form = typed && toLine(typed) === line ? typed : parsed;
   const operation = catalogue.operations.find(({ name }) => name === form?.operation);
-  const algorithms = sources.workspace.tables
-    .filter((table) => table.library === library.name && !table.type)
-    .map((table) => table.operation);
-  const names =
-    algorithms.length > 0 ? [...new Set(algorithms)] : catalogue.operations.map(({ name }) => name);
+  const algorithms = algorithmsOf({ sources, library });
+  const names = algorithms.length > 0 ? algorithms : catalogue.operations.map(({ name }) => name);
 
   function change(changes: Partial<ProblemFields>): void {
     const changed = { operation: "", type: "i32", values: {}, ...form, ...changes };

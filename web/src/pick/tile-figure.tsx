@@ -6,7 +6,7 @@ import { figure, percent } from "../words";
 const WIDTH = 260;
 const HEIGHT = 170;
 const SHORTEST_SIDE = 44;
-const FINEST_GRID = 3;
+const FINEST_GRID = 2.5;
 
 function Row({ name, extent }: { name: string; extent: Extent }): JSX.Element {
   return (

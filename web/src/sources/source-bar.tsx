@@ -73,9 +73,11 @@ export function SourceBar({ sources }: { sources: Sources }): JSX.Element {
           />
         ))}
       </ul>
-      <Chooser label="Add files" onChoose={sources.add} />
-      <Chooser label="Add folder" isFolder onChoose={sources.add} />
-      <UrlDialog sources={sources} />
+      <div class="actions">
+        <Chooser label="Add files" onChoose={sources.add} />
+        <Chooser label="Add folder" isFolder onChoose={sources.add} />
+        <UrlDialog sources={sources} />
+      </div>
     </section>
   );
 }

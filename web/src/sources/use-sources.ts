@@ -3,7 +3,13 @@ import type { Upload } from "../engine/blobs";
 import { Job } from "../engine/job";
 import { type Route, readRoute } from "../route";
 import { uploadOfUrl } from "./uploads";
-import { type LoadedSource, openWorkspace, type Workspace, withSource } from "./workspace";
+import {
+  type LoadedSource,
+  nameOfMany,
+  openWorkspace,
+  type Workspace,
+  withSource,
+} from "./workspace";
 
 export interface Sources {
   workspace: Workspace;
@@ -49,16 +55,15 @@ export function useSources(initial: Workspace, edit: (changes: Route) => void): 
     reading.start(async (engine, signal) => {
       setOffered([]);
       const uploads = await obtain(signal);
-      const [first] = uploads;
-      if (first) {
+      if (uploads.length > 0) {
         setOffered(uploads);
-        const name =
-          uploads.length === 1 ? first.name : `${first.name} and ${uploads.length - 1} more`;
+        const paths = uploads.map(({ name }) => name);
         const imported = await engine.call("import", uploads);
         await change(
           withSource(latest.current, {
             ...imported,
-            name,
+            name: nameOfMany(paths),
+            paths,
             origin: url ? "url" : "files",
             url,
             uploads,

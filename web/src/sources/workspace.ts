@@ -9,6 +9,9 @@ export interface LoadedSource extends Imported {
   name: string;
   origin: "bundled" | "embedded" | "files" | "url";
   url?: string;
+  /** As a command line would name it. */
+  paths: string[];
+  /** None for what came with the page. */
   uploads: Upload[];
 }
 
@@ -24,25 +27,25 @@ export async function openWorkspace(sources: LoadedSource[]): Promise<Workspace>
   return { ...(await resident.call("load", sources.map(databaseOf))), sources };
 }
 
-/** `tunedb dashboard SOURCE` puts its tables into the page, as base64 after any "bundled:". */
+export function nameOfMany([first = "", ...rest]: string[]): string {
+  return rest.length === 0 ? first : `${first} and ${rest.length} more`;
+}
+
+async function embeddedSource(encoded: string): Promise<LoadedSource> {
+  const parts = await Promise.all(encoded.split(",").map(blobOfBase64));
+  const database = parts.pop() as Blob;
+  const paths = await Promise.all(parts.map((part) => part.text()));
+  const origin = paths.length === 0 ? "bundled" : "embedded";
+  const name = nameOfMany(paths) || "Bundled database";
+  const { tables } = await resident.call("load", [{ name, blob: database }]);
+  return { name, origin, paths, database, uploads: [], tableCount: tables.length, warnings: [] };
+}
+
+/** Opens the sources that `tunedb dashboard` put into the page. */
 export async function openEmbedded(): Promise<Workspace> {
-  const encoded = document.getElementById("embedded-database")?.textContent;
-  if (!encoded) {
-    return openWorkspace([]);
-  }
-  const isBundled = encoded.startsWith("bundled:");
-  const name = isBundled ? "Bundled database" : "Command line";
-  const database = await blobOfBase64(encoded.slice(encoded.lastIndexOf(":") + 1));
-  const source: LoadedSource = {
-    name,
-    origin: isBundled ? "bundled" : "embedded",
-    database,
-    uploads: [{ name, blob: database }],
-    tableCount: 0,
-    warnings: [],
-  };
-  const workspace = await openWorkspace([source]);
-  return { ...workspace, sources: [{ ...source, tableCount: workspace.tables.length }] };
+  const encoded = document.getElementById("embedded-database")?.textContent ?? "";
+  const sources = await Promise.all(encoded.split(";").slice(0, -1).map(embeddedSource));
+  return openWorkspace(sources.reduce(withSource, []));
 }
 
 /** The bundled database serves only until there is another source. */

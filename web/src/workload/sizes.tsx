@@ -38,7 +38,7 @@ export function Sizes(
       </h3>
       <Failure text={failure} />
       {map && !failure && (
-        <Plane {...props} map={map} layers={{ rows: false, points: true, overlay }} largest={340} />
+        <Plane {...props} map={map} layers={{ rows: false, points: true, overlay }} largest={320} />
       )}
     </div>
   );

@@ -7,17 +7,21 @@ import { Choice, RoutedFlag, RoutedText } from "../parts/fields";
 import { addFiles, Chooser, download, FileChips } from "../parts/files";
 import { Empty, JobNotice } from "../parts/notices";
 import { DeviceControls } from "../parts/query-controls";
+import { Prose } from "../parts/text";
 import { chosenDevice, deviceOptions } from "../query";
 import { SWITCHED_ON } from "../route";
 import { databaseOf } from "../sources/workspace";
 import type { ViewProps } from "../view";
 import { counted, passes, percent } from "../words";
 import { GRADES } from "./grades";
+import { Offenders } from "./offenders";
 import { ProblemTable } from "./problem-table";
 import { Shares } from "./shares";
 import { Sizes } from "./sizes";
 
 type Report = Audit<BriefAnswer>;
+
+const WORST_SHOWN = 3;
 
 const auditing = new Job<Report>();
 
@@ -38,9 +42,7 @@ function NextStep({ audit }: { audit: Report }): JSX.Element {
       </div>
       {audit.next_steps.map((step) => (
         <p key={step}>
-          {step
-            .split("`")
-            .map((part, position) => (position % 2 ? <code key={part}>{part}</code> : part))}
+          <Prose text={step} />
         </p>
       ))}
     </div>
@@ -89,9 +91,10 @@ function Results(props: ViewProps & { audit: Report }): JSX.Element {
         </p>
       ))}
       <Skipped audit={audit} />
-      <div class="halves">
+      <div class="beside-map">
         <div class="card stack">
           <Shares shares={audit.shares} />
+          <Offenders {...props} />
           <NextStep audit={audit} />
         </div>
         {heaviest && <Sizes {...props} problems={problems} heaviest={heaviest} />}
@@ -122,7 +125,7 @@ export function WorkloadView(props: ViewProps): JSX.Element {
   const options = {
     ...deviceOptions(chosenDevice(props), catalogue),
     overrideDevice: route.override === SWITCHED_ON,
-    worst: 0,
+    worst: WORST_SHOWN,
   };
   const { value: audit } = useJob(
     auditing,

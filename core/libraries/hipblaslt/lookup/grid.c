@@ -107,6 +107,17 @@ static uint32_t probe_further(tdb_search *search, const int64_t *key, landing pl
     return columns[TDB_LOGIC_BATCH].starts[place.batch];
 }
 
+/* Where no solution can be accepted, rows are visited only until the trail has its rejections. */
+static bool gives_up(tdb_search *search) {
+    const uint32_t count = search->count == 0 ? tdb_search_count_if_hopeless(search) : 0;
+    for (uint32_t row = 0; row < search->branch->row_count && search->rejection_count < count &&
+                           search->rejection_count <= TDB_REJECTIONS_TOLD;
+         row++) {
+        tdb_search_judge(search, row);
+    }
+    return count > 0;
+}
+
 __attribute__((noinline)) static void search_hierarchy(tdb_search *search) {
     int64_t key[TDB_LOGIC_COLUMNS];
     memcpy(key, search->request->size, sizeof key);
@@ -123,7 +134,7 @@ __attribute__((noinline)) static void search_hierarchy(tdb_search *search) {
     }
     search->rows[0] = row;
     search->count = row != TDB_NO_ROW;
-    if (search->count == search->wanted) {
+    if (search->count == search->wanted || gives_up(search)) {
         return;
     }
     uint32_t width = 0;

@@ -25,8 +25,7 @@ static void tell_rejection(tdb_search *search, tdb_row_source source, tdb_verdic
                search->rejection_count == 1});
 }
 
-bool tdb_search_judge(tdb_search *search, uint32_t row) {
-    const tdb_row_source source = search->branch->sources[row];
+static tdb_verdict verdict_on(const tdb_search *search, tdb_row_source source) {
     const tdb_logic_table *file = &search->branch->members[source.member];
     const uint32_t period = search->request->options->reject_every;
     tdb_verdict verdict = {TDB_ACCEPTED, 0, 0};
@@ -38,10 +37,30 @@ bool tdb_search_judge(tdb_search *search, uint32_t row) {
     } else if (search->judges) {
         verdict = tdb_judge_solution(file, source.solution, search->request);
     }
+    return verdict;
+}
+
+bool tdb_search_judge(tdb_search *search, uint32_t row) {
+    const tdb_row_source source = search->branch->sources[row];
+    const tdb_verdict verdict = verdict_on(search, source);
     if (verdict.rejection != TDB_ACCEPTED) {
         tell_rejection(search, source, verdict);
     }
     return verdict.rejection == TDB_ACCEPTED;
+}
+
+uint32_t tdb_search_count_if_hopeless(const tdb_search *search) {
+    uint32_t count = 0;
+    for (uint32_t member = 0; member < search->branch->member_count; member++) {
+        const uint32_t solutions = search->branch->members[member].table->info.config_count;
+        for (uint32_t solution = 0; solution < solutions; solution++, count++) {
+            const tdb_row_source source = {0, (uint16_t)solution, (uint16_t)member};
+            if (verdict_on(search, source).rejection == TDB_ACCEPTED) {
+                return 0;
+            }
+        }
+    }
+    return count;
 }
 
 static uint32_t find_equal(const tdb_branch *branch, const int64_t *size) {

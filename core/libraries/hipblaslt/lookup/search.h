@@ -31,6 +31,9 @@ void tdb_search_branch(tdb_search *search);
 
 bool tdb_search_judge(tdb_search *search, uint32_t row);
 
+/* The number of the branch's solutions if every one is rejected; else 0. */
+uint32_t tdb_search_count_if_hopeless(const tdb_search *search);
+
 static inline bool tdb_search_accepts(tdb_search *search, uint32_t row) {
     return (!search->judges && search->request->options->reject_every == 0) ||
            tdb_search_judge(search, row);

@@ -1,0 +1,228 @@
+// Forms, links, the keyboard and sources, on tables of our own.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import {
+  drop,
+  goTo,
+  heading,
+  launch,
+  open,
+  serve,
+  showsNativeAnswer,
+  writePage,
+} from "../support/browser.js";
+import { debugFile, modelledRows, randomShapes } from "../support/measurements.js";
+import { BUILDS, generate, NATIVE, ROOT, scratch, succeed } from "../support/programs.js";
+import { LARGE, SMALL, shard } from "../support/tables.js";
+
+const RDNA = shard("gfx1103_gemm_f16", [SMALL]);
+const folder = scratch({
+  "tables/one.inc": shard("gfx942_gemm_f16", [LARGE, "v4:16,16,8,16,16,16,8,1,1,2,0,0,0,1", SMALL]),
+  "checkout/mlir/rdna.inc": RDNA,
+  "checkout/README.md": "",
+  "broken.inc": shard("gfx950_gemm_f16", [LARGE]).replace("kSetCover, 1", "kSetCover, 2"),
+  "model.log": "gemm f16 m=1 n=2 k=3\n",
+});
+const at = (path) => join(folder, path);
+const TABLES = at("tables");
+const browser = await launch();
+after(() => browser.close());
+
+const imported = (page, arch) => page.getByRole("link", { name: `${arch} gemm f16: imported` });
+
+const WAYS = [
+  ...BUILDS.map(([name, build]) => [
+    `served by the ${name} build`,
+    (context) => serve(context, build, [TABLES, "--no-open"]),
+  ]),
+  ["from file://", () => writePage(TABLES)],
+];
+
+for (const [way, start] of WAYS) {
+  test(`from a coverage cell to a pick, ${way}`, async (context) => {
+    const page = await open(browser, context, await start(context));
+    const cell = page.getByRole("link", { name: "gfx90a gemm f16: borrowed from gfx942" });
+    await cell.hover();
+    await page.getByText("There is no list gfx90a_gemm_f16").waitFor();
+    await cell.click();
+    const asked = ["--db", TABLES, "--arch", "gfx90a"];
+    await showsNativeAnswer(page, [...asked, "gemm f16 m=1024 n=1024 k=1024"]);
+
+    await page.getByLabel("m", { exact: true }).fill("");
+    await page.getByRole("alert").getByText("no value for m").waitFor();
+    await page.keyboard.type("17");
+    await page.getByLabel("transB").check();
+    await showsNativeAnswer(page, [...asked, "gemm f16 m=17 n=1024 k=1024 transB"]);
+    await page.getByText("rejected: forceUnroll is not set").waitFor();
+
+    await page.reload();
+    await showsNativeAnswer(page, [...asked, "gemm f16 m=17 n=1024 k=1024 transB"]);
+    await page.goBack();
+    await cell.waitFor();
+  });
+}
+
+test("a pasted line fills the form, and options apply", async (context) => {
+  const page = await open(browser, context, `${writePage(TABLES)}#view=pick`);
+  await page.getByLabel("Problem, or any line").fill("-t f16 -transA true -g 1 -m 5 -n 6 -k 7");
+  await page.getByLabel("This line stands for 2 problems").selectOption({ index: 1 });
+  const asked = ["--db", TABLES, "--gpu", "mi300x", "gemm f16 m=5 n=6 k=7 transA transB"];
+  await showsNativeAnswer(page, asked);
+  assert.equal(await page.getByLabel("k", { exact: true }).inputValue(), "7");
+  await page.getByText("Options for rocMLIR").click();
+  await page.getByLabel("list-max").fill("1");
+  await showsNativeAnswer(page, [...asked, "--list-max=1"]);
+  await page.getByLabel("Policy", { exact: true }).selectOption("monolith");
+  await showsNativeAnswer(page, [...asked, "--policy=monolith"]);
+});
+
+test("the copied command gives the answer that is shown", async (context) => {
+  const url = await serve(context, NATIVE, [TABLES, "--no-open"]);
+  const page = await open(browser, context, `${url}#view=pick&list-max=1`, {
+    permissions: ["clipboard-read", "clipboard-write"],
+  });
+  await page.getByRole("button", { name: "Copy command" }).click();
+  await page.getByRole("button", { name: "Copied" }).waitFor();
+  const command = await page.evaluate(() => navigator.clipboard.readText());
+  const env = { PATH: `${join(ROOT, "build/bin")}:${process.env.PATH}` };
+  await heading(page, JSON.parse(succeed(["sh"], ["-c", `${command} --json`], { env })).summary);
+});
+
+test("the keyboard reaches a cell's pick, a map's pick and every view", async (context) => {
+  const page = await open(browser, context, writePage(TABLES));
+  const asked = ["--db", TABLES, "--arch", "gfx90a"];
+  await page.locator(".matrix").waitFor();
+  await page.getByLabel("Only with tables").focus();
+  for (const key of ["Tab", "ArrowDown", "ArrowRight", "Enter"]) {
+    await page.keyboard.press(key);
+  }
+  await showsNativeAnswer(page, [...asked, "gemm f16 m=1024 n=1024 k=1024"]);
+  await page.keyboard.press("3");
+  await page.locator('[data-side="256"] canvas').focus();
+  await page.keyboard.press("Shift+ArrowRight");
+  await page.locator(".readout").getByText("m=370 n=251").waitFor();
+  await page.keyboard.press("Enter");
+  await showsNativeAnswer(page, [...asked, "gemm f16 m=370 n=251 k=1024"]);
+  await page.keyboard.press("/");
+  assert.equal(await page.locator("textarea:focus").count(), 1);
+});
+
+test("the theme follows the system until it is switched, and then stays", async (context) => {
+  const page = await open(browser, context, writePage(TABLES), { colorScheme: "dark" });
+  const isDark = () =>
+    page
+      .locator(".top")
+      .evaluate((top) => Number(getComputedStyle(top).backgroundColor.match(/\d+/)) < 128);
+  assert.equal(await isDark(), true);
+  await page.getByLabel("Switch between light and dark").click();
+  await page.reload();
+  assert.equal(await isDark(), false);
+});
+
+test("files and folders are dropped, chosen and removed", async (context) => {
+  const page = await open(browser, context, writePage());
+  await page.getByRole("link", { name: "gfx942 gemm f16: unmeasured" }).waitFor();
+  await drop(page, at("checkout"));
+  await imported(page, "gfx1103").waitFor();
+  assert.equal(await page.getByLabel("Remove Bundled database").count(), 0);
+  await page.getByLabel("Remove checkout").click();
+  await heading(page, "Drop tuning tables here");
+  await drop(page, at("tables/one.inc"));
+  await imported(page, "gfx942").waitFor();
+
+  await drop(page, at("broken.inc"));
+  await page.getByRole("alert").getByText("broken.inc:5: the entry counts 2 configs").waitFor();
+  assert.equal(await imported(page, "gfx942").count(), 1);
+
+  await page.getByLabel("Remove one.inc").click();
+  await imported(page, "gfx942").waitFor({ state: "detached" });
+  await page.getByLabel("Add folder").setInputFiles(TABLES);
+  await imported(page, "gfx942").waitFor();
+  await page.getByLabel("Add files").setInputFiles(at("model.log"));
+  await page.getByRole("button", { name: "Open as a log" }).click();
+  await heading(page, "in 1 call of 1 problem");
+  await page.reload();
+  await page.getByText("This address was made with tables, which is not loaded").waitFor();
+});
+
+test("two sources of the command line are compared", async (context) => {
+  const page = await open(browser, context, writePage(`${TABLES}/`, at("checkout")));
+  assert.deepEqual(
+    await page
+      .getByLabel("Loaded sources")
+      .waitFor()
+      .then(() => page.locator(".chip-name").allTextContents()),
+    ["tables", "checkout"],
+  );
+  await goTo(page, "Diff");
+  await page
+    .getByLabel("Tables that change")
+    .getByRole("row", { name: "added gfx1103_gemm_f16" })
+    .waitFor();
+});
+
+test("a URL is fetched on request alone, and a fetch can be cancelled", async (context) => {
+  const requests = [];
+  const server = createServer(({ url }, response) => {
+    requests.push(url);
+    if (url !== "/slow.inc") {
+      response
+        .writeHead(url === "/rdna.inc" ? 200 : 404, { "access-control-allow-origin": "*" })
+        .end(RDNA);
+    }
+  }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  context.after(() => server.close().closeAllConnections());
+  const site = `http://127.0.0.1:${server.address().port}`;
+  const page = await open(browser, context, writePage());
+  async function add(name) {
+    await page.getByRole("button", { name: "Add URL" }).click();
+    await page.getByLabel("Address of").fill(`${site}/${name}`);
+    await page.keyboard.press("Enter");
+  }
+  await add("rdna.inc");
+  await imported(page, "gfx1103").waitFor();
+  await page.reload();
+  await page.getByRole("button", { name: "Fetch it" }).waitFor();
+  assert.deepEqual(requests, ["/rdna.inc"]);
+  await page.getByRole("button", { name: "Fetch it" }).click();
+  await imported(page, "gfx1103").waitFor();
+
+  await add("slow.inc");
+  await page.getByRole("button", { name: "Cancel" }).click();
+  await page.getByText("Reading tables was cancelled").waitFor();
+  await add("absent.inc");
+  await page.getByRole("alert").getByText("absent.inc: the server answered 404").waitFor();
+  assert.match(page.complaints.pop(), /status of 404/);
+  assert.equal(await imported(page, "gfx1103").count(), 1);
+});
+
+test("rocMLIR's table is requested on its click, and nothing is before", async (context) => {
+  const page = await open(browser, context, "about:blank");
+  const requests = [];
+  await page.route(/^https?:/, (route) => {
+    requests.push(route.request().url());
+    return route.fulfill({ body: RDNA, headers: { "access-control-allow-origin": "*" } });
+  });
+  await page.goto(writePage());
+  await page.locator(".matrix").waitFor();
+  assert.deepEqual(requests, []);
+  await page.locator("main").getByRole("button", { name: "Fetch rocMLIR's current table" }).click();
+  await imported(page, "gfx1103").waitFor();
+  assert.match(requests.join(), /^https:[^,]*\/ROCm\/rocMLIR\/[^,]*QuickTuningPerfconfigs.inc$/);
+});
+
+test("a generated table is shown as a suggestion", async (context) => {
+  const { path } = generate({ "a.debug": debugFile(modelledRows(randomShapes(1, 20))) });
+  const page = await open(
+    browser,
+    context,
+    `${writePage(path)}#view=pick&problem=gemm f16 m=99 n=99 k=99`,
+  );
+  await showsNativeAnswer(page, ["--db", path, "--gpu", "mi300x", "gemm f16 m=99 n=99 k=99"]);
+  await page.getByText("tunedb's suggestion").waitFor();
+  assert.equal(await page.getByText("of the best expected").count(), 5);
+});
