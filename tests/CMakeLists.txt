@@ -2,6 +2,18 @@ add_library(tunedb_testing STATIC support/check.c support/fixture.c)
 target_include_directories(tunedb_testing PUBLIC . "${PROJECT_SOURCE_DIR}/core")
 target_link_libraries(tunedb_testing PUBLIC tunedb::tools)
 
+add_library(tunedb_fuzz_targets STATIC fuzz/targets.c fuzz/worker_targets.c)
+target_compile_definitions(tunedb_fuzz_targets PUBLIC FUZZ_SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds")
+target_link_libraries(tunedb_fuzz_targets PUBLIC tunedb_testing tunedb_worker_parts)
+
+# Only clang can link it, so elsewhere it is just compiled.
+add_library(tunedb_fuzzer_entry OBJECT fuzz/fuzzer.c)
+target_link_libraries(tunedb_fuzzer_entry PUBLIC tunedb_fuzz_targets)
+if(TUNEDB_SANITIZE STREQUAL "fuzzer")
+  add_executable(fuzzer)
+  target_link_libraries(fuzzer PRIVATE tunedb_fuzzer_entry -fsanitize=fuzzer)
+endif()
+
 # Programs that link this see every allocation of the core.
 add_library(tunedb_counted_allocations OBJECT support/allocations.c)
 target_link_options(tunedb_counted_allocations INTERFACE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
@@ -10,7 +22,7 @@ file(GLOB test_sources CONFIGURE_DEPENDS c/*.c)
 foreach(source IN LISTS test_sources)
   get_filename_component(name "${source}" NAME_WE)
   add_executable(test_${name} "${source}")
-  target_link_libraries(test_${name} PRIVATE tunedb_testing tunedb_worker_parts tunedb_counted_allocations)
+  target_link_libraries(test_${name} PRIVATE tunedb_fuzz_targets tunedb_counted_allocations)
   set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
   add_test(NAME ${name} COMMAND test_${name})
 endforeach()

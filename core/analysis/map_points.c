@@ -63,16 +63,21 @@ static void seed(tdb_pick_map *map, const tdb_map_point *point, float step) {
 
 /* Two sweeps in opposite directions give exact city-block distances. */
 static void spread(float *distances, size_t side, float step) {
-    const size_t count = side * side;
-    for (size_t cell = 0; cell < count; cell++) {
-        const float before = cell % side > 0 ? distances[cell - 1] : FAR;
-        const float below = cell >= side ? distances[cell - side] : FAR;
-        distances[cell] = tdb_min(distances[cell], tdb_min(before, below) + step);
+    for (size_t row = 0; row < side; row++) {
+        for (size_t column = 0; column < side; column++) {
+            float *cell = &distances[row * side + column];
+            const float nearest =
+                tdb_min(column > 0 ? cell[-1] : FAR, row > 0 ? *(cell - side) : FAR);
+            *cell = tdb_min(*cell, nearest + step);
+        }
     }
-    for (size_t cell = count; cell-- > 0;) {
-        const float after = (cell + 1) % side > 0 ? distances[cell + 1] : FAR;
-        const float above = cell + side < count ? distances[cell + side] : FAR;
-        distances[cell] = tdb_min(distances[cell], tdb_min(after, above) + step);
+    for (size_t row = side; row-- > 0;) {
+        for (size_t column = side; column-- > 0;) {
+            float *cell = &distances[row * side + column];
+            const float nearest =
+                tdb_min(column + 1 < side ? cell[1] : FAR, row + 1 < side ? cell[side] : FAR);
+            *cell = tdb_min(*cell, nearest + step);
+        }
     }
 }
 

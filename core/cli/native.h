@@ -3,6 +3,7 @@
 #define TDB_CLI_NATIVE_H
 
 #include "support/error.h"
+#include "support/text.h"
 #include "tunedb/tools.h"
 
 /* Call tdb_native_close before the program ends. */
@@ -37,6 +38,9 @@ void tdb_native_open_browser(const char *url);
 
 void tdb_native_for_each(void *context, size_t count, tdb_number_visitor run,
                          tdb_number_visitor tell, void *state);
+
+/* The status with which the server refuses an HTTP request; NULL when it gives its page. */
+const char *tdb_native_refusal(tdb_text request);
 
 tdb_status tdb_native_serve(void *context, const char *page, size_t size, uint16_t port,
                             bool open_browser, tdb_error *error);

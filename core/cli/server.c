@@ -27,8 +27,10 @@ static bool is_addressed_to_loopback(tdb_text headers) {
     return false;
 }
 
-static const char *refusal(tdb_text method, tdb_text target, tdb_text headers) {
-    if (!is_addressed_to_loopback(headers)) {
+const char *tdb_native_refusal(tdb_text request) {
+    const tdb_text method = tdb_text_take_word(&request);
+    tdb_text target = tdb_text_take_word(&request);
+    if (!is_addressed_to_loopback(request)) {
         return "403 Forbidden";
     }
     if (!tdb_text_is(method, "GET") && !tdb_text_is(method, "HEAD")) {
@@ -48,14 +50,12 @@ static void answer(int connection, const char *page, size_t size) {
         }
         request.length += (size_t)more;
     }
-    const tdb_text method = tdb_text_take_word(&request);
-    const tdb_text target = tdb_text_take_word(&request);
-    const char *refused = refusal(method, target, request);
+    const char *refused = tdb_native_refusal(request);
     dprintf(connection,
             "HTTP/1.1 %s\r\nContent-Type: text/html; charset=utf-8\r\nContent-Length: %zu\r\n"
             "Cache-Control: no-store\r\nConnection: close\r\n\r\n",
             refused ? refused : "200 OK", refused ? 0 : size);
-    if (refused == NULL && tdb_text_is(method, "GET")) {
+    if (refused == NULL && tdb_text_is(tdb_text_take_word(&request), "GET")) {
         tdb_native_write(connection, page, size);
     }
 }

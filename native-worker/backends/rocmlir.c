@@ -3,6 +3,7 @@
 
 #include "backends/backend.h"
 #include "backends/devices.h"
+#include "backends/rocmlir_output.h"
 #include "backends/rocmlir_programs.h"
 #include "process/child.h"
 #include "process/pipeline.h"
@@ -64,69 +65,24 @@ typedef struct {
     char verdict[16];
 } listener;
 
-/* The optional middle field: milliseconds in an array, or an object with a count. */
-static void read_statistics(tdb_text field, tdb_outcome *outcome) {
-    tdb_buffer samples = {0};
-    if (tdb_text_starts_with(field, "[") && tdb_text_ends_with(field, "]")) {
-        for (tdb_text rest = {field.start + 1, field.length - 2}; rest.length > 0;) {
-            double milliseconds = 0;
-            if (tdb_text_to_real(tdb_text_trim(tdb_text_take(&rest, ',')), &milliseconds)) {
-                tdb_buffer_add(&samples, &milliseconds, sizeof milliseconds);
-            }
-        }
-    }
-    if (samples.size > 0) {
-        tdb_outcome_summarise(outcome, TDB_ITEMS(double, samples), TDB_ITEM_COUNT(double, samples));
-    }
-    tdb_buffer_free(&samples);
-}
-
-/* "CONFIG <tab> [JSON <tab>] NANOSECONDS". False for any other line. */
-static bool read_result(const listener *state, tdb_text line, tdb_report *report) {
-    const tdb_text config = tdb_text_trim(tdb_text_take(&line, '\t'));
-    const tdb_text middle =
-        tdb_text_contains(line, "\t") ? tdb_text_take(&line, '\t') : tdb_text_of("");
-    while (tdb_text_contains(line, "\t")) {
-        tdb_text_take(&line, '\t');
-    }
-    const tdb_text last = tdb_text_trim(line);
-    double ns = 0;
-    if (tdb_debug_check_config(config, NULL) != TDB_OK || !tdb_text_contains(config, ",")) {
-        return false;
-    }
-    tdb_text_copy(config, report->config, sizeof report->config);
-    if (tdb_text_names(last, "N/A Discarded")) {
-        tdb_outcome_fail(&report->outcome, TDB_RAN_INVALID, "the driver says %.*s",
-                         TDB_SHOWN(last));
-        return true;
-    }
-    if (!tdb_text_to_real(last, &ns) || !tdb_is_plausible_time(state->problem, ns)) {
-        return false;
-    }
-    report->outcome = (tdb_outcome){.status = TDB_RAN_OK};
-    read_statistics(tdb_text_trim(middle), &report->outcome);
-    report->outcome.median_ns = ns;
-    return true;
+static bool has_failed(const listener *state) {
+    return state->verdict[0] != '\0' && !tdb_same(state->verdict, TDB_ROCMLIR_PASSED);
 }
 
 /* A line with no end may have been cut off in the middle of its number. */
 static void hear(void *context, tdb_text line, bool ended) {
     listener *state = context;
     tdb_report heard = {.partial = true};
-    const tdb_text trimmed = tdb_text_trim(line);
     if (state->task->kind == TDB_TASK_VERIFY) {
-        const tdb_text rest = tdb_text_from(line, tdb_text_find(line, "["));
-        if (rest.length >= strlen("[1 1 1]") && rest.start[strlen("[1 1 1")] == ']' &&
-            (state->verdict[0] == '\0' || tdb_same(state->verdict, "[1 1 1]"))) {
-            tdb_text_copy((tdb_text){rest.start, strlen("[1 1 1]")}, state->verdict,
-                          sizeof state->verdict);
+        const tdb_text verdict = tdb_rocmlir_find_verdict(line);
+        if (verdict.length > 0 && !has_failed(state)) {
+            tdb_text_copy(verdict, state->verdict, sizeof state->verdict);
         }
     } else if (state->task->kind == TDB_TASK_LIST) {
-        if (tdb_debug_check_config(trimmed, NULL) == TDB_OK && tdb_text_contains(trimmed, ",")) {
-            tdb_text_copy(trimmed, heard.config, sizeof heard.config);
+        if (tdb_rocmlir_read_config(line, &heard)) {
             tdb_channel_send(state->channel, &heard, sizeof heard);
         }
-    } else if (ended && read_result(state, line, &heard)) {
+    } else if (ended && tdb_rocmlir_read_result(line, state->problem, &heard)) {
         state->answered = true;
         if (state->task->kind == TDB_TASK_SWEEP) {
             tdb_channel_send(state->channel, &heard, sizeof heard);
@@ -184,7 +140,7 @@ static tdb_run_status failure_of(const tdb_ending *ending) {
 static void conclude(const listener *state, const tdb_ending *ending) {
     tdb_outcome *outcome = &state->report->outcome;
     const tdb_task_kind kind = state->task->kind;
-    if (state->verdict[0] != '\0' && !tdb_same(state->verdict, "[1 1 1]")) {
+    if (has_failed(state)) {
         tdb_outcome_fail(outcome, TDB_RAN_WRONG, "rocMLIR's verifier says %s", state->verdict);
     } else if (outcome->status == TDB_RAN_INVALID) {
         /* With no valid config the driver fails as well, which adds nothing. */

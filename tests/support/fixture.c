@@ -145,6 +145,13 @@ const tdb_host fixture_host = {.inspect = inspect,
                                .print = print,
                                .environment = environment};
 
+int fixture_run_arguments(const char *const *arguments, size_t count, tdb_error *error) {
+    fixture.output[0] = '\0';
+    fixture.messages[0] = '\0';
+    fixture.saved_size = 0;
+    return tdb_run(&fixture_host, NULL, arguments, count, error);
+}
+
 int fixture_run(const char *command_line, tdb_error *error) {
     char storage[1024];
     const char *arguments[32];
@@ -153,10 +160,7 @@ int fixture_run(const char *command_line, tdb_error *error) {
     for (char *argument = strtok(storage, "|"); argument != NULL; argument = strtok(NULL, "|")) {
         arguments[count++] = argument;
     }
-    fixture.output[0] = '\0';
-    fixture.messages[0] = '\0';
-    fixture.saved_size = 0;
-    return tdb_run(&fixture_host, NULL, arguments, count, error);
+    return fixture_run_arguments(arguments, count, error);
 }
 
 void fixture_add_shard(tdb_buffer *text, const char *key, const char *configs) {

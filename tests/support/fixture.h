@@ -30,6 +30,7 @@ void fixture_put(const char *path, tdb_text contents);
 
 /* Runs a command line whose arguments are separated by '|', and returns its exit status. */
 int fixture_run(const char *command_line, tdb_error *error);
+int fixture_run_arguments(const char *const *arguments, size_t count, tdb_error *error);
 
 /* Adds a shard. `configs` are separated by blanks. */
 void fixture_add_shard(tdb_buffer *text, const char *key, const char *configs);
