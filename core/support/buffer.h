@@ -15,8 +15,14 @@ typedef struct {
     bool failed;
 } tdb_buffer;
 
+/* Never NULL, to which C does not let even 0 be added. */
+static inline void *tdb_items_at(char *bytes) {
+    static const max_align_t nothing;
+    return bytes != NULL ? (void *)bytes : (void *)&nothing;
+}
+
 /* A buffer read as an array. */
-#define TDB_ITEMS(type, buffer) ((type *)(void *)(buffer).bytes)
+#define TDB_ITEMS(type, buffer) ((type *)tdb_items_at((buffer).bytes))
 #define TDB_ITEM_COUNT(type, buffer) ((buffer).size / sizeof(type))
 
 void tdb_buffer_free(tdb_buffer *buffer);

@@ -20,7 +20,7 @@ static inline tdb_text tdb_text_of(const char *string) {
 }
 
 static inline tdb_text tdb_text_from(tdb_text text, size_t offset) {
-    return (tdb_text){text.start + offset, text.length - offset};
+    return (tdb_text){offset > 0 ? text.start + offset : text.start, text.length - offset};
 }
 
 static inline bool tdb_is_digit(char letter) {
