@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.18)
-project(tunedb VERSION 0.1.0 LANGUAGES C)
+project(tunedb VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Shows which kernel config ROCm would pick, and why")
 
 option(TUNEDB_STRICT "Treat warnings as errors" OFF)
 set(TUNEDB_SANITIZE "" CACHE STRING "address (with UBSan), fuzzer (with both; needs clang) or thread")
@@ -16,6 +17,7 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 
 # Without contraction, floating point gives the same bits natively and in WebAssembly. Ignoring
 # traps changes no result, and lets comparisons be vectorised.
@@ -50,6 +52,9 @@ if(EMSCRIPTEN)
 endif()
 add_subdirectory(db)
 add_subdirectory(native-worker)
+if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+  add_subdirectory(packaging)
+endif()
 if(TUNEDB_TESTS)
   enable_testing()
   add_subdirectory(tests)

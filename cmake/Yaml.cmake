@@ -1,5 +1,6 @@
 # Links a target with libyaml: the system's natively, and its pinned source in WebAssembly.
-# Without it a native build still works, but reads no YAML.
+# Without it a native build still works, but reads no YAML. Sets TUNEDB_YAML_FLAG to what
+# links the system's shared one.
 function(tunedb_link_yaml target)
   if(EMSCRIPTEN)
     set(archive "${PROJECT_BINARY_DIR}/../libyaml/libyaml_0.2.5.orig.tar.gz")
@@ -27,7 +28,10 @@ function(tunedb_link_yaml target)
       return()
     endif()
     target_include_directories(${target} SYSTEM PRIVATE "${TUNEDB_YAML_HEADERS}")
-    target_link_libraries(${target} PRIVATE "${TUNEDB_YAML_LIBRARY}")
+    target_link_libraries(${target} PRIVATE "$<BUILD_INTERFACE:${TUNEDB_YAML_LIBRARY}>"
+                          $<INSTALL_INTERFACE:yaml>)
+    get_filename_component(folder "${TUNEDB_YAML_LIBRARY}" DIRECTORY)
+    set(TUNEDB_YAML_FLAG "-L${folder}" -lyaml PARENT_SCOPE)
   endif()
   target_compile_definitions(${target} PRIVATE TDB_HAS_LIBYAML)
 endfunction()

@@ -1,4 +1,5 @@
 set(generated "${PROJECT_BINARY_DIR}/generated")
+set(public_headers "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 
 include("${PROJECT_SOURCE_DIR}/cmake/Devices.cmake")
 tunedb_compile_devices("${PROJECT_SOURCE_DIR}/db/devices.txt" "${generated}/devices.inc")
@@ -33,7 +34,7 @@ set_source_files_properties(
   PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
 set_source_files_properties(libraries/best/lookup/features.c libraries/best/lookup/predictor.c
                             PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
-target_include_directories(tunedb_lookup PUBLIC include PRIVATE "${generated}")
+target_include_directories(tunedb_lookup PUBLIC "${public_headers}" PRIVATE "${generated}")
 target_include_directories(tunedb_lookup SYSTEM PRIVATE "${generated}/system")
 
 file(GLOB tools_sources CONFIGURE_DEPENDS
@@ -53,7 +54,27 @@ target_link_libraries(tunedb_tools PUBLIC tunedb::lookup)
 include("${PROJECT_SOURCE_DIR}/cmake/Yaml.cmake")
 tunedb_link_yaml(tunedb_tools)
 
+# The shared twin of a static library is made of its objects, and those of the others named.
+function(tunedb_shared_library name)
+  set_target_properties(tunedb_${name} PROPERTIES EXPORT_NAME ${name}
+                        POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+  target_compile_options(tunedb_${name} PRIVATE -fno-semantic-interposition)
+  add_library(tunedb_${name}_shared SHARED)
+  add_library(tunedb::${name}_shared ALIAS tunedb_${name}_shared)
+  foreach(part IN ITEMS ${name} ${ARGN})
+    target_sources(tunedb_${name}_shared PRIVATE $<TARGET_OBJECTS:tunedb_${part}>)
+  endforeach()
+  target_include_directories(tunedb_${name}_shared INTERFACE "${public_headers}")
+  set_target_properties(tunedb_${name}_shared PROPERTIES EXPORT_NAME ${name}_shared
+    OUTPUT_NAME tunedb_${name} LINKER_LANGUAGE C VERSION ${PROJECT_VERSION} SOVERSION 0)
+endfunction()
+
 if(NOT EMSCRIPTEN)
+  tunedb_shared_library(lookup)
+  tunedb_shared_library(tools lookup)
+  target_link_libraries(tunedb_tools_shared PRIVATE ${TUNEDB_YAML_FLAG})
+  set(TUNEDB_YAML_FLAG "${TUNEDB_YAML_FLAG}" PARENT_SCOPE)
+
   find_package(ZLIB REQUIRED)
   find_package(Threads REQUIRED)
   add_library(tunedb_native STATIC cli/native.c cli/programs.c cli/reading.c cli/saving.c cli/server.c

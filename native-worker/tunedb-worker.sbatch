@@ -31,6 +31,7 @@ if [[ $requeue || $cancelled ]]; then
 fi
 
 if [[ ! $cancelled ]] && ((status > 128 && ${SLURM_RESTART_COUNT:-0} < most_restarts)); then
-  scontrol requeue "$SLURM_JOB_ID"
+  # One task's job id is also the whole array's, so a task goes by its index.
+  scontrol requeue "${SLURM_ARRAY_JOB_ID:-$SLURM_JOB_ID}${SLURM_ARRAY_TASK_ID:+_$SLURM_ARRAY_TASK_ID}"
 fi
 exit $status

@@ -1,3 +1,6 @@
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+
 add_library(tunedb_testing STATIC support/check.c support/fixture.c)
 target_include_directories(tunedb_testing PUBLIC . "${PROJECT_SOURCE_DIR}/core")
 target_link_libraries(tunedb_testing PUBLIC tunedb::tools)
@@ -11,6 +14,7 @@ add_library(tunedb_fuzzer_entry OBJECT fuzz/fuzzer.c)
 target_link_libraries(tunedb_fuzzer_entry PUBLIC tunedb_fuzz_targets)
 if(TUNEDB_SANITIZE STREQUAL "fuzzer")
   add_executable(fuzzer)
+  set_target_properties(fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
   target_link_libraries(fuzzer PRIVATE tunedb_fuzzer_entry -fsanitize=fuzzer)
 endif()
 
@@ -23,13 +27,8 @@ foreach(source IN LISTS test_sources)
   get_filename_component(name "${source}" NAME_WE)
   add_executable(test_${name} "${source}")
   target_link_libraries(test_${name} PRIVATE tunedb_fuzz_targets tunedb_counted_allocations)
-  set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
   add_test(NAME ${name} COMMAND test_${name})
 endforeach()
-
-# An application's view: the public header and tunedb::lookup, with nothing else to link against.
-add_executable(embedded_lookup support/embedded_lookup.c)
-target_link_libraries(embedded_lookup PRIVATE tunedb::lookup)
 
 add_executable(bench_lookup bench/lookup.c)
 target_compile_definitions(bench_lookup PRIVATE _GNU_SOURCE)
@@ -39,10 +38,13 @@ add_executable(bench_logic bench/logic.c)
 target_compile_definitions(bench_logic PRIVATE _GNU_SOURCE)
 target_link_libraries(bench_logic PRIVATE tunedb_testing tunedb_native tunedb_counted_allocations)
 
-add_executable(print_resources support/print_resources.c)
-target_link_libraries(print_resources PRIVATE tunedb_testing tunedb_worker_parts)
-set_target_properties(embedded_lookup bench_lookup bench_logic print_resources PROPERTIES
-                      RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+foreach(name IN ITEMS print_resources print_damage)
+  add_executable(${name} support/${name}.c)
+  target_link_libraries(${name} PRIVATE tunedb_testing tunedb_worker_parts)
+endforeach()
+
+add_library(failing_disk MODULE support/failing_disk.c)
+target_compile_definitions(failing_disk PRIVATE _GNU_SOURCE)
 
 find_path(TUNEDB_HIP_HEADERS hip/hiprtc.h)
 if(TUNEDB_HIP_HEADERS AND NOT TUNEDB_SANITIZE)

@@ -3,6 +3,7 @@ import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { defineConfig, type Plugin } from "vite";
 import { viteSingleFile } from "vite-plugin-singlefile";
+import { licences } from "./licences";
 
 const PACKED_CORE = "virtual:packed-core";
 
@@ -21,7 +22,7 @@ function packedCore(): Plugin {
 
 // Everything is inlined, because a page on file:// can fetch nothing beside itself.
 export default defineConfig({
-  plugins: [packedCore(), viteSingleFile()],
+  plugins: [packedCore(), licences(), viteSingleFile()],
   logLevel: "warn",
   build: {
     outDir: "../build/share/tunedb",

@@ -15,6 +15,8 @@
 enum {
     CHUNK_BYTES = 1 << 17,
     MAX_PIPE_BYTES = 1 << 30,
+    MAX_EXPANSION = 500, /* of gzip data, once it has given FREE_BYTES */
+    FREE_BYTES = 64 << 20,
 };
 
 tdb_path_kind tdb_native_inspect(void *context, const char *path) {
@@ -121,10 +123,22 @@ void tdb_native_unmap(void *context, const void *bytes, size_t size) {
     }
 }
 
+/* A pipe does not tell how much has been read from it, and has no limit. */
+static tdb_status check_expansion(gzFile file, tdb_error *error) {
+    const z_off_t unpacked = gztell(file);
+    const z_off_t packed = unpacked > FREE_BYTES ? gzoffset(file) : -1;
+    return packed < 0 || unpacked / MAX_EXPANSION <= packed
+               ? TDB_OK
+               : TDB_FAIL(error, TDB_ERROR_LIMIT,
+                          "it unpacks to more than the limit of %d times its size. Unpack it first",
+                          MAX_EXPANSION);
+}
+
 static tdb_status push_chunks(gzFile file, char *chunk, tdb_chunk_visitor visit, void *state,
                               tdb_error *error) {
     for (int size = gzread(file, chunk, CHUNK_BYTES); size > 0;
          size = gzread(file, chunk, CHUNK_BYTES)) {
+        TDB_TRY(check_expansion(file, error));
         TDB_TRY(visit(state, chunk, (size_t)size));
     }
     int code = Z_OK;

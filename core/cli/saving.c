@@ -3,10 +3,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -32,7 +34,10 @@ static tdb_status write_and_close(int descriptor, const void *bytes, size_t size
 static tdb_status replace(const char *path, const struct stat *old, const void *bytes, size_t size,
                           tdb_error *error) {
     char partial[PATH_MAX];
-    if ((size_t)snprintf(partial, sizeof partial, "%s.%ld.partial", path, (long)getpid()) >=
+    /* In a container each run has the same process id, and a killed one leaves its file. */
+    uint64_t tag = (uint64_t)getpid();
+    (void)!getrandom(&tag, sizeof tag, GRND_NONBLOCK);
+    if ((size_t)snprintf(partial, sizeof partial, "%s.%" PRIx64 ".partial", path, tag) >=
         sizeof partial) {
         errno = ENAMETOOLONG;
         return tdb_native_fail(error);

@@ -4,6 +4,9 @@
 
 #include "support/buffer.h"
 
+/* Of a library's C++ file. */
+#define TDB_MAX_SOURCE_BYTES ((size_t)64 << 20)
+
 typedef enum {
     TDB_TOKEN_END,
     TDB_TOKEN_WORD,      /* an identifier or a number */

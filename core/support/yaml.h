@@ -6,6 +6,7 @@
 #include "support/edits.h"
 
 #define TDB_MAX_YAML_BYTES ((size_t)256 << 20)
+#define TDB_MAX_ALIASED_BYTES ((size_t)16 << 20)
 #define TDB_MAX_YAML_DEPTH 64
 
 typedef enum {

@@ -30,13 +30,20 @@ tdb_status tdb_yaml_parse(tdb_text text, const char *file, tdb_yaml_filter needs
 #include "support/names.h"
 
 enum {
-    RECORD_DEPTH = 3
+    RECORD_DEPTH = 3,
+    MAX_DIRECTIVES = 100,
 };
 
 typedef struct {
     size_t place;    /* among the pending nodes */
     uint32_t anchor; /* TDB_NO_NAME for none */
+    uint64_t weight_before;
 } open_collection;
+
+typedef struct {
+    tdb_yaml node;   /* with line 0 until it is whole */
+    uint64_t weight; /* its nodes and their text's bytes, were its aliases written out */
+} anchored_node;
 
 typedef struct {
     tdb_text text;
@@ -53,7 +60,9 @@ typedef struct {
     open_collection open[TDB_MAX_YAML_DEPTH];
     size_t depth;
     tdb_names anchors;
-    tdb_buffer anchored; /* a node for each anchor; with line 0 until it is whole */
+    tdb_buffer anchored; /* of anchored_node */
+    uint64_t weight;     /* of all nodes so far */
+    uint64_t aliased_weight;
 } builder;
 
 static bool continues_letter(const builder *state) {
@@ -93,16 +102,19 @@ static tdb_status number_anchor(builder *state, const yaml_char_t *name, uint32_
         return TDB_OK;
     }
     TDB_TRY(tdb_names_add(&state->anchors, tdb_text_of((const char *)name), number, state->error));
-    if (*number == TDB_ITEM_COUNT(tdb_yaml, state->anchored)) {
-        tdb_buffer_add(&state->anchored, &(tdb_yaml){0}, sizeof(tdb_yaml));
+    if (*number == TDB_ITEM_COUNT(anchored_node, state->anchored)) {
+        tdb_buffer_add(&state->anchored, &(anchored_node){0}, sizeof(anchored_node));
     }
     return tdb_buffer_status(&state->anchored, state->error);
 }
 
-static tdb_status add_node(builder *state, const tdb_yaml *node, uint32_t anchor) {
+static void keep_anchor(builder *state, uint32_t anchor, const tdb_yaml *node, uint64_t weight) {
     if (anchor != TDB_NO_NAME) {
-        TDB_ITEMS(tdb_yaml, state->anchored)[anchor] = *node;
+        TDB_ITEMS(anchored_node, state->anchored)[anchor] = (anchored_node){*node, weight};
     }
+}
+
+static tdb_status add_node(builder *state, const tdb_yaml *node) {
     tdb_buffer_add(&state->pending, node, sizeof *node);
     return tdb_buffer_status(&state->pending, state->error);
 }
@@ -133,22 +145,32 @@ static tdb_status add_scalar(builder *state, const yaml_event_t *event) {
     }
     uint32_t anchor = TDB_NO_NAME;
     TDB_TRY(number_anchor(state, event->data.scalar.anchor, &anchor));
-    return add_node(state, &node, anchor);
+    state->weight += 1 + value.length;
+    keep_anchor(state, anchor, &node, 1 + value.length);
+    return add_node(state, &node);
 }
 
 static tdb_status add_alias(builder *state, const yaml_event_t *event) {
     uint32_t anchor = TDB_NO_NAME;
     TDB_TRY(number_anchor(state, event->data.alias.anchor, &anchor));
-    if (anchor == TDB_NO_NAME || TDB_ITEMS(tdb_yaml, state->anchored)[anchor].line == 0) {
+    if (anchor == TDB_NO_NAME || TDB_ITEMS(anchored_node, state->anchored)[anchor].node.line == 0) {
         return TDB_FAIL(state->error, TDB_ERROR_INPUT, "the alias has no whole anchor above it");
     }
+    const anchored_node *anchored = &TDB_ITEMS(anchored_node, state->anchored)[anchor];
+    state->weight += anchored->weight;
+    state->aliased_weight += anchored->weight;
+    if (state->aliased_weight > TDB_MAX_ALIASED_BYTES) {
+        return TDB_FAIL(state->error, TDB_ERROR_LIMIT,
+                        "the aliases stand for more than the limit of %zu MiB",
+                        TDB_MAX_ALIASED_BYTES >> 20);
+    }
     const tdb_yaml here = node_at(state, event, TDB_YAML_NULL);
-    tdb_yaml node = TDB_ITEMS(tdb_yaml, state->anchored)[anchor];
+    tdb_yaml node = anchored->node;
     node.is_alias = true;
     node.line = here.line;
     node.column = here.column;
     node.source = here.source;
-    return add_node(state, &node, TDB_NO_NAME);
+    return add_node(state, &node);
 }
 
 static tdb_status check_depth(const builder *state) {
@@ -166,11 +188,12 @@ static tdb_status begin_collection(builder *state, const yaml_event_t *event) {
     node.is_flow = is_mapping ? event->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE
                               : event->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE;
     open_collection *opened = &state->open[state->depth++];
+    opened->weight_before = state->weight++;
     opened->place = TDB_ITEM_COUNT(tdb_yaml, state->pending);
     TDB_TRY(number_anchor(
         state, is_mapping ? event->data.mapping_start.anchor : event->data.sequence_start.anchor,
         &opened->anchor));
-    return add_node(state, &node, TDB_NO_NAME);
+    return add_node(state, &node);
 }
 
 static uint64_t hash_of_children(const tdb_yaml *node) {
@@ -200,7 +223,8 @@ static tdb_status end_collection(builder *state, const yaml_event_t *event) {
     node.source.length =
         node.is_flow ? (size_t)(place_of(state, event->end_mark) - node.source.start) : 0;
     tdb_buffer_truncate(&state->pending, ended.place * sizeof node);
-    return add_node(state, &node, ended.anchor);
+    keep_anchor(state, ended.anchor, &node, state->weight - ended.weight_before);
+    return add_node(state, &node);
 }
 
 static bool is_needless_key(const builder *state, const yaml_event_t *event) {
@@ -292,6 +316,18 @@ static bool is_ascii(tdb_text text) {
     return bits < 0x80;
 }
 
+/* libyaml compares each %TAG directive with all before it, and gives no event meanwhile. */
+static tdb_status check_directives(tdb_text text, tdb_error *error) {
+    size_t count = 0;
+    for (tdb_text_take(&text, '%'); text.length > 0; tdb_text_take(&text, '%')) {
+        count += tdb_text_starts_with(text, "TAG");
+    }
+    return count <= MAX_DIRECTIVES
+               ? TDB_OK
+               : TDB_FAIL(error, TDB_ERROR_LIMIT,
+                          "there are more than the limit of %d %%TAG directives", MAX_DIRECTIVES);
+}
+
 tdb_status tdb_yaml_check_syntax(tdb_text text, const char *file, tdb_error *error) {
     return tdb_yaml_parse(text, file, NULL, NULL, NULL, error);
 }
@@ -305,8 +341,11 @@ tdb_status tdb_yaml_parse(tdb_text text, const char *file, tdb_yaml_filter needs
     }
     TDB_TRY(tdb_blame(tdb_require_text(text, error), error, file, 0));
     text = tdb_text_from(text, tdb_text_starts_with(text, "\xEF\xBB\xBF") ? 3 : 0);
+    TDB_TRY(tdb_blame(check_directives(text, error), error, file, 0));
     yaml_parser_t parser;
     TDB_TRY(yaml_parser_initialize(&parser) ? TDB_OK : TDB_FAIL_MEMORY(error));
+    /* Places are counted in UTF-8, so libyaml must not guess another encoding. */
+    yaml_parser_set_encoding(&parser, YAML_UTF8_ENCODING);
     yaml_parser_set_input_string(&parser, (const unsigned char *)text.start, text.length);
     /* A value that is skipped could hold an anchor. */
     const bool may_skip = memchr(text.start, '&', text.length) == NULL;

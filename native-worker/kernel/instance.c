@@ -3,6 +3,7 @@
 #include "model/gemm_shape.h"
 
 enum {
+    MAX_NVIDIA_BLOCK_DEPTH = 64,
     MAX_BLOCK_THREADS = 1024,
     MAX_OUTER_GRID_SIZE = 65535,
 };
@@ -134,7 +135,9 @@ static const char *launch_fault(const tdb_instance *instance) {
     for (size_t axis = 0; axis < 3; axis++) {
         const int64_t block = tdb_instance_value(instance, kernel->block[axis], 1);
         const int64_t grid = tdb_instance_value(instance, kernel->grid[axis], 1);
-        if (block < 1 || block > MAX_BLOCK_THREADS / threads) {
+        const bool is_too_deep =
+            facts->family == TDB_FAMILY_NVIDIA && axis == 2 && block > MAX_NVIDIA_BLOCK_DEPTH;
+        if (block < 1 || block > MAX_BLOCK_THREADS / threads || is_too_deep) {
             return "workgroup-size";
         }
         threads *= block;

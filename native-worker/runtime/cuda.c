@@ -19,6 +19,10 @@ static struct {
     tdb_hip_status (*get_error_name)(tdb_hip_status status, const char **name);
 } driver;
 
+static tdb_hip_status find_device(int *device, int ordinal) {
+    return driver.get_device(device, ordinal);
+}
+
 static tdb_hip_status set_device(int ordinal) {
     int device = 0;
     void *context = NULL;
@@ -73,6 +77,7 @@ const tdb_vendor tdb_cuda = {
     .runtime = {"CUDA_PATH", "/usr/local/cuda", "lib64", {"libcuda.so.1"}},
     .compiler = {"CUDA_PATH", "/usr/local/cuda", "lib64", {"libnvrtc.so.13", "libnvrtc.so.12"}},
     .bind = bind,
+    .find_device = find_device,
     .describe = describe,
     .write_version = write_version,
 };

@@ -21,7 +21,8 @@ enum {
 };
 
 // clang-format off
-/* The member, HIP's name, CUDA's name, and the parameters. */
+/* The member, HIP's name, CUDA's name, and the parameters. HIP's header warns that launching
+ * with an array of arguments is not implemented, but its runtime takes one. */
 #define TDB_HIP_CALLS(CALL) \
     CALL(init,           hipInit,                 cuInit,              (unsigned)) \
     CALL(count_devices,  hipGetDeviceCount,       cuDeviceGetCount,    (int *)) \

@@ -111,8 +111,13 @@ static tdb_status look_around(tdb_survey *survey, tdb_error *error) {
     hip.count_devices(&count);
     survey->vendor->write_version(version, survey->version, sizeof survey->version);
     count = count < TDB_MAX_GPUS ? count : TDB_MAX_GPUS;
-    for (int device = 0; device < count; device++) {
-        tdb_gpu *gpu = &survey->gpus[device];
+    for (int number = 0; number < count; number++) {
+        tdb_gpu *gpu = &survey->gpus[number];
+        int device = number;
+        if (survey->vendor->find_device != NULL) {
+            TDB_TRY(tdb_hip_check(&hip, survey->vendor->find_device(&device, number),
+                                  "finding a device", error));
+        }
         hip.get_name(gpu->product, sizeof gpu->product - 1, device);
         TDB_TRY(tdb_hip_check(&hip, survey->vendor->describe(&hip, device, gpu),
                               "describing a device", error));

@@ -31,6 +31,8 @@ typedef struct {
     tdb_library_search runtime, compiler;
     /* Fills the members of `hip` that TDB_HIP_CALLS leaves out. */
     tdb_status (*bind)(void *library, tdb_hip *hip, tdb_error *error);
+    /* The handle that calls take for the device of this number. NULL where it is the number. */
+    tdb_hip_status (*find_device)(int *device, int number);
     tdb_hip_status (*describe)(const tdb_hip *hip, int device, tdb_gpu *gpu);
     void (*write_version)(int version, char *text, size_t capacity);
 } tdb_vendor;

@@ -9,7 +9,7 @@ const ROWS = 100_000;
 const NAVI = "device=gfx1100&problem=gemm f16 m=1024 n=1024 k=1024 out=f32";
 
 const quantile = (values, share) =>
-  values.toSorted((left, right) => left - right)[Math.floor(share * (values.length - 1))];
+  [...values].sort((left, right) => left - right)[Math.floor(share * (values.length - 1))];
 
 async function openingMs(browser, url) {
   const page = await browser.newPage();

@@ -36,3 +36,20 @@ for (const [name, build] of BUILDS) {
     assert.equal(readFileSync(`${opener}.url`, "utf8"), `${url}\n`);
   });
 }
+
+for (const [name, build] of BUILDS) {
+  test(`the ${name} server listens on loopback alone`, async (context) => {
+    const { port } = new URL(await serve(context, build, [TABLES, "--no-open"]));
+    const suffix = `:${Number(port).toString(16).toUpperCase().padStart(4, "0")}`;
+    const sockets = ["/proc/net/tcp", "/proc/net/tcp6"]
+      .filter(existsSync)
+      .flatMap((table) => readFileSync(table, "utf8").split("\n"));
+    const listening = sockets
+      .map((line) => line.trim().split(/ +/))
+      .filter(([, address, , state]) => state === "0A" && address.endsWith(suffix));
+    assert.deepEqual(
+      listening.map(([, address]) => address),
+      [`0100007F${suffix}`],
+    );
+  });
+}

@@ -136,7 +136,7 @@ async function workload(openOn) {
   await page.locator(".plane canvas").waitFor();
 
   const table = page.getByLabel("Problems", { exact: true });
-  const lightest = expected.problems.toSorted((left, right) => left.flops - right.flops)[0];
+  const lightest = [...expected.problems].sort((left, right) => left.flops - right.flops)[0];
   await table.getByRole("button", { name: "FLOPs" }).click();
   await table.locator('[aria-rowindex="2"]').getByText(lightest.problem, { exact: true }).waitFor();
   await table.evaluate((frame) => frame.scrollTo(0, frame.scrollHeight));

@@ -1,9 +1,28 @@
 /* A damaged .tdb file is refused, or else safe to query. */
 #include <stdlib.h>
 
+#include "fuzz/targets.h"
 #include "store/builder.h"
-#include "support/fixture.h"
 #include "support/hash.h"
+
+static const char *const questions[][2] = {
+    {"gfx942", "gemm f16 m=1024 n=1024 k=1024"},
+    {"gfx908", "gemm bf16 m=100 n=7 k=3"},
+    {"gfx942", "gemm f16 m=9 n=7 k=3 g=2"},
+    {"gfx942", "scan int"},
+};
+
+static void ask(const tdb_db *db, const char *arch, const char *text) {
+    tdb_device device;
+    tdb_problem problem;
+    tdb_step steps[64];
+    tdb_answer answer = {.steps = steps, .step_capacity = TDB_COUNT(steps)};
+    tdb_device_init(&device, arch, NULL, 0, NULL);
+    tdb_problem_parse(text, &problem, NULL);
+    if (tdb_pick(db, &(tdb_query){&device, &problem, .top = 3}, &answer, NULL) == TDB_OK) {
+        fixture_trail(&answer);
+    }
+}
 
 /* Opens an exact-size copy, so that sanitizers see any read past its end, and queries it. */
 static tdb_status open_and_query(tdb_text file, tdb_error *error) {
@@ -11,11 +30,8 @@ static tdb_status open_and_query(tdb_text file, tdb_error *error) {
     memcpy(copy, file.start, file.length);
     tdb_db *db = NULL;
     const tdb_status status = tdb_open(copy, file.length, &db, error);
-    if (status == TDB_OK && tdb_table_count(db) > 0) {
-        fixture_trail(fixture_pick(db, "gfx942", "gemm f16 m=1024 n=1024 k=1024", (tdb_query){0}));
-        fixture_trail(fixture_pick(db, "gfx908", "gemm bf16 m=100 n=7 k=3", (tdb_query){0}));
-        fixture_trail(
-            fixture_pick(db, "gfx942", "gemm f16 m=9 n=7 k=3 g=2", (tdb_query){.top = 3}));
+    for (size_t position = 0; status == TDB_OK && position < TDB_COUNT(questions); position++) {
+        ask(db, questions[position][0], questions[position][1]);
     }
     tdb_close(db);
     free(copy);
@@ -86,6 +102,9 @@ int main(void) {
     }
     fixture_put("a.debug", tdb_text_of(fixture_measurements));
     CHECK(fixture_run("gen|a.debug|-o|tuned.tdb", NULL) == 0);
+    check_damage((tdb_text){fixture.saved, fixture.saved_size});
+    fuzz_prepare();
+    CHECK(fixture_run("import|rocprim.tdb|rocmlir.tdb|-o|out.tdb", NULL) == 0);
     check_damage((tdb_text){fixture.saved, fixture.saved_size});
     CHECK(open_with_part("rocmlir", TDB_TAG('n', 'e', 'w', 's')) == TDB_OK);
     CHECK(open_with_part("rocmlir", TDB_TAG('N', 'E', 'W', 'S')) == TDB_ERROR_UNSUPPORTED);

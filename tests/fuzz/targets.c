@@ -102,8 +102,8 @@ const fuzz_target fuzz_targets[] = {
     {"logic", import_source, {QUERIES,
         "logic|scan|input",
         "logic|scope|input|--cus=80|--kd-tree=on|-o|out",
-        "logic|derive|input|-o|out",
-        "logic|derive|input|--reference-tt=input|--reference-cc=grid.yaml|-o|out",
+        "logic|derive|input_Alik_Bjlk_ZB.yaml|-o|out",
+        "logic|derive|input_Alik_Bjlk_ZB.yaml|--reference-tt=input|--reference-cc=grid.yaml|-o|out",
         "logic|merge|input|input|--vintage=list|-o|out",
         "logic|merge|grid.yaml|input|--force-merge=no|-o|out"}},
     {"rocprim", import_source, {
@@ -139,7 +139,7 @@ void fuzz_prepare(void) {
         {"logic.tdb", FUZZ_SEEDS "/database/logic.tdb"},
         {"rocprim.tdb", FUZZ_SEEDS "/database/revised.tdb"},
         {"tuned.tdb", FUZZ_SEEDS "/database/tuned.tdb"},
-        {"monolith.inc", FUZZ_SEEDS "/rocmlir/monolith.inc"},
+        {"monolith.inc", FUZZ_SEEDS "/rocmlir/exported.inc"},
         {"grid.yaml", FUZZ_SEEDS "/logic/grid.yaml"},
         {"scan.hpp", FUZZ_SEEDS "/rocprim/layout-d.hpp"},
         {"a.debug", FUZZ_SEEDS "/measurements/upstream.debug"},
@@ -162,6 +162,7 @@ bool fuzz_run(const fuzz_target *target, tdb_text input, bool runs_all) {
     fixture.chunk_size = 0;
     fixture.messages[0] = '\0';
     fixture_put("input", input);
+    fixture_put("input_Alik_Bjlk_ZB.yaml", input);
     if (!target->run(input)) {
         return false;
     }

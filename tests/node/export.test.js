@@ -19,6 +19,7 @@ import {
   picks,
   ROOT,
   run,
+  SEEDS,
   scratch,
   succeed,
 } from "../support/programs.js";
@@ -320,4 +321,27 @@ test("custom configs go into a C header, and never into rocMLIR's formats", () =
   );
   succeed(["gcc"], ["-std=c11", "-Wall", "-Werror", "main.c"], { cwd });
   assert.deepEqual(succeed([join(cwd, "a.out")], [], { encoding: "buffer" }), bytes);
+});
+
+test("no formula reaches MIGraphX's table, and no code a rocPRIM header", () => {
+  const { path } = generate({
+    "a.debug": debugFile([
+      { PerfConfig: "v9:1,2", TFlops: 1 },
+      { M: 9, PerfConfig: "=1+1", TFlops: 1 },
+    ]),
+  });
+  assert.doesNotMatch(
+    run(NATIVE, ["export", "--db", path, "--format=migraphx", "-o", "-"]).stdout,
+    /\t=/,
+  );
+
+  const header = read(join(SEEDS, "rocprim/layout-d.hpp"));
+  const cwd = scratch({ "hostile.hpp": header.replace("{256,", "{evil(),"), "own.hpp": header });
+  const { status, stderr } = run(
+    NATIVE,
+    ["export", "--db=hostile.hpp", "--format=rocprim", "-o", "own.hpp"],
+    { cwd },
+  );
+  assert.match(stderr, /'evil\(\)' is neither a number nor a name/);
+  assert.deepEqual([status, read(join(cwd, "own.hpp"))], [2, header]);
 });

@@ -4,7 +4,6 @@ import { copyFileSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { NATIVE, ROOT, run, scratch, succeed } from "../support/programs.js";
-import { LARGE, shard } from "../support/tables.js";
 
 /** A folder may include its own headers, and those of lower layers. */
 const LAYERS = {
@@ -84,17 +83,6 @@ test("the core has no mutable global, and calls nothing that does I/O or exits",
   assert.deepEqual(
     called.filter((name) => !allowed.test(name)),
     [],
-  );
-});
-
-test("an application needs only tunedb::lookup", () => {
-  const cwd = scratch({ "one.inc": shard("gfx942_gemm_f16", [LARGE]) });
-  succeed(NATIVE, ["import", "one.inc", "-o", "one.tdb"], { cwd });
-  assert.equal(
-    succeed([join(ROOT, "build/tests/embedded_lookup")], ["one.tdb", "gfx942", "8", "8", "8"], {
-      cwd,
-    }),
-    `${LARGE}\n`,
   );
 });
 

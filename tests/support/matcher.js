@@ -26,7 +26,7 @@ function nearestK(rows, [start, end], key, accepts) {
 }
 
 export function hierarchical(unsorted, request, wanted, accepts) {
-  const rows = unsorted.toSorted(bySize);
+  const rows = [...unsorted].sort(bySize);
   const key = [...request];
   const found = new Set();
   let width = Math.ceil((Math.sqrt(8 * wanted + 1) - 1) / 2);
@@ -62,7 +62,7 @@ export function hierarchical(unsorted, request, wanted, accepts) {
 
 /** Undefined when a cell has no row of batch 1, or when a tie leaves it to the tree's shape. */
 export function nearestCells(unsorted, request, wanted, accepts) {
-  const rows = unsorted.toSorted(bySize);
+  const rows = [...unsorted].sort(bySize);
   const cells = [...new Set(rows.map(({ size }) => `${size[M]} ${size[N]}`))].map((each) =>
     each.split(" ").map(Number),
   );

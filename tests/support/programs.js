@@ -7,7 +7,8 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-export const NATIVE = [join(ROOT, "build/bin/tunedb")];
+export const SEEDS = join(ROOT, "tests/fuzz/seeds");
+export const NATIVE = [process.env.TUNEDB_PROGRAM ?? join(ROOT, "build/bin/tunedb")];
 export const WASM = [process.execPath, join(ROOT, "wasm/bin/tunedb.js")];
 export const BUILDS = Object.entries({ native: NATIVE, wasm: WASM });
 

@@ -1,9 +1,10 @@
 // The rocmlir back end, against stand-ins for rocMLIR's programs.
 import assert from "node:assert/strict";
-import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { NATIVE, picks, ROOT, scratch, succeed } from "../support/programs.js";
+import { NATIVE, picks, scratch, succeed } from "../support/programs.js";
+import { makeBuild } from "../support/rocmlir-build.js";
 import { shard } from "../support/tables.js";
 import * as worker from "../support/worker.js";
 
@@ -11,27 +12,6 @@ const { GEMM, firstRows, statusesOf } = worker;
 const config = (m, n) => `v4:${m},${n},4,${m / 2},${n / 2},16,8,1,1,2,0,0,1,1`;
 const [A, B, C, D, E, F] = [32, 64, 128].flatMap((m) => [config(m, 32), config(m, 64)]);
 const BUILD = ["--rocmlir-build", "build", "--gpu", "mi300x"];
-const LLVM = "build/external/llvm-project/llvm";
-
-function makeBuild(script, files = {}) {
-  const programs = ["rocmlir-gen", "rocmlir-tuning-driver", "rocmlir-driver"]
-    .map((name) => `build/bin/${name}`)
-    .concat(`${LLVM}/bin/mlir-runner`);
-  const standIn = join(ROOT, "tests/support/rocmlir-stand-in.js");
-  const launcher = `#!/bin/sh\nexec "${process.execPath}" "${standIn}" "\${0##*/}" "$@"\n`;
-  const cwd = scratch({
-    ...Object.fromEntries(programs.map((path) => [path, launcher])),
-    "build/lib/libconv-validation-wrappers.so": "",
-    [`${LLVM}/lib/libmlir_rocm_runtime.so`]: "",
-    [`${LLVM}/lib/libmlir_runner_utils.so`]: "",
-    "script.json": JSON.stringify({ vintage: "new", ...script }),
-    ...files,
-  });
-  for (const path of programs) {
-    chmodSync(join(cwd, path), 0o755);
-  }
-  return cwd;
-}
 
 const callsOf = (cwd, program) =>
   readFileSync(join(cwd, "calls.log"), "utf8")

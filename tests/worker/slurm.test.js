@@ -123,3 +123,19 @@ test(
     }
   },
 );
+
+test("a task requeues itself, and not its whole array", () => {
+  const cwd = scratch({ worker: "#!/bin/sh\nexit 137\n", scontrol: '#!/bin/sh\necho "$@"\n' });
+  succeed(["chmod"], ["+x", "worker", "scontrol"], { cwd });
+  const requeued = (more) => {
+    const env = {
+      PATH: `${cwd}:${process.env.PATH}`,
+      TUNEDB_WORKER: "worker",
+      SLURM_JOB_ID: "40",
+      ...more,
+    };
+    return run(["bash"], [join(ROOT, "build/share/tunedb/tunedb-worker.sbatch")], { env }).stdout;
+  };
+  assert.equal(requeued({ SLURM_ARRAY_JOB_ID: "40", SLURM_ARRAY_TASK_ID: "7" }), "requeue 40_7\n");
+  assert.equal(requeued({}), "requeue 40\n");
+});

@@ -15,6 +15,7 @@ import type { Devices, Findings, ProblemSyntax } from "./types.js";
 
 export type { Database } from "./database.js";
 export { type ErrorDetails, type ErrorKind, TunedbError } from "./error.js";
+export * from "./gzip.js";
 export type { FolderEntry, Host } from "./host.js";
 export type { SavedFile, Source, SourceFile, SourceFolder, Watcher } from "./memory-host.js";
 export * from "./options.js";

@@ -4,7 +4,8 @@
  * immutable, so any number of threads may query it at once.
  *
  * Structs grow at their end from release to release, and zero always selects the default: start
- * each from `{0}` or from its init function. */
+ * each from `{0}` or from its init function. A release in which one grows gives the shared
+ * libraries a new soname. */
 #ifndef TUNEDB_LOOKUP_H
 #define TUNEDB_LOOKUP_H
 
@@ -15,6 +16,9 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/* The shared libraries export what is declared here, and nothing else. */
+#pragma GCC visibility push(default)
 
 /* Errors */
 
@@ -371,6 +375,8 @@ tdb_status tdb_lookup(const tdb_db *db, const tdb_query *query, tdb_answer *answ
 
 /* Does the same, checks the problem, and chooses the config that runs without tuning. */
 tdb_status tdb_pick(const tdb_db *db, const tdb_query *query, tdb_answer *answer, tdb_error *error);
+
+#pragma GCC visibility pop
 
 #ifdef __cplusplus
 }

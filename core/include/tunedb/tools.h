@@ -9,6 +9,9 @@
 extern "C" {
 #endif
 
+/* The shared libraries export what is declared here, and nothing else. */
+#pragma GCC visibility push(default)
+
 /* The host */
 
 typedef enum {
@@ -102,6 +105,8 @@ const char *tdb_version(void);
  * the bundled database does. */
 int tdb_run(const tdb_host *host, const tdb_db *db, const char *const *arguments,
             size_t argument_count, tdb_error *error);
+
+#pragma GCC visibility pop
 
 #ifdef __cplusplus
 }

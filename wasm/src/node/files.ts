@@ -1,12 +1,13 @@
 /** The file system, synchronously, as the core needs it. */
+import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { gunzipSync } from "node:zlib";
+import { GZIP_DAMAGED, GZIP_PAST_LIMIT, mostUnpackedBytes } from "../gzip.js";
 import type { FolderEntry } from "../host.js";
 import type { Source, SourceFile } from "../memory-host.js";
 
 const CHUNK_BYTES = 1 << 20;
-const MAX_UNPACKED_BYTES = 2 ** 31 - 1;
 
 export function inspect(path: string): "file" | "folder" | "missing" {
   try {
@@ -71,13 +72,9 @@ function* readChunks(descriptor: number, first: Buffer): Generator<Buffer> {
 function gunzip(chunks: Iterable<Buffer>): Buffer {
   const packed = Buffer.concat([...chunks]);
   try {
-    return gunzipSync(packed, { maxOutputLength: MAX_UNPACKED_BYTES });
+    return gunzipSync(packed, { maxOutputLength: mostUnpackedBytes(packed.length) });
   } catch (error) {
-    throw new Error(
-      error instanceof RangeError
-        ? "it unpacks to more than the limit of 2 GiB. Pipe it through zcat"
-        : "the gzip data is damaged or cut short",
-    );
+    throw new Error(error instanceof RangeError ? GZIP_PAST_LIMIT : GZIP_DAMAGED);
   }
 }
 
@@ -96,7 +93,7 @@ export function* read(path: string, unpack: boolean): Generator<Uint8Array> {
 }
 
 function replace(path: string, bytes: Uint8Array, mode: number | undefined): void {
-  const partial = `${path}.${process.pid}.partial`;
+  const partial = `${path}.${randomUUID()}.partial`;
   fs.mkdirSync(dirname(path), { recursive: true });
   const descriptor = fs.openSync(partial, "wx");
   try {

@@ -1,4 +1,6 @@
 /** Files as the page holds them: by reference, so that they cost nothing to hand to a worker. */
+import { GZIP_DAMAGED, GZIP_PAST_LIMIT, mostUnpackedBytes } from "tunedb";
+
 export interface NamedBlob {
   name: string;
   blob: Blob;
@@ -15,20 +17,18 @@ export function blobOfBytes(bytes: Uint8Array | string): Blob {
   return new Blob([bytes as BlobPart]);
 }
 
-const MAX_UNPACKED_BYTES = 2 ** 31;
-
 export async function gunzip(blob: Blob): Promise<Blob> {
   const parts: Blob[] = [];
   const reader = blob.stream().pipeThrough(new DecompressionStream("gzip")).getReader();
-  for (let size = 0; size <= MAX_UNPACKED_BYTES; ) {
+  for (let size = 0; size <= mostUnpackedBytes(blob.size); ) {
     const { done, value } = await reader
       .read()
-      .catch(() => Promise.reject(new Error("the gzip data is damaged or cut short")));
+      .catch(() => Promise.reject(new Error(GZIP_DAMAGED)));
     if (done) {
       return new Blob(parts);
     }
     parts.push(blobOfBytes(value));
     size += value.length;
   }
-  throw new Error("it unpacks to more than the limit of 2 GiB. Unpack it first");
+  throw new Error(GZIP_PAST_LIMIT);
 }

@@ -13,6 +13,15 @@ typedef struct {
     size_t left_out_count;
 } migraphx_writer;
 
+/* MIGraphX knows no quoting, and a spreadsheet must find no formula. */
+static tdb_status check_cell(const char *text, tdb_error *error) {
+    return tdb_is_letter(text[0]) ? TDB_OK
+                                  : TDB_FAIL(error, TDB_ERROR_INPUT,
+                                             "'%s' starts with no letter, as every arch and "
+                                             "perfconfig does, and is not written",
+                                             text);
+}
+
 static tdb_status add_problem(migraphx_writer *writer, const tdb_measured *measured,
                               size_t number) {
     const tdb_table_info *table = &measured->table->info;
@@ -31,8 +40,10 @@ static tdb_status add_problem(migraphx_writer *writer, const tdb_measured *measu
     }
     if (is_new) {
         const uint32_t winner = tdb_timing_at(tdb_measured_timings(measured, number), 0).config;
-        tdb_buffer_format(&writer->out, "%s\t%s\n", writer->key.bytes,
-                          tdb_table_config(measured->table, winner));
+        const char *config = tdb_table_config(measured->table, winner);
+        TDB_TRY(check_cell(arch, writer->job->error));
+        TDB_TRY(check_cell(config, writer->job->error));
+        tdb_buffer_format(&writer->out, "%s\t%s\n", writer->key.bytes, config);
     }
     writer->left_out_count += !is_new;
     return TDB_OK;

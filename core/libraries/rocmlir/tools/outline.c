@@ -141,7 +141,7 @@ static tdb_status follow_token(outliner *reader) {
 
 tdb_status tdb_inc_outline_read(const char *path, tdb_text contents, tdb_inc_outline *outline,
                                 tdb_error *error) {
-    if (contents.length > TDB_MAX_INC_BYTES) {
+    if (contents.length > TDB_MAX_SOURCE_BYTES) {
         return TDB_FAIL(error, TDB_ERROR_LIMIT, "the file is larger than the limit of 64 MiB");
     }
     outline->path = path;

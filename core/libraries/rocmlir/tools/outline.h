@@ -5,7 +5,6 @@
 #include "support/names.h"
 #include "support/tokens.h"
 
-#define TDB_MAX_INC_BYTES ((size_t)64 << 20)
 #define TDB_MAX_INC_ROWS 4096
 
 typedef struct {

@@ -341,6 +341,11 @@ static tdb_status read_all(parser *state) {
 }
 
 tdb_status tdb_header_parse(tdb_text text, const char *path, tdb_header *header, tdb_error *error) {
+    if (text.length > TDB_MAX_SOURCE_BYTES) {
+        return tdb_blame(
+            TDB_FAIL(error, TDB_ERROR_LIMIT, "the file is larger than the limit of 64 MiB"), error,
+            path, 0);
+    }
     header->text = text;
     parser state = {tdb_tokens_start(text), header, .error = error};
     const tdb_status status = read_all(&state);

@@ -1,0 +1,69 @@
+// What a release has promised: its API stays, and its files open whole.
+import assert from "node:assert/strict";
+import { appendFileSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { publicFacts, SONAME } from "../support/api.js";
+import { BUILDS, picks, ROOT, scratch, succeed } from "../support/programs.js";
+
+const STORED = join(ROOT, "tests/stored");
+const read = (name) => readFileSync(join(STORED, name), "utf8");
+const expected = JSON.parse(read("expected.json"));
+
+test("the public API has lost nothing, and all of it is recorded", () => {
+  const facts = publicFacts();
+  const recorded = read("api.txt")
+    .split("\n")
+    .filter((fact) => fact && (!fact.startsWith("lib") || fact.startsWith(`${SONAME} `)));
+  assert.deepEqual(
+    recorded.filter((fact) => !facts.includes(fact)),
+    [],
+    "programs may rely on these",
+  );
+  const added = facts.filter((fact) => !recorded.includes(fact));
+  if (process.env.UPDATE_API) {
+    appendFileSync(join(STORED, "api.txt"), added.map((fact) => `${fact}\n`).join(""));
+  } else {
+    assert.deepEqual(added, [], "record these with UPDATE_API=1");
+  }
+});
+
+for (const [name, build] of BUILDS) {
+  const json = (...commandLine) =>
+    JSON.parse(succeed(build, [...commandLine, "--json"], { cwd: STORED }));
+
+  test(`${name}: a .tdb of format 1 has its tables, and gives its answers`, () => {
+    assert.deepEqual(
+      json("tables", "format-1.tdb").tables.map((table) => `${table.name} ${table.configs}`),
+      expected.tables,
+    );
+    for (const [question, answer] of Object.entries(expected.answers)) {
+      const [{ table, match, pick }] = picks(build, ["--db=format-1.tdb", ...question.split(" ")], {
+        cwd: STORED,
+      });
+      assert.equal(`${match} ${table} ${pick}`, answer, question);
+    }
+  });
+
+  test(`${name}: a results file of the first release has its rows`, () => {
+    const { sheets } = json("timings", "results-1.debug");
+    const rows = sheets.flatMap(({ problems }) =>
+      problems.map(({ problem, winner, cells }) => `${problem} ${winner} ${cells}`),
+    );
+    assert.deepEqual(rows, expected.results);
+    assert.equal(
+      json("gen", "results-1.debug", "-o", join(scratch(), "a.tdb")).tables.length,
+      sheets.length,
+    );
+  });
+}
+
+test("the worker resumes from that file", () => {
+  const cwd = scratch({ "r.debug": read("results-1.debug") });
+  succeed(
+    [join(ROOT, "build/bin/tunedb-worker")],
+    [...expected.worker, "--configs", join(STORED, "configs-1.txt"), "-o", "r.debug"],
+    { cwd },
+  );
+  assert.equal(readFileSync(join(cwd, "r.debug"), "utf8"), read("results-1.debug"));
+});
