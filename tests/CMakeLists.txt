@@ -5,7 +5,7 @@ add_library(tunedb_testing STATIC support/check.c support/fixture.c)
 target_include_directories(tunedb_testing PUBLIC . "${PROJECT_SOURCE_DIR}/core")
 target_link_libraries(tunedb_testing PUBLIC tunedb::tools)
 
-add_library(tunedb_fuzz_targets STATIC fuzz/targets.c fuzz/worker_targets.c)
+add_library(tunedb_fuzz_targets STATIC fuzz/seeds.c fuzz/targets.c fuzz/worker_targets.c)
 target_compile_definitions(tunedb_fuzz_targets PUBLIC FUZZ_SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds")
 target_link_libraries(tunedb_fuzz_targets PUBLIC tunedb_testing tunedb_worker_parts)
 

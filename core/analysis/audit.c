@@ -124,11 +124,13 @@ static tdb_status merge_entry(tdb_audit *audit, uint32_t position, tdb_names *ke
     return TDB_OK;
 }
 
-static void skip_entry(tdb_workload *workload, const tdb_workload_entry *entry,
-                       const tdb_error *cause) {
+static tdb_status skip_entry(tdb_workload *workload, const tdb_workload_entry *entry,
+                             tdb_error *cause) {
     char text[256];
-    tdb_problem_format(&entry->problem, text, sizeof text);
+    TDB_TRY(tdb_problem_format(&entry->problem, text, sizeof text) > 0 ? TDB_OK
+                                                                       : TDB_FAIL_MEMORY(cause));
     tdb_workload_skip(workload, cause, tdb_text_of(text), entry->calls);
+    return TDB_OK;
 }
 
 /* When no problem at all is taken, the options or sources are to blame. */
@@ -144,7 +146,7 @@ static tdb_status answer_all(tdb_audit *audit, tdb_names *keys, tdb_buffer *key,
             TDB_TRY(merge_entry(audit, position, keys, key, error));
         } else {
             refusal = status;
-            skip_entry(audit->workload, entry, error);
+            TDB_TRY(skip_entry(audit->workload, entry, error));
         }
     }
     return tdb_audit_size(audit) == 0 ? refusal : TDB_OK;

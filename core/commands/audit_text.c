@@ -85,7 +85,7 @@ static void write_offenders(const tdb_audit_report *report, tdb_buffer *text, td
         return;
     }
     tdb_page_heading(page, "Worst offenders, by %s", report->audit.by_calls ? "calls" : "FLOPs");
-    tdb_page_headings(page, ">calls|>FLOPs|gets|>padding|nearest tuned|problem");
+    tdb_page_headings(page, ">calls|>FLOPs|grade|>padding|nearest tuned|problem");
     for (size_t position = 0; position < TDB_ITEM_COUNT(tdb_offender, report->offenders);
          position++) {
         write_offender(&report->audit, &TDB_ITEMS(tdb_offender, report->offenders)[position], text,

@@ -63,7 +63,7 @@ tdb_status tdb_open_any_sources(tdb_invocation *run, bool with_operands, const t
     return TDB_OK;
 }
 
-bool tdb_uses_bundled(const tdb_invocation *run, bool with_operands) {
+static bool uses_bundled(const tdb_invocation *run, bool with_operands) {
     return run->sources.db != NULL && tdb_argument(run, "db") == NULL &&
            !(with_operands && run->operands.count > 0);
 }
@@ -75,7 +75,7 @@ tdb_status tdb_open_sources(tdb_invocation *run, bool with_operands, const tdb_d
                         "no tables are given. Name a checkout or a .tdb file with --db; `tunedb "
                         "import --git rocmlir -o rocmlir.tdb` fetches AMD's");
     }
-    if (tdb_uses_bundled(run, with_operands) && tdb_argument(run, "json") == NULL) {
+    if (uses_bundled(run, with_operands) && tdb_argument(run, "json") == NULL) {
         tdb_host_tell(
             run->host,
             "tunedb: note: with no --db, the bundled database answers. It is of tunedb's own "

@@ -13,9 +13,6 @@ tdb_status tdb_open_any_sources(tdb_invocation *run, bool with_operands, const t
 /* The same, but fails in place of giving NULL. */
 tdb_status tdb_open_sources(tdb_invocation *run, bool with_operands, const tdb_db **db);
 
-/* Whether the open sources are the bundled database. */
-bool tdb_uses_bundled(const tdb_invocation *run, bool with_operands);
-
 bool tdb_names_device(const tdb_invocation *run);
 tdb_status tdb_read_device(const tdb_invocation *run, tdb_device *device);
 

@@ -6,10 +6,6 @@
 #include "support/escape.h"
 #include "support/lines.h"
 
-enum {
-    MAX_TITLE_LINES = 20
-};
-
 typedef struct {
     const tdb_host *host;
     tdb_debug_options options;
@@ -167,7 +163,7 @@ static tdb_status pass_over_title(debug_reader *reader, tdb_text line) {
                         "this is tuningRunner's file of winners. Give the .debug file beside it, "
                         "which --debug writes");
     }
-    if (!tdb_text_starts_with(line, "#") && ++reader->title_count > MAX_TITLE_LINES) {
+    if (!tdb_text_starts_with(line, "#") && ++reader->title_count > TDB_MAX_TITLE_LINES) {
         return TDB_FAIL(reader->error, TDB_ERROR_INPUT,
                         "no header so far names a problem's sizes. A .debug file has columns such "
                         "as DataType, Chip, M, K, N, PerfConfig and TFlops");
@@ -232,7 +228,7 @@ tdb_status tdb_read_debug_file(const tdb_host *host, const char *path, tdb_debug
                       reader.short_line.file, reader.short_line.number, reader.short_line.offset);
     }
     if (!reader.has_header && reader.title_count > 0) {
-        reader.title_count = MAX_TITLE_LINES;
+        reader.title_count = TDB_MAX_TITLE_LINES;
         return tdb_blame(pass_over_title(&reader, tdb_text_of("")), error, path, 0);
     }
     if (!reader.has_header && (options.json == NULL || options.json->size == 0)) {

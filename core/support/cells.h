@@ -5,6 +5,7 @@
 #include "support/error.h"
 #include "support/text.h"
 
+#define TDB_MAX_TITLE_LINES 20 /* above a table's header */
 #define TDB_MAX_CELLS 256
 
 /* Stands for any run of blanks. */

@@ -4,10 +4,6 @@
 #include "workloads/dialects.h"
 #include "workloads/table_reader.h"
 
-enum {
-    MAX_TITLE_LINES = 20,
-};
-
 tdb_status tdb_read_problem_line(tdb_text line, tdb_record_sink *sink) {
     const tdb_found_record found = tdb_find_record(line, sink->algorithms);
     if (found.read != NULL) {
@@ -49,7 +45,7 @@ static tdb_status read_outside_table(file_reader *reader, const tdb_line *line) 
         tdb_error_locate(reader->sink->error, line->file, line->number);
         reader->first_title = *reader->sink->error;
     }
-    return reader->title_count > MAX_TITLE_LINES ? fail_title(reader) : TDB_OK;
+    return reader->title_count > TDB_MAX_TITLE_LINES ? fail_title(reader) : TDB_OK;
 }
 
 static tdb_status read_line(void *state, const tdb_line *line) {

@@ -1,5 +1,4 @@
 /* Times a config by running the user's command. */
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -48,8 +47,8 @@ static tdb_status open_exec(tdb_job *job) {
         /* By this name, `gen` knows the rows for timings of the library itself. */
         tdb_set_label(job->provenance.kernel, sizeof job->provenance.kernel, job->library->name);
     }
-    snprintf(job->provenance.kernel_hash, sizeof job->provenance.kernel_hash, "%016" PRIx64,
-             tdb_hash(command, strlen(command)) ^ (job->kernel != NULL ? job->kernel->hash : 0));
+    tdb_set_kernel_hash(&job->provenance, tdb_hash(command, strlen(command)) ^
+                                              (job->kernel != NULL ? job->kernel->hash : 0));
     TDB_TRY(tdb_choose_or_assume_gpus(job));
     if (job->kernel != NULL && job->provenance.device.facts == NULL) {
         return TDB_FAIL(

@@ -1,5 +1,4 @@
 /* Answers from measurement files, so that searches can be compared with no GPU. */
-#include <inttypes.h>
 #include <stdio.h>
 
 #include "backends/backend.h"
@@ -135,8 +134,8 @@ static tdb_status open_replay(tdb_job *job) {
     }
     const uint32_t config = row_of(first, find_row(first, 0))->measurement.config;
     job->library = tdb_tools_owning(tdb_names_at(&files.names.configs, config).start);
-    snprintf(provenance->kernel_hash, sizeof provenance->kernel_hash, "%016" PRIx64,
-             tdb_hash(files.names.origins.bytes.bytes, files.names.origins.bytes.size));
+    tdb_set_kernel_hash(provenance,
+                        tdb_hash(files.names.origins.bytes.bytes, files.names.origins.bytes.size));
     /* Replaying must not make emulated timings pass for real ones. */
     tdb_set_label(provenance->backend, sizeof provenance->backend,
                   files.emulated ? "cpu" : "replay");

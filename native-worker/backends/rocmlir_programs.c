@@ -89,8 +89,7 @@ static tdb_status identify(tdb_job *job, const tdb_rocmlir_build *build) {
         tdb_host_unmap(job->run->host, contents);
     }
     tdb_provenance *provenance = &job->provenance;
-    snprintf(provenance->kernel_hash, sizeof provenance->kernel_hash, "%016" PRIx64,
-             tdb_hash(hashes, sizeof hashes));
+    tdb_set_kernel_hash(provenance, tdb_hash(hashes, sizeof hashes));
     tdb_set_label(provenance->toolchain, sizeof provenance->toolchain,
                   offers(build, "--rep") ? "rocMLIR, event timing" : "rocMLIR, counted iterations");
     return TDB_OK;

@@ -6,7 +6,6 @@
 
 enum {
     MAX_CONFIGS = 1000000,
-    MAX_TITLE_LINES = 20,
 };
 
 typedef struct {
@@ -107,7 +106,7 @@ static tdb_status read_line(void *state, const tdb_line *line) {
     if (tdb_is_empty_row(text) || is_comment) {
         return TDB_OK;
     }
-    const bool may_be_title = reader->separator == 0 && reader->line_count < MAX_TITLE_LINES;
+    const bool may_be_title = reader->separator == 0 && reader->line_count < TDB_MAX_TITLE_LINES;
     if ((may_be_title || reader->separator != 0) && read_header(reader, line->text)) {
         tdb_buffer_truncate(&reader->configs, may_be_title ? 0 : reader->configs.size);
         reader->first_failure.status = TDB_OK;

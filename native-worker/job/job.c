@@ -109,8 +109,7 @@ tdb_status tdb_job_load_kernel(tdb_job *job, const char *name) {
                         name, run->host->share ? run->host->share : "");
     }
     TDB_TRY(tdb_kernel_load(run->host, path, &run->arena, &job->kernel, run->error));
-    snprintf(job->provenance.kernel_hash, sizeof job->provenance.kernel_hash, "%016" PRIx64,
-             job->kernel->hash);
+    tdb_set_kernel_hash(&job->provenance, job->kernel->hash);
     tdb_set_label(job->provenance.kernel, sizeof job->provenance.kernel, job->kernel->name);
     return TDB_OK;
 }

@@ -1,5 +1,6 @@
 #include "job/task.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -54,4 +55,8 @@ void tdb_set_label(char *label, size_t capacity, const char *text) {
         const bool plain = *letter >= ' ' && *letter < 0x7F && *letter != '"' && !ends_in_blank;
         *letter = (char)(plain ? *letter : '_');
     }
+}
+
+void tdb_set_kernel_hash(tdb_provenance *provenance, uint64_t hash) {
+    snprintf(provenance->kernel_hash, sizeof provenance->kernel_hash, "%016" PRIx64, hash);
 }

@@ -50,6 +50,8 @@ void tdb_report_ending(tdb_report *report, tdb_run_status status, int wait_statu
 /* Whether a time can be a kernel's, and gives a speed that readers take. */
 bool tdb_is_plausible_time(const tdb_problem *problem, double ns);
 
+void tdb_set_kernel_hash(tdb_provenance *provenance, uint64_t hash);
+
 /* Copies a text so that a row gives it back unchanged. */
 void tdb_set_label(char *label, size_t capacity, const char *text);
 

@@ -6,7 +6,6 @@
 #include "cli/native.h"
 #include "store/file.h"
 #include "support/hash.h"
-#include "support/host.h"
 
 /* Whatever comes in, a database that a command writes must open. */
 static void check_saved(void) {
@@ -41,21 +40,6 @@ static bool open_database(tdb_text input) {
     return succeeds("tables|input");
 }
 
-static bool import_source(tdb_text input) {
-    (void)input;
-    return succeeds("import|input|-o|out.tdb");
-}
-
-static bool audit_log(tdb_text input) {
-    fixture.chunk_size = input.length % 2 * 61;
-    return succeeds("audit|--db=logic.tdb|--db=rocmlir.tdb|--gpu=mi300x|input|--untuned-to=out");
-}
-
-static bool generate(tdb_text input) {
-    (void)input;
-    return succeeds("gen|input|--base=rocprim.tdb|-o|out.tdb");
-}
-
 static bool run_arguments(tdb_text input) {
     char *storage = calloc(input.length + 1, 1);
     const char *arguments[32];
@@ -75,6 +59,7 @@ static bool answer_request(tdb_text input) {
     return tdb_native_refusal(input) == NULL;
 }
 
+#define IMPORT "import|input|-o|out.tdb"
 #define QUERIES                                                                                    \
     "tables|input|--json", "check|input", "coverage|input|--arch=gfx942",                          \
         "pick|--db=input|--gpu=mi300x|--top=3|--explain|gemm f16 m=1024 n=1024 k=1024",            \
@@ -96,27 +81,34 @@ const fuzz_target fuzz_targets[] = {
         "export|--db=input|--format=rocmlir-monolith|-o|monolith.inc",
         "export|--db=input|--format=migraphx|-o|out",
         "export|--db=input|--format=rocprim|-o|scan.hpp"}},
-    {"rocmlir", import_source, {QUERIES,
+    {"rocmlir", NULL, {IMPORT, QUERIES,
         "export|--db=tuned.tdb|--format=rocmlir-monolith|-o|input",
         "export|--db=input|--format=rocmlir-shards|-o|out"}},
-    {"logic", import_source, {QUERIES,
+    {"logic", NULL, {IMPORT, QUERIES,
         "logic|scan|input",
+        "coverage|input|--arch=gfx950|--json",
+        "pick|--db=input|--gpu=mi355x|--top=2|--workspace=0|gemm fp8 m=64 n=64 k=64 out=f16",
+        "diff|grid.yaml|input|--gpu=mi300x|--limit=1",
         "logic|scope|input|--cus=80|--kd-tree=on|-o|out",
         "logic|derive|input_Alik_Bjlk_ZB.yaml|-o|out",
         "logic|derive|input_Alik_Bjlk_ZB.yaml|--reference-tt=input|--reference-cc=grid.yaml|-o|out",
         "logic|merge|input|input|--vintage=list|-o|out",
         "logic|merge|grid.yaml|input|--force-merge=no|-o|out"}},
-    {"rocprim", import_source, {
+    {"rocprim", NULL, {IMPORT,
         "check|input",
         "coverage|input|--arch=gfx942",
         "pick|--db=input|--gpu=mi300x|--json|--explain|scan int",
+        "pick|--db=input|--arch=gfx1100|scan_by_key int,double",
+        "export|--db=input|--format=rocprim|-o|scan.hpp",
         "gen|cache.json|--base=input|-o|out.tdb",
         "export|--db=rocprim.tdb|--format=rocprim|-o|input"}},
-    {"workload", audit_log, {
+    {"workload", NULL, {
+        "audit|--db=logic.tdb|--db=rocmlir.tdb|--gpu=mi300x|input|--untuned-to=out",
         "pick|--db=tuned.tdb|--gpu=mi300x|--json|--explain|--problems=input",
         "pick|--db=logic.tdb|--gpu=mi300x|--problems=input",
         "audit|--db=rocprim.tdb|--db=rocmlir.tdb|--arch=gfx942|--json|input|log|--untuned-to=out"}},
-    {"measurements", generate, {
+    {"measurements", NULL, {
+        "gen|input|--base=rocprim.tdb|-o|out.tdb",
         "timings|input|--json",
         "check|--measurements=input|--measurements=a.debug",
         "eval|input",
@@ -133,37 +125,16 @@ const fuzz_target fuzz_targets[] = {
 };
 // clang-format on
 
-void fuzz_prepare(void) {
-    static const char *const files[][2] = {
-        {"rocmlir.tdb", FUZZ_SEEDS "/database/rocmlir.tdb"},
-        {"logic.tdb", FUZZ_SEEDS "/database/logic.tdb"},
-        {"rocprim.tdb", FUZZ_SEEDS "/database/revised.tdb"},
-        {"tuned.tdb", FUZZ_SEEDS "/database/tuned.tdb"},
-        {"monolith.inc", FUZZ_SEEDS "/rocmlir/exported.inc"},
-        {"grid.yaml", FUZZ_SEEDS "/logic/grid.yaml"},
-        {"scan.hpp", FUZZ_SEEDS "/rocprim/layout-d.hpp"},
-        {"a.debug", FUZZ_SEEDS "/measurements/upstream.debug"},
-        {"cache.json", FUZZ_SEEDS "/measurements/kernel-tuner.txt"},
-        {"log", FUZZ_SEEDS "/workload/shapes.csv"},
-        {"sum.kernel", FUZZ_SEEDS "/kernel/sum.kernel"},
-        {"sum.hip", FUZZ_SEEDS "/kernel/sum.hip"},
-    };
-    const tdb_host host = tdb_native_open();
-    for (size_t position = 0; position < TDB_COUNT(files); position++) {
-        tdb_text contents;
-        if (tdb_host_map(&host, files[position][1], &contents, NULL) != TDB_OK) {
-            abort();
-        }
-        fixture_put(files[position][0], contents);
-    }
-}
-
-bool fuzz_run(const fuzz_target *target, tdb_text input, bool runs_all) {
-    fixture.chunk_size = 0;
+void fuzz_put_input(tdb_text input) {
+    fixture.chunk_size = input.length % 2 * 61;
     fixture.messages[0] = '\0';
     fixture_put("input", input);
     fixture_put("input_Alik_Bjlk_ZB.yaml", input);
-    if (!target->run(input)) {
+}
+
+bool fuzz_run(const fuzz_target *target, tdb_text input, bool runs_all) {
+    fuzz_put_input(input);
+    if (!(target->read != NULL ? target->read(input) : succeeds(target->command_lines[0]))) {
         return false;
     }
     size_t count = 0;
@@ -172,7 +143,7 @@ bool fuzz_run(const fuzz_target *target, tdb_text input, bool runs_all) {
     }
     const size_t choice =
         input.length > 0 ? input.length + (uint8_t)input.start[input.length - 1] : 0;
-    for (size_t position = 0; position < count; position++) {
+    for (size_t position = target->read == NULL; position < count; position++) {
         if (runs_all || position == choice % count) {
             succeeds(target->command_lines[position]);
         }

@@ -6,10 +6,10 @@
 
 typedef struct {
     const char *name; /* also its folder of seeds */
-    /* Runs on the fixture's file "input". Returns whether that was taken. */
-    bool (*run)(tdb_text input);
-    /* As fixture_run takes them. They run on an input that was taken. */
-    const char *command_lines[20];
+    /* Reads the input, and returns whether it was taken. NULL where the first command does. */
+    bool (*read)(tdb_text input);
+    /* As fixture_run takes them, on the file "input". They run on an input that was taken. */
+    const char *command_lines[24];
 } fuzz_target;
 
 /* Ends with a NULL name. */
@@ -17,6 +17,14 @@ extern const fuzz_target fuzz_targets[];
 
 /* Gives the fixture the files that command lines name beside "input". */
 void fuzz_prepare(void);
+
+/* Makes these bytes, which it borrows, the fixture's file "input". */
+void fuzz_put_input(tdb_text input);
+
+typedef void (*fuzz_seed_visitor)(const fuzz_target *target, const char *path, tdb_text seed);
+
+/* Prepares, and visits each seed of each target. Each is a copy of its exact size. */
+void fuzz_visit_seeds(fuzz_seed_visitor visit);
 
 /* Aborts on a fault. To be quick it runs one command, which the input chooses, unless `runs_all`.
  */

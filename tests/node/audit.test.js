@@ -282,9 +282,10 @@ test("untuned problems are written in each library's dialect, and read back as t
   const report = audit({ log }, `${options} --untuned-to untuned.txt`);
   const untuned = readFileSync(join(report.cwd, "untuned.txt"), "utf8");
   assert.match(untuned, /^hipblaslt-bench -m 96 .*\n-t f16 .* -m 5 -n 6 -k 7\n$/);
+  const withoutShares = (problems) => problems.map((each) => ({ ...each, flops_percent: 0 }));
   assert.deepEqual(
-    audit({ untuned }, options).problems,
-    report.problems.filter(({ match }) => match !== "exact"),
+    withoutShares(audit({ untuned }, options).problems),
+    withoutShares(report.problems.filter(({ match }) => match !== "exact")),
   );
   assert.match(report.next_steps[0], /hipBLASLt.*upstream's own tuner.*logic merge/);
   assert.match(report.next_steps[1], /rocMLIR.*tunedb-worker --problems untuned.txt/);

@@ -3,13 +3,12 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { load } from "tunedb";
+import { bothBuilds } from "../support/both-builds.js";
 import { lineOf, listLogic, table } from "../support/logic.js";
 import { BUILDS, corpus, NATIVE, needsCorpus, run, scratch, succeed } from "../support/programs.js";
 
-const tunedb = await load();
 const check = (tables) =>
-  tunedb.check([
+  bothBuilds.check([
     { name: "t", files: Object.entries(tables).map(([name, contents]) => ({ name, contents })) },
   ]);
 const found = (tables) =>
@@ -179,7 +178,7 @@ for (const [name, build] of BUILDS) {
 
 test("a file gives one table however it was saved", () => {
   const clean = listLogic();
-  const imported = (contents) => tunedb.open([{ name: "a.yaml", contents }]).bytes();
+  const imported = (contents) => bothBuilds.open([{ name: "a.yaml", contents }]).bytes();
   for (const saved of [
     clean.replaceAll("\n", "\r\n"),
     `\uFEFF${clean}\n\n`,
@@ -190,7 +189,8 @@ test("a file gives one table however it was saved", () => {
     assert.deepEqual(imported(saved), imported(clean));
   }
   assert.equal(
-    tunedb.open([{ name: "a.txt", contents: `# Copyright\n---\n${clean}` }]).tables().tables.length,
+    bothBuilds.open([{ name: "a.txt", contents: `# Copyright\n---\n${clean}` }]).tables().tables
+      .length,
     1,
   );
 });

@@ -1,12 +1,11 @@
 // Picks and coverage through hipBLASLt's whole hierarchy.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { load } from "tunedb";
+import { bothBuilds } from "../support/both-builds.js";
 import { listLogic, table } from "../support/logic.js";
 import { corpus, NATIVE, needsCorpus, picks, scratch, succeed } from "../support/programs.js";
 import { SMALL, shard } from "../support/tables.js";
 
-const tunedb = await load();
 const SIZE = "m=64 n=64 k=64";
 const trailOf = ({ trail }) => trail.map(({ text }) => text).join("\n");
 
@@ -16,7 +15,7 @@ function open(tables) {
     name: `${name}.yaml`,
     contents: typeof each === "string" ? each : table({ name, ...each }),
   }));
-  const database = tunedb.open([{ name: "tree", files }]);
+  const database = bothBuilds.open([{ name: "tree", files }]);
   const ask = (problem, { arch = "gfx942", cus, gpu, top, policy, ...libraryOptions } = {}) =>
     database.pick(problem.includes("bench") ? problem : `gemm ${problem}`, {
       arch: gpu ? undefined : arch,
@@ -276,7 +275,7 @@ test("files of one table are pooled in a tree, and replaced by a later source", 
     k: 64,
   });
   assert.match(trailOf(answer), /M is 28 smaller \(x0.78\)\./);
-  const later = tunedb.open([
+  const later = bothBuilds.open([
     { name: "old.tdb", contents: open(tables).database.bytes() },
     { name: "c.yaml", contents: table({ name: "c" }) },
   ]);
@@ -313,7 +312,7 @@ test("a bench line goes to its own library's tables, and is converted for anothe
   assert.deepEqual([ask(rocblas).policy, ask(rocblas).pick], ["rocblas", "Cijk_Alik_Bjlk_ZB_0"]);
   assert.equal(ask(rocblas, { policy: "hipblaslt" }).pick, "lite0");
   assert.equal(ask("hipblaslt-bench -r f64_c --transA T --transB T").pick, "lite0");
-  const mlir = tunedb.open([{ name: "one.inc", contents: shard("gfx942_gemm_f16", [SMALL]) }]);
+  const mlir = bothBuilds.open([{ name: "one.inc", contents: shard("gfx942_gemm_f16", [SMALL]) }]);
   const converted = mlir.pick("hipblaslt-bench -m 11008 -n 77 -k 4096 --transA T --beta 1", {
     arch: "gfx942",
   });

@@ -137,7 +137,10 @@ test("files that are not one table are refused", () => {
     [table({ type: { UseBias: 1 } }), /differs .* in UseBias/],
     [table({ ArchitectureName: "gfx90a" }), /it is for gfx90a/],
     [table({ kind: "FreeSize" }), /LibraryType is FreeSize/],
-    [`${table()}L0: &l0 ${"x".repeat(9999)}\n${bomb.join("")}`, /past the limit of 256 MiB/],
+    [
+      `${table()}L0: &l0 ${"x".repeat(9999)}\n${bomb.join("")}`,
+      /aliases stand for more than the limit/,
+    ],
   ]) {
     const { status, stdout, stderr } = attempt(table(), increment);
     assert.deepEqual([status, stdout], [2, ""]);

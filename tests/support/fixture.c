@@ -82,8 +82,15 @@ static tdb_path_kind inspect(void *context, const char *path) {
     return position_of(path) < fixture.file_count ? TDB_PATH_FILE : TDB_PATH_MISSING;
 }
 
+static tdb_status count_call(tdb_error *error) {
+    return ++fixture.call_count == fixture.failing_call
+               ? TDB_FAIL(error, TDB_ERROR_IO, "input/output error")
+               : TDB_OK;
+}
+
 static tdb_status map(void *context, const char *path, const void **bytes, size_t *size,
                       tdb_error *error) {
+    TDB_TRY(count_call(error));
     if (inspect(context, path) == TDB_PATH_MISSING) {
         return TDB_FAIL(error, TDB_ERROR_IO, "no such file");
     }
@@ -114,6 +121,7 @@ static tdb_status stream(void *context, const char *path, tdb_chunk_visitor visi
 static tdb_status save(void *context, const char *path, const void *bytes, size_t size,
                        tdb_error *error) {
     (void)context;
+    TDB_TRY(count_call(error));
     if (!tdb_text_copy((tdb_text){bytes, size}, fixture.saved, sizeof fixture.saved)) {
         return TDB_FAIL(error, TDB_ERROR_IO, "no room for %s", path);
     }
@@ -124,6 +132,7 @@ static tdb_status save(void *context, const char *path, const void *bytes, size_
 static tdb_status print(void *context, tdb_stream kind, const char *bytes, size_t size,
                         tdb_error *error) {
     (void)context;
+    TDB_TRY(kind == TDB_OUTPUT ? count_call(error) : TDB_OK);
     char *text = kind == TDB_OUTPUT ? fixture.output : fixture.messages;
     const size_t length = strlen(text);
     return tdb_text_copy((tdb_text){bytes, size}, text + length, FIXTURE_TEXT_SIZE - length)

@@ -13,9 +13,11 @@ typedef struct {
     struct {
         char path[64];
         tdb_text contents;
-    } files[16];
+    } files[32];
     size_t file_count;
-    size_t chunk_size; /* of streams; 0 for whole files */
+    size_t chunk_size;   /* of streams; 0 for whole files */
+    size_t call_count;   /* of those that read or write a file or the output */
+    size_t failing_call; /* from 1; 0 for none */
     char output[FIXTURE_TEXT_SIZE];
     char messages[FIXTURE_TEXT_SIZE];
     char saved[FIXTURE_TEXT_SIZE]; /* the latest file that a command wrote */

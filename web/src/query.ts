@@ -1,5 +1,5 @@
 /** From the route to the core's options, and from the core's answers to routes. */
-import type { Device, Library, QueryOptions, Question } from "tunedb";
+import type { Device, Library, ProblemFields, QueryOptions, Question } from "tunedb";
 import type { Catalogue } from "./engine/service";
 import { linkTo, type Route, SWITCHED_ON } from "./route";
 import type { ViewProps } from "./view";
@@ -15,7 +15,7 @@ export const OF_ONE_LIBRARY: Route = {
 };
 
 /** A known product goes by its name alone. */
-export function routeOfDevice({ arch, cus, product }: Device, { products }: Catalogue): Route {
+function routeOfDevice({ arch, cus, product }: Device, { products }: Catalogue): Route {
   const known = products.find((each) => each.product === product && each.arch === arch);
   return {
     device: known?.product ?? arch,
@@ -93,4 +93,9 @@ export function algorithmsOf({
     (table) => table.library === library.name && !table.type,
   );
   return [...new Set(tables.map(({ operation }) => operation))];
+}
+
+export function toLine({ operation, type, values }: ProblemFields): string {
+  const settings = Object.entries(values).filter(([, value]) => value.trim() !== "");
+  return [operation, type, ...settings.map(([name, value]) => `${name}=${value}`)].join(" ");
 }

@@ -78,7 +78,8 @@ typedef struct {
  * problems is an error. */
 tdb_status tdb_problem_parse(const char *text, tdb_problem *problem, tdb_error *error);
 
-/* Writes the short form. Like snprintf, returns the length that the whole text needs. */
+/* Writes the short form. Like snprintf, returns the length that the whole text needs. The text is
+ * empty if memory runs out, as is that of a step. */
 size_t tdb_problem_format(const tdb_problem *problem, char *text, size_t capacity);
 
 /* Trails */

@@ -12,7 +12,7 @@ export const MARKS = {
   missing: { glyph: "×", words: "missing" },
 } as const;
 
-export type Mark = keyof typeof MARKS;
+type Mark = keyof typeof MARKS;
 
 export function markOf({ state, reach, evidence }: CoverageCell): Mark {
   if (state !== "own") {

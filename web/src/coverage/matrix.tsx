@@ -1,11 +1,12 @@
 import type { JSX } from "preact";
 import type { CoverageCell, CoverageColumn, CoverageRow, LibraryCoverage } from "tunedb";
+import { groupBy } from "../groups";
 import { ARROWS } from "../parts/grid-canvas";
 import { linkToPick } from "../query";
 import type { ViewProps } from "../view";
 import { deviceName } from "../words";
 import { MARKS, markOf } from "./marks";
-import { groupBy, noteOf, type Selection } from "./selection";
+import { noteOf, type Selection } from "./selection";
 
 export interface Pointed {
   row: CoverageRow;

@@ -1,6 +1,7 @@
 /** The rows and columns that the filters and the page leave. */
 import type { CoverageRow, LibraryCoverage } from "tunedb";
 import type { Catalogue } from "../engine/service";
+import { groupBy } from "../groups";
 import { type Route, SWITCHED_ON } from "../route";
 import { passes } from "../words";
 
@@ -22,16 +23,6 @@ export function noteOf(row: CoverageRow, { products }: Catalogue): string {
       ? scope
       : products.filter(({ arch }) => arch === row.arch).map(({ product }) => product)
   ).join(", ");
-}
-
-export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): [string, Item[]][] {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const members = groups.get(keyOf(item)) ?? [];
-    members.push(item);
-    groups.set(keyOf(item), members);
-  }
-  return [...groups];
 }
 
 /** A group stays on one page, unless it is longer than one. */

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Finding, Findings } from "tunedb";
-import { groupBy } from "../coverage/selection";
 import { Job, useJob } from "../engine/job";
+import { groupBy } from "../groups";
 import { Choice, RoutedText } from "../parts/fields";
 import { Empty, JobNotice } from "../parts/notices";
 import { Tag } from "../parts/stats";

@@ -5,7 +5,7 @@ import type { PickMap } from "tunedb";
 export const FAR = 4;
 
 /** A problem drawn over the map. `weight` is from 0 to 1. */
-export interface Overlay {
+interface Overlay {
   x: number;
   y: number;
   weight: number;

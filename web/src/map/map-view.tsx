@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import type { PickMap } from "tunedb";
 import { RoutedFlag, RoutedText } from "../parts/fields";
 import { Empty, Failure } from "../parts/notices";
+import { ProblemForm, ProblemLine } from "../parts/problem-form";
 import {
   DeviceControls,
   LibraryChoice,
@@ -10,9 +11,7 @@ import {
   PolicyChoice,
 } from "../parts/query-controls";
 import { Listed } from "../parts/text";
-import { ProblemLine } from "../pick/pick-view";
-import { ProblemForm, toLine } from "../pick/problem-form";
-import { algorithmsOf, chosenProblem, queryOptions } from "../query";
+import { algorithmsOf, chosenProblem, queryOptions, toLine } from "../query";
 import { linkTo, SWITCHED_ON } from "../route";
 import type { ViewProps } from "../view";
 import { counted, deviceName, percent } from "../words";

@@ -57,7 +57,7 @@ export function MeasurementsView(props: PageProps): JSX.Element {
         </p>
         <pre>tunedb-worker --problems untuned.txt -o results.debug</pre>
         <Chooser
-          label="Choose results"
+          label="Choose measurements"
           isPrimary
           onChoose={(uploads) => addFiles(measurements, uploads)}
         />
@@ -91,7 +91,7 @@ export function MeasurementsView(props: PageProps): JSX.Element {
         />
         <RoutedFlag route={route} edit={edit} name="no-splitk" label="No split-K" />
         <RoutedFlag route={route} edit={edit} name="emulated" label="Allow emulated rows" />
-        <FileChips set={measurements} noun="results" />
+        <FileChips set={measurements} noun="measurements" />
       </div>
       <JobNotice job={reading} doing="Reading measurements" />
       {sheet && (

@@ -5,6 +5,7 @@ import { resident } from "../engine/client";
 import { type Outcome, useResult } from "../engine/use-result";
 import { Choice } from "../parts/fields";
 import { Failure } from "../parts/notices";
+import { ProblemForm, ProblemLine } from "../parts/problem-form";
 import {
   DeviceControls,
   deviceChoices,
@@ -17,7 +18,6 @@ import { chosenDevice, chosenProblem, deviceOptions, libraryOptions, queryOption
 import type { ViewProps } from "../view";
 import { AnswerPanel } from "./answer-panel";
 import { Command } from "./command";
-import { ProblemForm } from "./problem-form";
 
 const TOP = 8;
 
@@ -45,23 +45,6 @@ function useAnswers(
   return useResult(
     async () => options && resident.call("pick", line, { ...options, top }),
     [line, JSON.stringify(options), props.sources.workspace],
-  );
-}
-
-export function ProblemLine({
-  edit,
-  line,
-}: Pick<ViewProps, "edit"> & { line: string }): JSX.Element {
-  return (
-    <label class="field">
-      Problem, or any line of a log
-      <textarea
-        rows={3}
-        spellcheck={false}
-        value={line}
-        onInput={(event) => edit({ problem: event.currentTarget.value })}
-      />
-    </label>
   );
 }
 

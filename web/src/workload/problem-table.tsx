@@ -26,7 +26,7 @@ export function ProblemTable(props: ViewProps & { problems: BriefAnswer[] }): JS
       show: (row) => figure(row.calls),
     },
     {
-      title: "Gets",
+      title: "Grade",
       width: 112,
       value: (row) => `${GRADE_ORDER.indexOf(row.grade) + 1}. ${GRADES[row.grade].words}`,
       show: ({ grade }) => <Tag tone={GRADES[grade].tone} text={GRADES[grade].words} />,

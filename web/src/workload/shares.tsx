@@ -43,7 +43,7 @@ export function Shares({ shares }: { shares: Record<Grade, Share> }): JSX.Elemen
       <table class="figures">
         <thead>
           <tr>
-            <th scope="col">Gets</th>
+            <th scope="col">Grade</th>
             {["FLOPs", "Calls", "Problems"].map((title) => (
               <th key={title} scope="col" class="number">
                 {title}

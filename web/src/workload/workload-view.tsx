@@ -108,9 +108,9 @@ function Results(props: ViewProps & { audit: Report }): JSX.Element {
           placeholder="bf16 k=4096"
         />
         <Choice
-          label="Gets"
+          label="Grade"
           value={route.grade ?? ""}
-          options={[{ value: "", text: "anything" }, ...grades]}
+          options={[{ value: "", text: "any" }, ...grades]}
           onChange={(grade) => edit({ grade: grade || undefined })}
         />
         <span class="quiet count">{counted(problems.length, "problem")}</span>

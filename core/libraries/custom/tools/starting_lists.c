@@ -36,10 +36,10 @@ bool tdb_starting_lists_recognise(tdb_text contents) {
 }
 
 static tdb_status end_list(list_reader *reader) {
+    TDB_TRY(tdb_buffer_status(&reader->configs, reader->file->error));
     if (reader->configs.size == 0) {
         return TDB_OK;
     }
-    TDB_TRY(tdb_buffer_status(&reader->configs, reader->file->error));
     const char *operation = tdb_operation_name(reader->operation);
     const char *type = tdb_type_name(tdb_table_type(reader->type));
     char name[96];

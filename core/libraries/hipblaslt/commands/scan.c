@@ -59,6 +59,7 @@ static void write_batches(const tdb_grid_scan *scan, tdb_page *page) {
         tdb_buffer_format(&text, "%zu values", count);
     }
     tdb_page_cell(page, TDB_PLAIN, "%s", tdb_buffer_string(&text));
+    page->out->failed |= text.failed;
     tdb_buffer_free(&text);
 }
 

@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { ProblemField, ProblemFields } from "tunedb";
-import { Choice, Flag, Text } from "../parts/fields";
-import { algorithmsOf } from "../query";
+import { algorithmsOf, toLine } from "../query";
 import type { ViewProps } from "../view";
+import { Choice, Flag, Text } from "./fields";
 
 interface FieldProps {
   field: ProblemField;
@@ -40,11 +40,6 @@ function Field({ field, value, onChange }: FieldProps): JSX.Element {
       onChange={onChange}
     />
   );
-}
-
-export function toLine({ operation, type, values }: ProblemFields): string {
-  const settings = Object.entries(values).filter(([, value]) => value.trim() !== "");
-  return [operation, type, ...settings.map(([name, value]) => `${name}=${value}`)].join(" ");
 }
 
 interface FieldsProps {
@@ -148,5 +143,22 @@ export function ProblemForm({
         </details>
       )}
     </>
+  );
+}
+
+export function ProblemLine({
+  edit,
+  line,
+}: Pick<ViewProps, "edit"> & { line: string }): JSX.Element {
+  return (
+    <label class="field">
+      Problem, or any line of a log
+      <textarea
+        rows={3}
+        spellcheck={false}
+        value={line}
+        onInput={(event) => edit({ problem: event.currentTarget.value })}
+      />
+    </label>
   );
 }

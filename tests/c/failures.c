@@ -1,25 +1,45 @@
-/* Whichever allocation fails, a command reports it or gives its usual result. */
+/* Whichever allocation, read or write fails, a command reports it or gives its usual result. */
+#include "fuzz/targets.h"
 #include "support/allocations.h"
-#include "support/fixture.h"
+#include "support/hash.h"
 
-static void check_command(const char *command_line) {
-    static fixture_state usual;
-    allocation_count = 0;
+static const char *seed_path = "";
+
+static uint64_t digest_of_results(void) {
+    return tdb_hash_pair(tdb_hash(fixture.output, strlen(fixture.output)),
+                         tdb_hash(fixture.saved, fixture.saved_size));
+}
+
+/* Fails the allocations or the host's calls in turn. Returns the usual exit status. */
+static int check_failures(const char *command_line, size_t *count, size_t *failing,
+                          tdb_status cause) {
+    *count = 0;
     const int usual_status = fixture_run(command_line, NULL);
-    const size_t count = allocation_count;
-    usual = fixture;
-    CHECK_THAT(usual_status != 2, "%s: %s", command_line, fixture.messages);
-    for (size_t failing = 1; failing <= count; failing++) {
+    const size_t usual_count = *count;
+    const uint64_t usual = digest_of_results();
+    for (size_t number = 1; number <= usual_count; number++) {
         tdb_error error;
-        allocation_count = 0;
-        failing_allocation = failing;
+        *count = 0;
+        *failing = number;
         const int status = fixture_run(command_line, &error);
-        failing_allocation = 0;
-        const bool as_usual = status == usual_status && tdb_same(fixture.output, usual.output) &&
-                              fixture.saved_size == usual.saved_size &&
-                              memcmp(fixture.saved, usual.saved, usual.saved_size) == 0;
-        CHECK_THAT(as_usual || (status == 2 && error.status == TDB_ERROR_MEMORY),
-                   "%s, allocation %zu: %s", command_line, failing, fixture.messages);
+        *failing = 0;
+        const bool as_usual = status == usual_status && digest_of_results() == usual;
+        CHECK_THAT(as_usual || (status == 2 && error.status == cause), "%s %s, %s failure %zu: %s",
+                   seed_path, command_line, tdb_status_name(cause), number, fixture.messages);
+    }
+    return usual_status;
+}
+
+static int check_command(const char *command_line) {
+    check_failures(command_line, &fixture.call_count, &fixture.failing_call, TDB_ERROR_IO);
+    return check_failures(command_line, &allocation_count, &failing_allocation, TDB_ERROR_MEMORY);
+}
+
+static void check_seed(const fuzz_target *target, const char *path, tdb_text seed) {
+    seed_path = path;
+    fuzz_put_input(seed);
+    for (const char *const *line = target->command_lines; *line != NULL; line++) {
+        check_command(*line);
     }
 }
 
@@ -125,7 +145,8 @@ int main(void) {
     fixture_put("migraphx.json", tdb_text_of(problem_cache));
     fixture.chunk_size = 7;
     for (size_t position = 0; position < TDB_COUNT(command_lines); position++) {
-        check_command(command_lines[position]);
+        CHECK_THAT(check_command(command_lines[position]) != 2, "%s", command_lines[position]);
     }
+    fuzz_visit_seeds(check_seed);
     return check_finish();
 }
