@@ -144,6 +144,8 @@ static tdb_status answer_all(tdb_audit *audit, tdb_names *keys, tdb_buffer *key,
         const tdb_status status = tdb_audit_ask(audit, position, error);
         if (status == TDB_OK) {
             TDB_TRY(merge_entry(audit, position, keys, key, error));
+        } else if (status == TDB_ERROR_MEMORY) {
+            return status;
         } else {
             refusal = status;
             TDB_TRY(skip_entry(audit->workload, entry, error));
