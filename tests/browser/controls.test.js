@@ -175,7 +175,10 @@ test("a URL is fetched on request alone, and a fetch can be cancelled", async (c
     }
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
-  context.after(() => server.close().closeAllConnections());
+  context.after(() => {
+    server.close();
+    server.closeAllConnections();
+  });
   const site = `http://127.0.0.1:${server.address().port}`;
   const page = await open(browser, context, writePage());
   async function add(name) {
