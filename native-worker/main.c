@@ -1,7 +1,7 @@
 #include <signal.h>
 
 #include "cli/native.h"
-#include "supervisor/helper.h"
+#include "process/signals.h"
 #include "supervisor/supervisor.h"
 
 static tdb_status run_worker(tdb_invocation *run) {

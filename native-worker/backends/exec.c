@@ -7,6 +7,7 @@
 #include "backends/devices.h"
 #include "process/child.h"
 #include "process/pipeline.h"
+#include "support/folder.h"
 #include "support/hash.h"
 
 static tdb_status choose_library(tdb_job *job) {
@@ -37,8 +38,8 @@ static tdb_status open_exec(tdb_job *job) {
         return TDB_FAIL(run->error, TDB_ERROR_USAGE, "--backend exec needs --command CMD");
     }
     TDB_TRY(choose_library(job));
-    if (kernel != NULL &&
-        (strpbrk(kernel, "/.") || tdb_kernel_find(run->host, kernel, &run->arena))) {
+    if (kernel != NULL && (strchr(kernel, '/') != NULL || tdb_path_has_ending(kernel, ".kernel") ||
+                           tdb_kernel_find(run->host, kernel, &run->arena))) {
         TDB_TRY(tdb_job_load_kernel(job, kernel));
     } else if (kernel != NULL) {
         tdb_set_label(job->provenance.kernel, sizeof job->provenance.kernel, kernel);

@@ -7,6 +7,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "cli/native.h"
 #include "process/child.h"
 #include "process/clock.h"
 #include "process/pipeline.h"
@@ -105,6 +106,7 @@ static void compile_by_program(const tdb_compiler *compiler, tdb_text source, co
     char output[PATH_MAX + 64];
     char target[64];
     snprintf(output, sizeof output, "%s.%ld.%.0f", path, (long)getpid(), tdb_now() * 1e6);
+    tdb_native_make_parents(output);
     snprintf(target, sizeof target, "--offload-arch=%s", compiler->device->arch);
     // clang-format off
     const char *const for_gpu[] = {

@@ -57,7 +57,9 @@ static tdb_text unwrap(tdb_text line) {
     }
     const bool quoted =
         line.length >= 2 && line.start[0] == '"' && line.start[line.length - 1] == '"';
-    return tdb_text_trim(quoted ? (tdb_text){line.start + 1, line.length - 2} : line);
+    const tdb_text inside = quoted ? (tdb_text){line.start + 1, line.length - 2} : line;
+    /* "a" "b" is two quoted words. */
+    return tdb_text_trim(tdb_text_contains(inside, "\" \"") ? line : inside);
 }
 
 static tdb_status gather_config(list_reader *reader, tdb_text line, tdb_error *error) {

@@ -204,7 +204,7 @@ static tdb_status find_macros(const tdb_description *reader, tdb_program *progra
     for (size_t slot = TDB_SLOT_PARAMETERS; program->entry && slot < TDB_SLOT_COUNT; slot++) {
         const bool is_parameter = slot < TDB_SLOT_FORMULAS;
         if (tdb_kernel_slot_name(kernel, slot) == NULL ||
-            (!is_parameter && !kernel->formulas[slot - TDB_SLOT_FORMULAS].strict)) {
+            (!is_parameter && !kernel->formulas[slot - TDB_SLOT_FORMULAS].is_macro)) {
             continue;
         }
         char name[40];
@@ -225,6 +225,7 @@ static tdb_status read_description(tdb_description *reader) {
     tdb_kernel *kernel = reader->kernel;
     tdb_text file = tdb_text_of(tdb_path_name(reader->path));
     TDB_TRY(tdb_description_keep(reader, tdb_text_take(&file, '.'), &kernel->name));
+    TDB_TRY(tdb_description_enter_truth(reader));
     TDB_TRY(tdb_read_lines(reader->host, reader->path, read_line, reader, reader->error));
     if (kernel->parameter_count == 0) {
         return TDB_FAIL_DESCRIPTION(

@@ -50,4 +50,7 @@ tdb_status tdb_description_read_formula(tdb_description *reader, tdb_text rest, 
 /* A rule with no name goes by its formula. */
 tdb_status tdb_description_read_rule(tdb_description *reader, tdb_text rest, int is_required);
 
+/* Call first, so that the words false and true stand for 0 and 1. */
+tdb_status tdb_description_enter_truth(tdb_description *reader);
+
 #endif

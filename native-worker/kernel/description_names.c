@@ -97,9 +97,12 @@ tdb_text tdb_description_take_item(tdb_text *rest) {
         *rest = tdb_text_from(*rest, 1);
     }
     tdb_text item = {rest->start, 0};
-    while (item.length < rest->length && !tdb_is_blank(item.start[item.length]) &&
-           item.start[item.length] != ',') {
-        item.length++;
+    for (int depth = 0; item.length < rest->length; item.length++) {
+        const char letter = item.start[item.length];
+        if (depth <= 0 && (tdb_is_blank(letter) || letter == ',')) {
+            break;
+        }
+        depth += (letter == '(') - (letter == ')');
     }
     *rest = tdb_text_from(*rest, item.length);
     return item;

@@ -25,6 +25,12 @@ static tdb_status enter_word(tdb_description *reader, tdb_text word, int64_t *va
                                 reader->error);
 }
 
+tdb_status tdb_description_enter_truth(tdb_description *reader) {
+    int64_t value = 0;
+    TDB_TRY(enter_word(reader, tdb_text_of("false"), &value));
+    return enter_word(reader, tdb_text_of("true"), &value);
+}
+
 static tdb_status read_parameter_item(tdb_description *reader, tdb_text item, tdb_text *rest,
                                       tdb_parameter *parameter) {
     if (tdb_text_names(item, "tile fine")) {
@@ -43,7 +49,8 @@ static tdb_status read_parameter_item(tdb_description *reader, tdb_text item, td
             parameter->has_words ? "word" : "whole number", TDB_SHOWN(item));
     }
     TDB_TRY(parameter->has_words ? enter_word(reader, item, &value) : TDB_OK);
-    parameter->fallback = is_default || parameter->value_count == 0 ? value : parameter->fallback;
+    parameter->default_value =
+        is_default || parameter->value_count == 0 ? value : parameter->default_value;
     if (tdb_parameter_declares(parameter, value)) {
         return TDB_OK;
     }
@@ -85,7 +92,7 @@ tdb_status tdb_description_read_formula(tdb_description *reader, tdb_text rest, 
     tdb_kernel *kernel = reader->kernel;
     TDB_TRY(tdb_description_need_room(reader, kernel->formula_count, TDB_MAX_FORMULAS, "formulas"));
     tdb_formula *formula = &kernel->formulas[kernel->formula_count];
-    formula->strict = is_macro;
+    formula->is_macro = is_macro;
     TDB_TRY(tdb_description_take_new_name(reader, &rest, false, &formula->name));
     TDB_TRY(tdb_description_parse(reader, rest, &formula->value));
     kernel->formula_count++;
@@ -96,8 +103,12 @@ tdb_status tdb_description_read_rule(tdb_description *reader, tdb_text rest, int
     tdb_kernel *kernel = reader->kernel;
     TDB_TRY(tdb_description_need_room(reader, kernel->rule_count, TDB_MAX_RULES, "rules"));
     tdb_formula *rule = &kernel->rules[kernel->rule_count++];
-    rule->strict = is_required;
+    rule->is_required = is_required;
     const tdb_text name = tdb_text_contains(rest, ":") ? tdb_text_take(&rest, ':') : rest;
+    if (tdb_text_contains(name, "?")) {
+        return TDB_FAIL_DESCRIPTION(reader,
+                                    "formulas have no `?`. Write if(condition, then, else)");
+    }
     TDB_TRY(tdb_description_keep(reader, tdb_text_trim(name), &rule->name));
     return tdb_description_parse(reader, rest, &rule->value);
 }

@@ -24,7 +24,8 @@ static void evaluate(tdb_instance *instance) {
 void tdb_instance_take_defaults(tdb_instance *instance) {
     const tdb_kernel *kernel = instance->kernel;
     for (size_t position = 0; position < kernel->parameter_count; position++) {
-        instance->values[TDB_SLOT_PARAMETERS + position] = kernel->parameters[position].fallback;
+        instance->values[TDB_SLOT_PARAMETERS + position] =
+            kernel->parameters[position].default_value;
     }
     evaluate(instance);
 }
@@ -162,7 +163,7 @@ const char *tdb_instance_fault(const tdb_instance *instance, bool searching) {
     for (const tdb_formula *rule = kernel->rules; rule < kernel->rules + kernel->rule_count;
          rule++) {
         const int64_t holds =
-            rule->strict || searching ? tdb_instance_value(instance, rule->value, 1) : 1;
+            rule->is_required || searching ? tdb_instance_value(instance, rule->value, 1) : 1;
         if (holds == 0 || holds == TDB_UNDEFINED) {
             return rule->name;
         }

@@ -38,7 +38,7 @@ typedef struct {
     const char *name;
     int64_t values[TDB_MAX_VALUES];
     size_t value_count;
-    int64_t fallback;
+    int64_t default_value;
     tdb_role role;
     bool has_words; /* each value is the position of the formula that is named after its word */
 } tdb_parameter;
@@ -46,8 +46,9 @@ typedef struct {
 typedef struct {
     const char *name;
     tdb_expression value;
-    bool strict;  /* a formula that is a macro too; a rule that holds outside searches too */
-    bool is_word; /* stands for a parameter's value */
+    bool is_macro;
+    bool is_required; /* of a rule: it holds outside searches too */
+    bool is_word;     /* stands for a parameter's value */
 } tdb_formula;
 
 /* The first seven are the cases of TDB_FOR_ELEMENT in kernels/support/harness.hip. */

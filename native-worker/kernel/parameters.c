@@ -47,9 +47,9 @@ void tdb_kernel_declare(const tdb_kernel *kernel, tdb_buffer *out) {
     for (size_t position = 0; position < kernel->parameter_count; position++) {
         const tdb_parameter *parameter = &kernel->parameters[position];
         tdb_buffer_format(out, "%s%s=", position > 0 ? "," : "", parameter->name);
-        tdb_parameter_write(kernel, parameter, parameter->fallback, out);
+        tdb_parameter_write(kernel, parameter, parameter->default_value, out);
         for (size_t each = 0; each < parameter->value_count; each++) {
-            if (parameter->values[each] != parameter->fallback) {
+            if (parameter->values[each] != parameter->default_value) {
                 tdb_buffer_add_letter(out, '|');
                 tdb_parameter_write(kernel, parameter, parameter->values[each], out);
             }

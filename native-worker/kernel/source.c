@@ -18,6 +18,7 @@ typedef struct {
     tdb_names included;
     tdb_buffer text;
     int depth;
+    bool is_in_comment;
 } source_reader;
 
 static const char *existing_file(const tdb_host *host, tdb_buffer *path, tdb_arena *arena) {
@@ -64,11 +65,29 @@ static tdb_text directive_operand(tdb_text line, const char *word) {
                : tdb_text_of("");
 }
 
+/* Whether a block comment is open at the end of the line. */
+static bool ends_in_comment(tdb_text line, bool is_in_comment) {
+    bool is_in_string = false;
+    while (line.length > 0) {
+        size_t length = 1;
+        if (!is_in_string && tdb_text_starts_with(line, is_in_comment ? "*/" : "/*")) {
+            is_in_comment = !is_in_comment;
+            length = 2;
+        } else if (!is_in_comment && !is_in_string && tdb_text_starts_with(line, "//")) {
+            break;
+        }
+        is_in_string ^= !is_in_comment && line.start[0] == '"';
+        line = tdb_text_from(line, length);
+    }
+    return is_in_comment;
+}
+
 static tdb_status include(source_reader *reader, const char *beside, tdb_text name);
 
 static tdb_status read_line(void *state, const tdb_line *line) {
     source_reader *reader = state;
-    tdb_text included = directive_operand(line->text, "include");
+    tdb_text included =
+        reader->is_in_comment ? tdb_text_of("") : directive_operand(line->text, "include");
     if (reader->text.size > MAX_SOURCE_BYTES) {
         return TDB_FAIL(reader->error, TDB_ERROR_LIMIT,
                         "the source is longer than the limit of %d MiB", MAX_SOURCE_BYTES >> 20);
@@ -79,6 +98,7 @@ static tdb_status read_line(void *state, const tdb_line *line) {
         mark_line(reader, line->file, line->number + 1);
         return TDB_OK;
     }
+    reader->is_in_comment = ends_in_comment(line->text, reader->is_in_comment);
     if (!tdb_text_contains(included, "hip/hip_runtime.h") &&
         !tdb_text_is(directive_operand(line->text, "pragma"), "once")) {
         tdb_buffer_add_text(&reader->text, line->text);

@@ -9,7 +9,7 @@
 const char *tdb_built_in_file(const tdb_host *host, const char *name, tdb_arena *arena);
 
 /* Reads `name`, from beside the file `beside` (which may be NULL) or else from the built-in
- * kernels. Each #include "FILE" is found likewise and put in place, once; HIP's own headers are
+ * kernels. Each #include "FILE" is found likewise and put in place, once; hip/hip_runtime.h is
  * left out. */
 tdb_status tdb_source_read(const tdb_host *host, const char *beside, const char *name,
                            tdb_arena *arena, const char **source, tdb_error *error);

@@ -8,12 +8,12 @@ typedef double exact_sum;
 #endif
 
 extern "C" __global__ void scan_reference(const TDB_TYPE *input, TDB_TYPE *output, long long n) {
-    constexpr int THREADS = 256;
-    __shared__ exact_sum slice_sums[THREADS];
+    constexpr int slice_count = 256;
+    __shared__ exact_sum slice_sums[slice_count];
     if (blockIdx.x > 0) {
         return;
     }
-    const long long length = (n + THREADS - 1) / THREADS;
+    const long long length = (n + slice_count - 1) / slice_count;
     const long long first = threadIdx.x * length;
     const long long end = first + length < n ? first + length : n;
     exact_sum sum = 0;

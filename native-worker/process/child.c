@@ -15,9 +15,8 @@
 
 #include "cli/native.h"
 #include "process/clock.h"
+#include "process/signals.h"
 #include "support/text.h"
-
-static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP};
 
 /* The results file's lock must end with the supervisor, and so must other children's channels. */
 static void close_inherited(int kept) {
@@ -39,9 +38,10 @@ static void become_child(pid_t parent, int channel) {
     if (getppid() != parent) {
         _exit(1);
     }
-    for (size_t position = 0; position < TDB_COUNT(ending_signals); position++) {
-        signal(ending_signals[position], SIG_DFL);
+    for (size_t position = 0; position < TDB_STOP_SIGNAL_COUNT; position++) {
+        signal(tdb_stop_signals[position], SIG_DFL);
     }
+    signal(SIGCONT, SIG_DFL);
     signal(SIGTTOU, SIG_IGN);
     signal(SIGPIPE, SIG_DFL);
     /* A night of faults must not fill the disk. */
@@ -153,9 +153,9 @@ static void end_with_descendants(int number) {
 void tdb_child_guard_descendants(void) {
     snprintf(children_file, sizeof children_file, "/proc/self/task/%ld/children", (long)getpid());
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    for (size_t position = 0; position < TDB_COUNT(ending_signals); position++) {
-        sigaction(ending_signals[position], &(struct sigaction){.sa_handler = end_with_descendants},
-                  NULL);
+    for (size_t position = 0; position < TDB_STOP_SIGNAL_COUNT; position++) {
+        sigaction(tdb_stop_signals[position],
+                  &(struct sigaction){.sa_handler = end_with_descendants}, NULL);
     }
     prctl(PR_SET_PDEATHSIG, SIGTERM);
 }

@@ -23,9 +23,9 @@ typedef struct {
 } member;
 
 static const tdb_parameter rocmlir_fine[] = {
-    {"outputSwizzle", .fallback = 2, .role = TDB_ROLE_FINE},
-    {"wavesPerEU", .fallback = 0, .role = TDB_ROLE_FINE},
-    {"gridGroupSize", .fallback = 0, .role = TDB_ROLE_FINE},
+    {"outputSwizzle", .default_value = 2, .role = TDB_ROLE_FINE},
+    {"wavesPerEU", .default_value = 0, .role = TDB_ROLE_FINE},
+    {"gridGroupSize", .default_value = 0, .role = TDB_ROLE_FINE},
 };
 
 /* NULL for a field with no role. */
@@ -70,7 +70,7 @@ static member classify(const tdb_job *job, tdb_text config) {
         const tdb_parameter *parameter = find_parameter(job->kernel, field->name);
         if (parameter != NULL && parameter->role == TDB_ROLE_FINE) {
             has_fine = true;
-            found.distance += field->value != parameter->fallback;
+            found.distance += field->value != parameter->default_value;
             continue;
         }
         found.family = mix(found.family, field->value);

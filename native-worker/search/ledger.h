@@ -16,7 +16,7 @@ typedef struct {
     uint32_t timings; /* how many of its rows are ok */
     double first_ns;  /* of the first of them, which searches go by */
     /* These last only as long as the run. */
-    bool is_fresh;  /* has had a row */
+    bool is_fresh;  /* has had a row in this run */
     bool is_filled; /* its latest row is older than one of the parameters */
     bool is_candidate;
     bool is_searched; /* the search itself has reached it */

@@ -193,7 +193,7 @@ static tdb_status gather_pool(tdb_plan *plan) {
     if (is_swept_whole(plan)) {
         /* The library's own programs have the last word on its spaces, and on which archs exist. */
         plan->expected = plan->pool.configs.count;
-        tdb_space_free(&plan->pool);
+        tdb_names_free(&plan->pool.configs);
         return status == TDB_ERROR_USAGE ? TDB_OK : status;
     }
     if (status == TDB_OK && plan->space == TDB_SPACE_QUICK) {

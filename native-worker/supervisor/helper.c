@@ -1,45 +1,20 @@
 #include "supervisor/helper.h"
 
 #include <poll.h>
-#include <signal.h>
 
 #include "process/clock.h"
-
-static volatile sig_atomic_t stop_signal;
-
-static void note_signal(int number) {
-    stop_signal = number;
-}
-
-void tdb_catch_stop_signals(void) {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t position = 0; position < TDB_COUNT(numbers); position++) {
-        struct sigaction before;
-        sigaction(numbers[position], NULL, &before);
-        /* nohup has had it ignored for a reason. */
-        if (numbers[position] != SIGHUP || before.sa_handler != SIG_IGN) {
-            sigaction(numbers[position],
-                      &(struct sigaction){.sa_handler = note_signal, .sa_flags = SA_RESTART}, NULL);
-        }
-    }
-    /* A closed terminal or pipe must not end a night's work. */
-    signal(SIGPIPE, SIG_IGN);
-}
-
-int tdb_stop_signal(void) {
-    return stop_signal;
-}
 
 bool tdb_deserves_another_try(const tdb_report *report, bool *was_interrupted) {
     const bool is_first = !*was_interrupted;
     if (!report->interrupted) {
-        return false;
+        /* A program that catches the signal ends with a status of its own. */
+        return report->outcome.status == TDB_RAN_CRASHED && tdb_stop_signal() != 0;
     }
     *was_interrupted = true;
-    if (!is_first && stop_signal == 0) {
+    if (!is_first && tdb_stop_signal() == 0) {
         tdb_pause(1);
     }
-    return is_first || stop_signal != 0;
+    return is_first || tdb_stop_signal() != 0;
 }
 
 typedef struct {
@@ -75,7 +50,13 @@ bool tdb_helper_collect(tdb_helper *helper, tdb_report *report) {
     if (!helper->is_busy) {
         return false;
     }
-    const bool is_late = tdb_now() > helper->deadline;
+    const double now = tdb_now();
+    /* The time of a suspension is not the task's. */
+    if (helper->wake_count != tdb_wake_count()) {
+        helper->wake_count = tdb_wake_count();
+        helper->deadline = tdb_now() + helper->timeout_s;
+    }
+    const bool is_late = now > helper->deadline;
     if (poll(&(struct pollfd){helper->child.channel, POLLIN, 0}, 1, 0) <= 0) {
         if (!is_late) {
             return false;
@@ -104,7 +85,7 @@ void tdb_helpers_await(tdb_helper *const *helpers, size_t count, double until) {
         until = helper->is_busy && helper->deadline < until ? helper->deadline : until;
     }
     const double seconds = until - tdb_now();
-    poll(channels, count, seconds > 0 && stop_signal == 0 ? (int)(seconds * 1000) + 1 : 0);
+    poll(channels, count, seconds > 0 && tdb_stop_signal() == 0 ? (int)(seconds * 1000) + 1 : 0);
 }
 
 void tdb_helpers_stop(tdb_helper *const *helpers, size_t count) {

@@ -4,6 +4,7 @@
 
 #include "backends/backend.h"
 #include "process/child.h"
+#include "process/signals.h"
 
 #define TDB_MAX_HELPERS (TDB_MAX_GPUS + TDB_MAX_COMPILE_JOBS)
 
@@ -16,6 +17,7 @@ typedef struct {
     tdb_task task;
     double timeout_s;
     double deadline; /* which each partial report puts off */
+    int wake_count;  /* when it was last looked at */
 } tdb_helper;
 
 /* Starts the child if need be. */
@@ -30,12 +32,6 @@ bool tdb_helper_collect(tdb_helper *helper, tdb_report *report);
 void tdb_helpers_await(tdb_helper *const *helpers, size_t count, double until);
 
 void tdb_helpers_stop(tdb_helper *const *helpers, size_t count);
-
-/* From now on Ctrl-C, SIGTERM and SIGHUP are only noted. */
-void tdb_catch_stop_signals(void);
-
-/* The one that has come, or 0. */
-int tdb_stop_signal(void);
 
 /* Whether a failure is to be taken for no verdict, and the task done again. A scheduler's signal
  * may reach children well before the supervisor, so only a second one that comes alone counts. */

@@ -8,6 +8,7 @@
 #include "generate/declarations.h"
 #include "job/spelling.h"
 #include "libraries/settings.h"
+#include "search/candidates.h"
 
 typedef struct {
     tdb_results *results;
@@ -103,7 +104,8 @@ static tdb_status enter_row(resumer *state, const tdb_debug_row *row, uint32_t r
         return TDB_OK;
     }
     TDB_TRY(tdb_buffer_status(&state->spelled, job->run->error));
-    if (age == TDB_CONFIG_OUTDATED) {
+    if (age == TDB_CONFIG_OUTDATED ||
+        (outcome->status == TDB_RAN_OK && tdb_excluded_by(job, config.start) != NULL)) {
         return TDB_OK;
     }
     uint32_t trial = 0;

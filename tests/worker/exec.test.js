@@ -1,8 +1,9 @@
 // The exec back end, and through it what all back ends share: rows, lists, shards and summaries.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { NATIVE, picks, scratch, succeed } from "../support/programs.js";
 import * as worker from "../support/worker.js";
 
@@ -241,4 +242,40 @@ test("bad usage says what to do", () => {
     worker.refuse(cwd, commandLine, message);
   }
   assert.match(succeed([worker.WORKER], ["--help"]), /^Usage: tunedb-worker /);
+});
+
+test("a kernel's label may have a dot", () => {
+  const { rows } = tune(scratch({ "c.txt": "5\n" }), [...ECHO, "--kernel", "v2.1", GEMM]);
+  assert.deepEqual([rows[0].Kernel, rows[0].Status], ["v2.1", "ok"]);
+});
+
+test("two quoted words are not taken for one quoted config", () => {
+  worker.refuse(scratch({ "c.txt": '"-a" "5"\n' }), [...ECHO, GEMM], /must not start with a quote/);
+});
+
+test("in a description, true is 1 and false is 0, in whichever order they are listed", () => {
+  const cwd = scratch({
+    "k.kernel": "parameter wide = true false\nparameter size = 1 2\nrequire wide || size == 1\n",
+  });
+  const { rows } = tune(cwd, exec("echo 7", "--kernel", "k.kernel", "--space", "exhaustive", GEMM));
+  assert.deepEqual(
+    firstRows(rows)
+      .map((row) => row.PerfConfig)
+      .sort(),
+    ["wide=false,size=1", "wide=true,size=1", "wide=true,size=2"],
+  );
+});
+
+test("the time of a suspension does not count against a candidate", async () => {
+  const cwd = scratch({ "c.txt": "5\n" });
+  const script = "touch started; until [ -e resumed ]; do sleep 0.05; done; echo 5";
+  const child = worker.start(cwd, exec(script, "--configs", "c.txt", "--timeout", "2", GEMM));
+  await worker.until("the candidate runs", () => existsSync(join(cwd, "started")));
+  child.kill("SIGSTOP");
+  await sleep(2200);
+  child.kill("SIGCONT");
+  await sleep(100);
+  writeFileSync(join(cwd, "resumed"), "");
+  await child.ended;
+  assert.deepEqual(statusesOf(firstRows(worker.readRows(join(cwd, "out.debug")))), { 5: "ok" });
 });

@@ -81,7 +81,7 @@ test(
     });
     // Until its task has been restarted, the second candidate names its worker and hangs.
     const command = `if [ $TUNEDB_CONFIG = 200 -a -z "$SLURM_RESTART_COUNT" ]; then
-      cut -d' ' -f4 /proc/$PPID/stat >partial.$$; mv partial.$$ worker.$SLURM_ARRAY_TASK_ID; sleep 600
+      cut -d' ' -f4 /proc/$PPID/stat >partial.$$; mv partial.$$ worker.$SLURM_ARRAY_TASK_ID; exec sleep 600
     fi; echo $TUNEDB_CONFIG`;
     const script = join(ROOT, "build/share/tunedb/tunedb-worker.sbatch");
     const options = [
