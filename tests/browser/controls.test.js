@@ -203,6 +203,23 @@ test("a URL is fetched on request alone, and a fetch can be cancelled", async (c
   assert.equal(await imported(page, "gfx1103").count(), 1);
 });
 
+test("files that are dropped while others are being read do not cancel those", async (context) => {
+  const page = await open(browser, context, writePage());
+  let requests = 0;
+  await page.route(/^https?:/, (route) => {
+    requests++;
+    if (requests > 1) {
+      route.fulfill({ body: RDNA, headers: { "access-control-allow-origin": "*" } });
+    }
+  });
+  await page.getByRole("button", { name: "Add URL" }).click();
+  await page.getByLabel("Address of").fill("http://127.0.0.1/rdna.inc");
+  await Promise.all([page.waitForRequest(/rdna/), page.keyboard.press("Enter")]);
+  await drop(page, at("tables/one.inc"));
+  await imported(page, "gfx1103").waitFor();
+  await imported(page, "gfx942").waitFor();
+});
+
 test("rocMLIR's table is requested on its click, and nothing is before", async (context) => {
   const page = await open(browser, context, "about:blank");
   const requests = [];

@@ -14,22 +14,48 @@ export function linkTo(route: Route): string {
   return `#${new URLSearchParams(entries)}`;
 }
 
-export function readRoute(): Route {
+const RETRY_MILLISECONDS = 1000;
+
+/** Browsers limit how often the URL may change, and fast typing passes that limit. */
+let unwritten: Route | undefined;
+let retry: number | undefined;
+
+function routeInUrl(): Route {
   return Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+}
+
+export function readRoute(): Route {
+  return unwritten ?? routeInUrl();
+}
+
+function writeUrl(): void {
+  clearTimeout(retry);
+  if (unwritten !== undefined && linkTo(unwritten) !== linkTo(routeInUrl())) {
+    retry = window.setTimeout(writeUrl, RETRY_MILLISECONDS);
+    history.replaceState(null, "", linkTo(unwritten));
+  }
+  if (unwritten !== undefined && linkTo(unwritten) === linkTo(routeInUrl())) {
+    unwritten = undefined;
+  }
 }
 
 /** Following a link adds to the history; the returned function edits the current entry. */
 export function useRoute(): [Route, (changes: Route) => void] {
   const [route, setRoute] = useState(readRoute);
   useEffect(() => {
-    const follow = (): void => setRoute(readRoute());
+    function follow(): void {
+      unwritten = undefined;
+      setRoute(readRoute());
+    }
     addEventListener("hashchange", follow);
     follow();
     return () => removeEventListener("hashchange", follow);
   }, []);
   function edit(changes: Route): void {
-    history.replaceState(null, "", linkTo({ ...readRoute(), ...changes }));
-    setRoute(readRoute());
+    const edited = Object.entries({ ...readRoute(), ...changes });
+    unwritten = Object.fromEntries(edited.filter(([, value]) => value !== undefined));
+    setRoute(unwritten);
+    writeUrl();
   }
   return [route, edit];
 }

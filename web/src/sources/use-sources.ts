@@ -1,5 +1,6 @@
 import { useRef, useState } from "preact/hooks";
 import type { Upload } from "../engine/blobs";
+import type { Engine } from "../engine/client";
 import { Job } from "../engine/job";
 import { type Route, readRoute } from "../route";
 import { uploadOfUrl } from "./uploads";
@@ -22,6 +23,12 @@ export interface Sources {
   remove(source: LoadedSource): void;
 }
 
+/** The files of one drop, choice or URL. */
+interface Offer {
+  obtain(signal: AbortSignal): Upload[] | Promise<Upload[]>;
+  url?: string;
+}
+
 /** A link lists the sources that its page does not bring along: each by its URL, or else its name. */
 export function linkedSources(route: Route): string[] {
   return route.sources?.split("\n") ?? [];
@@ -37,6 +44,7 @@ export function useSources(initial: Workspace, edit: (changes: Route) => void): 
   const [workspace, setWorkspace] = useState(initial);
   const [offered, setOffered] = useState<Upload[]>([]);
   const latest = useRef(initial.sources);
+  const unread = useRef<Offer[]>([]);
 
   async function change(sources: LoadedSource[], dropped?: LoadedSource): Promise<void> {
     const opened = await openWorkspace(sources);
@@ -51,24 +59,34 @@ export function useSources(initial: Workspace, edit: (changes: Route) => void): 
     edit({ sources: [...new Set([...wanted, ...own])].join("\n") || undefined });
   }
 
-  function read(obtain: (signal: AbortSignal) => Upload[] | Promise<Upload[]>, url?: string): void {
+  async function readOffer(offer: Offer, engine: Engine, signal: AbortSignal): Promise<void> {
+    setOffered([]);
+    const uploads = await offer.obtain(signal);
+    if (uploads.length > 0) {
+      setOffered(uploads);
+      const paths = uploads.map(({ name }) => name);
+      const imported = await engine.call("import", uploads);
+      await change(
+        withSource(latest.current, {
+          ...imported,
+          name: nameOfMany(paths),
+          paths,
+          origin: offer.url ? "url" : "files",
+          url: offer.url,
+          uploads,
+        }),
+      );
+    }
+  }
+
+  /** Starting ends the run that is under way, so the new one takes over what that has left. */
+  function read(offer: Offer): void {
+    const offers = reading.state.phase === "running" ? [...unread.current, offer] : [offer];
     reading.start(async (engine, signal) => {
-      setOffered([]);
-      const uploads = await obtain(signal);
-      if (uploads.length > 0) {
-        setOffered(uploads);
-        const paths = uploads.map(({ name }) => name);
-        const imported = await engine.call("import", uploads);
-        await change(
-          withSource(latest.current, {
-            ...imported,
-            name: nameOfMany(paths),
-            paths,
-            origin: url ? "url" : "files",
-            url,
-            uploads,
-          }),
-        );
+      for (const [position, each] of offers.entries()) {
+        signal.throwIfAborted();
+        unread.current = offers.slice(position);
+        await readOffer(each, engine, signal);
       }
     });
   }
@@ -77,8 +95,8 @@ export function useSources(initial: Workspace, edit: (changes: Route) => void): 
     workspace,
     reading,
     offered,
-    add: (uploads) => read(() => uploads),
-    addUrl: (url) => read(async (signal) => [await uploadOfUrl(url, signal)], url),
+    add: (uploads) => read({ obtain: () => uploads }),
+    addUrl: (url) => read({ obtain: async (signal) => [await uploadOfUrl(url, signal)], url }),
     remove: (source) =>
       change(
         latest.current.filter((other) => other !== source),
