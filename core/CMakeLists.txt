@@ -41,8 +41,8 @@ file(GLOB tools_sources CONFIGURE_DEPENDS
   libraries/*/tools/*.c libraries/*/commands/*.c workloads/*.c generate/*.c analysis/*.c commands/*.c)
 add_library(tunedb_tools STATIC ${tools_sources}
   support/buffer.c support/cells.c support/edits.c support/escape.c support/folder.c support/host.c
-  support/json.c support/lines.c support/names.c support/tokens.c support/yaml.c
-  support/yaml_parser.c support/yaml_writer.c
+  support/json.c support/lines.c support/names.c support/tally.c support/tokens.c
+  support/yaml.c support/yaml_parser.c support/yaml_writer.c
   store/builder.c
   libraries/findings.c libraries/library_tools.c libraries/reading.c libraries/sentence.c
   libraries/settings.c libraries/sources.c libraries/space.c

@@ -19,6 +19,7 @@ IMPORT("runGit") tdb_status host_run_git(void *context, const char *const *argum
 IMPORT("makeScratchFolder") tdb_status host_make_scratch_folder(void *context, char *path, size_t capacity, tdb_error *error);
 IMPORT("serve") tdb_status host_serve(void *context, const char *page, size_t size, uint16_t port, bool open_browser, tdb_error *error);
 IMPORT("progress") void host_progress(void *context, const char *text);
+IMPORT("resolve") tdb_status host_resolve(void *context, const char *path, char *resolved, size_t capacity, tdb_error *error);
 // clang-format on
 
 static tdb_error last_error;
@@ -71,6 +72,7 @@ static tdb_host make_host(bool colour, const char *share) {
         .make_scratch_folder = host_make_scratch_folder,
         .serve = host_serve,
         .progress = host_progress,
+        .resolve = host_resolve,
     };
 }
 

@@ -93,6 +93,9 @@ tdb_status tdb_audit_ask(tdb_audit *audit, uint32_t entry, tdb_error *error) {
     problem.type_out = in_own_terms(problem.type_out, query.device);
     query.problem = &problem;
     query.caller = asked->caller;
+    if (asked->config != TDB_NO_NAME) {
+        query.config = tdb_names_at(&audit->workload->configs, asked->config).start;
+    }
     tdb_prefer_library(audit->inquiry.db, asked->library, &query);
     return tdb_inquiry_ask(&audit->inquiry, &query, asked->order, error);
 }
@@ -101,8 +104,17 @@ static void write_key(const tdb_inquiry *inquiry, tdb_buffer *key) {
     const tdb_device *device = inquiry->query.device;
     tdb_buffer_truncate(key, 0);
     tdb_add_problem_key(key, &inquiry->problem);
-    tdb_buffer_format(key, "%s %s %s %" PRIu32 " %s", inquiry->answer.library,
-                      inquiry->answer.policy, device->arch, device->cus, device->product);
+    tdb_buffer_format(key, "%s %s %s %" PRIu32 " %s %s", inquiry->answer.library,
+                      inquiry->answer.policy, device->arch, device->cus, device->product,
+                      inquiry->query.config ? inquiry->query.config : "");
+}
+
+static void note_device(tdb_audit *audit, const tdb_device *device) {
+    const tdb_device *first = audit->first_device != NULL ? audit->first_device : device;
+    audit->first_device = first;
+    audit->has_several_devices |= !tdb_same(first->arch, device->arch) ||
+                                  first->cus != device->cus ||
+                                  !tdb_same(first->product, device->product);
 }
 
 static tdb_status merge_entry(tdb_audit *audit, uint32_t position, tdb_names *keys, tdb_buffer *key,
@@ -120,7 +132,9 @@ static tdb_status merge_entry(tdb_audit *audit, uint32_t position, tdb_names *ke
     tdb_audited *problem = &TDB_ITEMS(tdb_audited, audit->problems)[number];
     problem->calls = tdb_add_calls(problem->calls, entry->calls);
     problem->flops = (double)problem->calls * tdb_problem_flops(&entry->problem);
-    problem->callers |= entry->caller != NULL ? 1U << tdb_same(entry->caller, "rocblas") : 0;
+    problem->caller = problem->caller != NULL ? problem->caller : entry->caller;
+    problem->is_logged_twice |= entry->caller != NULL && !tdb_same(entry->caller, problem->caller);
+    note_device(audit, audit->inquiry.query.device);
     return TDB_OK;
 }
 

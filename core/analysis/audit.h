@@ -23,8 +23,9 @@ typedef struct {
     uint32_t entry; /* the first of the workload's that is this problem */
     tdb_grade grade;
     uint64_t calls;
-    double flops;     /* of all calls */
-    unsigned callers; /* a bit for hipBLASLt's log, and one for rocBLAS's */
+    double flops;         /* of all calls */
+    const char *caller;   /* the first BLAS library that logged it, or NULL */
+    bool is_logged_twice; /* by another one too */
 } tdb_audited;
 
 typedef struct {
@@ -41,7 +42,9 @@ typedef struct {
     bool ignores_named_devices;
 
     tdb_inquiry inquiry;
-    tdb_device *devices; /* the workload's, completed, and then the one for the rest */
+    tdb_device *devices;            /* the workload's, completed, and then the one for the rest */
+    const tdb_device *first_device; /* of those that have problems */
+    bool has_several_devices;
     tdb_buffer problems; /* of tdb_audited, the heaviest first */
     tdb_share shares[TDB_GRADE_COUNT];
     tdb_share total;

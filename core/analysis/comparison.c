@@ -6,13 +6,13 @@
 
 /* A side that refuses the question has no answer to it. */
 static bool ask(tdb_comparison *state, int side, tdb_query query, const char *policy,
-                tdb_convention order) {
+                tdb_matrix_order order) {
     tdb_inquiry *inquiry = &state->inquiries[side];
     query.policy = policy;
-    return tdb_inquiry_ask(inquiry, &query, order, NULL) == TDB_OK;
+    return tdb_inquiry_ask(inquiry, &query, order, &state->refusal) == TDB_OK;
 }
 
-static void ask_both(tdb_comparison *state, const tdb_query *query, tdb_convention order,
+static void ask_both(tdb_comparison *state, const tdb_query *query, tdb_matrix_order order,
                      bool *answered) {
     answered[TDB_BEFORE] = ask(state, TDB_BEFORE, *query, state->policies[TDB_BEFORE], order);
     const char *inherited =
@@ -180,6 +180,9 @@ tdb_status tdb_compare_answers(tdb_comparison *comparison, const tdb_probe *prob
     ask_both(comparison, &query, probe->order, answered);
     device->tally.asked += answered[TDB_BEFORE] || answered[TDB_AFTER];
     diff->total.asked += answered[TDB_BEFORE] || answered[TDB_AFTER];
+    if (!answered[TDB_BEFORE] && !answered[TDB_AFTER] && diff->refused_count++ == 0) {
+        diff->first_refusal = comparison->refusal;
+    }
 
     const tdb_answer *before = &comparison->inquiries[TDB_BEFORE].answer;
     const tdb_answer *after = &comparison->inquiries[TDB_AFTER].answer;

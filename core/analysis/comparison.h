@@ -8,6 +8,7 @@ typedef struct {
     tdb_diff *diff;
     tdb_inquiry inquiries[TDB_SIDES];
     const char *policies[TDB_SIDES]; /* the diff's, where the library has them */
+    tdb_error refusal;               /* the latest */
     tdb_error *error;
 } tdb_comparison;
 

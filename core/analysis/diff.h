@@ -85,6 +85,8 @@ typedef struct {
     tdb_buffer changes; /* of tdb_pick_change, by device */
     tdb_names texts;
     tdb_change_tally total;
+    size_t refused_count; /* questions that neither side takes */
+    tdb_error first_refusal;
 } tdb_diff;
 
 const char *tdb_change_kind_name(tdb_change_kind kind);

@@ -38,7 +38,7 @@ void tdb_prefer_library(const tdb_db *db, const char *library, tdb_query *query)
     }
 }
 
-static void adopt_problem(tdb_inquiry *inquiry, tdb_convention order) {
+static void adopt_problem(tdb_inquiry *inquiry, tdb_matrix_order order) {
     const tdb_shelf *shelf = tdb_db_choose_shelf(inquiry->db, &inquiry->query);
     const bool is_blas = shelf != NULL && shelf->library->is_blas;
     inquiry->problem = *inquiry->query.problem;
@@ -49,7 +49,7 @@ static void adopt_problem(tdb_inquiry *inquiry, tdb_convention order) {
     inquiry->ignores_options = !is_blas && tdb_problem_has_blas_options(&inquiry->problem);
 }
 
-tdb_status tdb_inquiry_ask(tdb_inquiry *inquiry, const tdb_query *query, tdb_convention order,
+tdb_status tdb_inquiry_ask(tdb_inquiry *inquiry, const tdb_query *query, tdb_matrix_order order,
                            tdb_error *error) {
     inquiry->query = *query;
     adopt_problem(inquiry, order);

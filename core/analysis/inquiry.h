@@ -20,7 +20,7 @@ tdb_status tdb_inquiry_init(tdb_inquiry *inquiry, const tdb_db *db, tdb_arena *a
                             tdb_error *error);
 
 /* The query's device and config must outlive the use of its answer. `order` is its problem's. */
-tdb_status tdb_inquiry_ask(tdb_inquiry *inquiry, const tdb_query *query, tdb_convention order,
+tdb_status tdb_inquiry_ask(tdb_inquiry *inquiry, const tdb_query *query, tdb_matrix_order order,
                            tdb_error *error);
 
 /* Has the query ask the library that a dialect implies, if that is loaded and the query names none.

@@ -18,7 +18,6 @@ static const tdb_finding_kind noisy = {
     "noisy-measurement", TDB_SEVERITY_WARNING,
     "It competes for the best speed, so time it again on an idle GPU.", true};
 
-/* The row that counts for a subject and config in one file. */
 typedef struct {
     tdb_measurement measurement;
     uint64_t line;
@@ -26,13 +25,18 @@ typedef struct {
     float spread;
 } timing;
 
+/* Of the rows of one subject and config that have equal standing. The fastest counts. */
+typedef struct {
+    timing slowest, fastest;
+} extremes;
+
 typedef struct {
     const char *const *paths;
     tdb_findings *findings;
     tdb_error *error;
     uint32_t file; /* being read */
     tdb_measurements measurements;
-    tdb_buffer timings;
+    tdb_buffer timings; /* of extremes, for each subject, config and file */
     tdb_names keys;
     tdb_buffer text;
     tdb_question question;
@@ -59,11 +63,11 @@ static void add_outcome(tdb_buffer *text, const timing *row) {
     }
 }
 
-static void compare(checker *state, const timing *earlier, const timing *later) {
+static bool report_conflict(checker *state, const timing *earlier, const timing *later) {
     const double first = earlier->measurement.tflops;
     const double second = later->measurement.tflops;
     if (first >= second * (1 - TOLERANCE) && second >= first * (1 - TOLERANCE)) {
-        return;
+        return false;
     }
     describe(state, later);
     tdb_buffer_add_string(&state->text, ", ");
@@ -74,6 +78,22 @@ static void compare(checker *state, const timing *earlier, const timing *later) 
     tdb_findings_add(state->findings, &conflicting, state->paths[later->file], later->line,
                      "%s at %s:%" PRIu64, tdb_buffer_string(&state->text),
                      state->paths[earlier->file], earlier->line);
+    return true;
+}
+
+static void compare(checker *state, extremes *known, const timing *row) {
+    if (!report_conflict(state, &known->fastest, row)) {
+        report_conflict(state, &known->slowest, row);
+    }
+    if (row->measurement.tflops > known->fastest.measurement.tflops) {
+        known->fastest = *row;
+    } else if (row->measurement.tflops < known->slowest.measurement.tflops) {
+        known->slowest = *row;
+    }
+}
+
+static const timing *counting_row(const checker *state, size_t position) {
+    return &TDB_ITEMS(extremes, state->timings)[position].fastest;
 }
 
 /* Within a file, a later round only refines an earlier one. */
@@ -88,47 +108,50 @@ static tdb_status take_row(void *context, const tdb_debug_row *row) {
     uint32_t number = 0;
     TDB_TRY(tdb_names_add(&state->keys, (tdb_text){(const char *)key, sizeof key}, &number,
                           state->error));
-    if (number >= TDB_ITEM_COUNT(timing, state->timings)) {
-        tdb_buffer_add(&state->timings, &taken, sizeof taken);
+    const extremes alone = {taken, taken};
+    if (number >= TDB_ITEM_COUNT(extremes, state->timings)) {
+        tdb_buffer_add(&state->timings, &alone, sizeof alone);
         return tdb_buffer_status(&state->timings, state->error);
     }
-    timing *known = &TDB_ITEMS(timing, state->timings)[number];
-    if (taken.measurement.precedence == known->measurement.precedence) {
+    extremes *known = &TDB_ITEMS(extremes, state->timings)[number];
+    if (taken.measurement.precedence == known->fastest.measurement.precedence) {
         compare(state, known, &taken);
-    } else if (taken.measurement.precedence > known->measurement.precedence) {
-        *known = taken;
+    } else if (taken.measurement.precedence > known->fastest.measurement.precedence) {
+        *known = alone;
     }
     return TDB_OK;
 }
 
 static tdb_status compare_files(checker *state, tdb_arena *arena) {
-    const size_t count = TDB_ITEM_COUNT(timing, state->timings);
-    const timing **firsts = TDB_NEW(arena, const timing *, count);
-    TDB_TRY(firsts != NULL ? TDB_OK : TDB_FAIL_MEMORY(state->error));
+    const size_t count = TDB_ITEM_COUNT(extremes, state->timings);
+    extremes *seen = TDB_NEW(arena, extremes, count);
+    TDB_TRY(seen != NULL ? TDB_OK : TDB_FAIL_MEMORY(state->error));
     tdb_names_free(&state->keys);
     for (size_t position = 0; position < count; position++) {
-        const timing *row = &TDB_ITEMS(timing, state->timings)[position];
+        const timing *row = counting_row(state, position);
         const uint32_t key[] = {row->measurement.subject, row->measurement.config};
         uint32_t number = 0;
         TDB_TRY(tdb_names_add(&state->keys, (tdb_text){(const char *)key, sizeof key}, &number,
                               state->error));
-        firsts[number] = firsts[number] != NULL ? firsts[number] : row;
-        compare(state, firsts[number], row);
+        if (seen[number].fastest.line == 0) {
+            seen[number] = (extremes){*row, *row};
+        }
+        compare(state, &seen[number], row);
     }
     return TDB_OK;
 }
 
 /* Noise matters only where it could change which config is best. */
 static tdb_status find_noise(checker *state, tdb_arena *arena) {
-    const size_t count = TDB_ITEM_COUNT(timing, state->timings);
+    const size_t count = TDB_ITEM_COUNT(extremes, state->timings);
     double *bests = TDB_NEW(arena, double, state->measurements.subjects.count);
     TDB_TRY(bests != NULL ? TDB_OK : TDB_FAIL_MEMORY(state->error));
     for (size_t position = 0; position < count; position++) {
-        const tdb_measurement *row = &TDB_ITEMS(timing, state->timings)[position].measurement;
+        const tdb_measurement *row = &counting_row(state, position)->measurement;
         bests[row->subject] = row->tflops > bests[row->subject] ? row->tflops : bests[row->subject];
     }
     for (size_t position = 0; position < count; position++) {
-        const timing *row = &TDB_ITEMS(timing, state->timings)[position];
+        const timing *row = counting_row(state, position);
         const double speed = row->measurement.tflops;
         if (row->spread > TOLERANCE && speed > 0 &&
             speed * (1 + row->spread) >= bests[row->measurement.subject]) {

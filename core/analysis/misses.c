@@ -138,7 +138,7 @@ static tdb_status explain_logs(const tdb_audit *audit, tdb_error *error) {
     const uint64_t placeholders = audit->workload->placeholders;
     size_t doubled = 0;
     for (size_t position = 0; position < tdb_audit_size(audit); position++) {
-        doubled += tdb_audit_at(audit, position)->callers == 3;
+        doubled += tdb_audit_at(audit, position)->is_logged_twice;
     }
     if (placeholders > 0) {
         TDB_TRY(tdb_workload_warn(

@@ -161,7 +161,7 @@ static void prepare(painter *state) {
 }
 
 tdb_status tdb_pick_map_build(tdb_pick_map *map, const tdb_db *db, const tdb_query *query,
-                              tdb_convention order, tdb_arena *arena, tdb_error *error) {
+                              tdb_matrix_order order, tdb_arena *arena, tdb_error *error) {
     if (!tdb_map_axes(query->problem->operation, map->axes)) {
         return TDB_FAIL(error, TDB_ERROR_USAGE,
                         "%s has no plane of sizes to map. Coverage shows its picks by type",

@@ -52,7 +52,7 @@ typedef struct {
 bool tdb_map_axes(tdb_operation operation, const tdb_field *axes[TDB_MAP_AXES]);
 
 tdb_status tdb_pick_map_build(tdb_pick_map *map, const tdb_db *db, const tdb_query *query,
-                              tdb_convention order, tdb_arena *arena, tdb_error *error);
+                              tdb_matrix_order order, tdb_arena *arena, tdb_error *error);
 
 void tdb_pick_map_free(tdb_pick_map *map);
 

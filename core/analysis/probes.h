@@ -7,7 +7,7 @@
 
 typedef struct {
     tdb_problem problem;
-    tdb_convention order;
+    tdb_matrix_order order;
     const char *caller; /* these two as in a query */
     const char *kernel;
     const char *arch; /* the only one that it is asked of, or NULL */

@@ -63,6 +63,13 @@ static bool fits(const tdb_subject *subject, const tdb_inquiry *inquiry) {
            (!has_kernel || agrees(subject->kernel, table->variant));
 }
 
+/* The largest and most fully named device, so that the order of files does not matter. */
+static bool is_preferred(const tdb_subject *subject, const tdb_subject *other) {
+    int order = TDB_ORDER(subject->cus, other->cus);
+    order = order != 0 ? order : strcmp(subject->product, other->product);
+    return (order != 0 ? order : strcmp(subject->kernel, other->kernel)) > 0;
+}
+
 uint32_t tdb_speeds_find(const tdb_speeds *speeds, const tdb_inquiry *inquiry) {
     if (speeds->problems.count == 0) {
         return TDB_NO_NAME;
@@ -74,13 +81,16 @@ uint32_t tdb_speeds_find(const tdb_speeds *speeds, const tdb_inquiry *inquiry) {
         tdb_names_find(&speeds->problems, (tdb_text){(const char *)&key, sizeof key});
     uint32_t number =
         problem != TDB_NO_NAME ? TDB_ITEMS(uint32_t, speeds->latest)[problem] : TDB_NO_NAME;
+    uint32_t found = TDB_NO_NAME;
+    tdb_subject best = {0};
     for (; number != TDB_NO_NAME; number = TDB_ITEMS(uint32_t, speeds->earlier)[number]) {
         const tdb_subject subject = tdb_subject_at(&speeds->measurements, number);
-        if (fits(&subject, inquiry)) {
-            break;
+        if (fits(&subject, inquiry) && (found == TDB_NO_NAME || is_preferred(&subject, &best))) {
+            found = number;
+            best = subject;
         }
     }
-    return number;
+    return found;
 }
 
 static double speed_of(const tdb_speeds *speeds, uint32_t subject, const char *config) {

@@ -80,6 +80,7 @@ tdb_host tdb_native_open(void) {
         .serve = tdb_native_serve,
         .progress = isatty(STDERR_FILENO) ? progress : NULL,
         .for_each = tdb_native_for_each,
+        .resolve = tdb_native_resolve,
     };
 }
 

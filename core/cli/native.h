@@ -20,6 +20,8 @@ bool tdb_native_write(int descriptor, const void *bytes, size_t size);
 void tdb_native_make_parents(char *path);
 
 tdb_path_kind tdb_native_inspect(void *context, const char *path);
+tdb_status tdb_native_resolve(void *context, const char *path, char *resolved, size_t capacity,
+                              tdb_error *error);
 tdb_status tdb_native_list(void *context, const char *path, tdb_entry_visitor visit, void *state,
                            tdb_error *error);
 tdb_status tdb_native_map(void *context, const char *path, const void **bytes, size_t *size,

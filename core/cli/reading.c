@@ -4,6 +4,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -26,6 +27,16 @@ tdb_path_kind tdb_native_inspect(void *context, const char *path) {
         return TDB_PATH_MISSING;
     }
     return S_ISDIR(facts.st_mode) ? TDB_PATH_FOLDER : TDB_PATH_FILE;
+}
+
+tdb_status tdb_native_resolve(void *context, const char *path, char *resolved, size_t capacity,
+                              tdb_error *error) {
+    (void)context;
+    char whole[PATH_MAX];
+    errno = ENAMETOOLONG;
+    return realpath(path, whole) != NULL && tdb_text_copy(tdb_text_of(whole), resolved, capacity)
+               ? TDB_OK
+               : tdb_native_fail(error);
 }
 
 /* Only real folders, regular files and links to such files count. */

@@ -130,8 +130,12 @@ tdb_status tdb_all_arguments(tdb_invocation *run, const char *name, bool with_op
 
 tdb_status tdb_check_is_no_input(const tdb_invocation *run, tdb_strings inputs, const char *option,
                                  const char *path) {
-    for (size_t position = 0; position < inputs.count; position++) {
-        if (!tdb_same(path, "-") && tdb_same(inputs.items[position], path)) {
+    tdb_path output_name;
+    tdb_path input_name;
+    const char *output = tdb_host_resolve(run->host, path, &output_name);
+    for (size_t position = 0; !tdb_is_standard_output(path) && position < inputs.count;
+         position++) {
+        if (tdb_same(tdb_host_resolve(run->host, inputs.items[position], &input_name), output)) {
             return TDB_FAIL(run->error, TDB_ERROR_USAGE,
                             "%s is an input, which %s would replace. Choose another name", path,
                             option);
@@ -147,9 +151,10 @@ tdb_status tdb_output_argument(const tdb_invocation *run, tdb_strings inputs, co
         return TDB_FAIL(run->error, TDB_ERROR_USAGE, "name the output, as in -o %s", example);
     }
     /* In `gen -o *.debug`, the first input has become the output. */
-    const char *endings =
-        tdb_path_has_ending(example, ".yaml") ? ".debug .gz .inc" : ".debug .gz .inc .yaml";
-    if (strchr(example, '.') != NULL && tdb_path_has_ending(*path, endings) &&
+    const bool is_named_as_input =
+        tdb_path_has_ending(*path, ".debug .gz .inc .hpp .tsv .csv .json .log") ||
+        (tdb_path_has_ending(*path, ".yaml") && !tdb_path_has_ending(example, ".yaml"));
+    if (strchr(example, '.') != NULL && is_named_as_input &&
         run->host->inspect(run->host->context, *path) == TDB_PATH_FILE) {
         return TDB_FAIL(run->error, TDB_ERROR_USAGE,
                         "%s is an input by its name, which the output would replace. Name the "

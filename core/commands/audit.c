@@ -2,6 +2,7 @@
 #include "commands/problem_list.h"
 #include "commands/query.h"
 #include "libraries/library.h"
+#include "support/escape.h"
 #include "workloads/logs.h"
 #include "workloads/short_form.h"
 
@@ -22,8 +23,9 @@ static tdb_status note_next_step(auditor *state, const tdb_library_tools *tools,
     const tdb_text step = tdb_text_of(tools->next_step);
     const size_t place = tdb_text_find(step, "FILE");
     tdb_buffer_truncate(&state->text, 0);
-    tdb_buffer_format(&state->text, "For %s, %.*s%s%s", tools->title, (int)place, step.start, path,
-                      step.start + place + strlen("FILE"));
+    tdb_buffer_format(&state->text, "For %s, %.*s", tools->title, (int)place, step.start);
+    tdb_escape_shell(&state->text, tdb_text_of(path));
+    tdb_buffer_add_text(&state->text, tdb_text_from(step, place + strlen("FILE")));
     uint32_t number = 0;
     TDB_TRY(tdb_buffer_status(&state->text, state->run->error));
     return tdb_names_add(&state->report.next_steps, tdb_buffer_text(&state->text), &number,
@@ -66,7 +68,7 @@ static tdb_status save_untuned(auditor *state, const char *path) {
     return tdb_host_save(run->host, path, &state->text, run->error);
 }
 
-static tdb_status read_options(const tdb_invocation *run, tdb_audit *audit, uint32_t *worst) {
+static tdb_status read_options(tdb_invocation *run, tdb_audit *audit, uint32_t *worst) {
     const char *order = tdb_argument(run, "by");
     const char *path = tdb_argument(run, "untuned-to");
     if (run->operands.count == 0) {
@@ -78,8 +80,9 @@ static tdb_status read_options(const tdb_invocation *run, tdb_audit *audit, uint
     audit->by_calls = order != NULL && tdb_text_names(tdb_text_of(order), "calls");
     audit->ignores_named_devices =
         tdb_argument(run, "override-device") != NULL && tdb_names_device(run);
-    TDB_TRY(path != NULL ? tdb_check_is_no_input(run, run->operands, "--untuned-to", path)
-                         : TDB_OK);
+    tdb_strings inputs;
+    TDB_TRY(tdb_all_arguments(run, "db", true, &inputs));
+    TDB_TRY(path != NULL ? tdb_check_is_no_input(run, inputs, "--untuned-to", path) : TDB_OK);
     return tdb_number_argument(run, "worst", 0, TDB_MAX_OFFENDERS, worst);
 }
 
@@ -94,7 +97,16 @@ static tdb_status read_device(auditor *state, tdb_device *device) {
         state->workload.devices.size == 0) {
         return tdb_read_device(run, device);
     }
-    *device = *TDB_ITEMS(tdb_device, state->workload.devices);
+    const tdb_device *named = TDB_ITEMS(tdb_device, state->workload.devices);
+    for (size_t position = 1; position < TDB_ITEM_COUNT(tdb_device, state->workload.devices);
+         position++) {
+        if (!tdb_same(named[position].arch, named->arch)) {
+            return TDB_FAIL(run->error, TDB_ERROR_USAGE,
+                            "the files name both %s and %s. Say with --arch which one --cus is for",
+                            named->arch, named[position].arch);
+        }
+    }
+    *device = *named;
     return tdb_number_argument(run, "cus", 1, UINT32_MAX, &device->cus);
 }
 
@@ -127,6 +139,16 @@ static tdb_status read_logs(auditor *state, const tdb_db *db) {
         run->error, run->operands.items[0], 0);
 }
 
+/* What the report would have said of them. */
+static void tell_losses(const tdb_host *host, const tdb_workload *workload) {
+    for (uint32_t number = 0; number < workload->warnings.count; number++) {
+        tdb_host_tell(host, "tunedb: warning: %s", tdb_names_at(&workload->warnings, number).start);
+    }
+    for (size_t position = 0; position < workload->example_count; position++) {
+        tdb_host_report(host, "skipped", &workload->examples[position].cause);
+    }
+}
+
 static tdb_status audit_logs(auditor *state, tdb_device *device) {
     tdb_invocation *run = state->run;
     tdb_audit *audit = &state->report.audit;
@@ -142,7 +164,8 @@ static tdb_status audit_logs(auditor *state, tdb_device *device) {
     run->unanswered = audit->shares[TDB_GRADE_NONE].problems > 0;
     const char *path = tdb_argument(run, "untuned-to");
     TDB_TRY(path != NULL ? save_untuned(state, path) : TDB_OK);
-    if (path != NULL && tdb_same(path, "-")) {
+    if (path != NULL && tdb_is_standard_output(path)) {
+        tell_losses(run->host, &state->workload);
         return TDB_OK;
     }
     if (tdb_argument(run, "json") != NULL) {

@@ -20,14 +20,13 @@ static const char *word_for(tdb_grade grade) {
 }
 
 static void write_headline(const tdb_audit *audit, tdb_buffer *text, tdb_page *page) {
-    const size_t named = TDB_ITEM_COUNT(tdb_device, audit->workload->devices);
     tdb_buffer_format(text, "%" PRIu64 " call%s of %zu problem%s on ", audit->total.calls,
                       tdb_plural(audit->total.calls), audit->total.problems,
                       tdb_plural(audit->total.problems));
-    if (named > 1 && !audit->ignores_named_devices) {
-        tdb_buffer_format(text, "the %zu devices that the files name", named);
+    if (audit->has_several_devices) {
+        tdb_buffer_add_string(text, "several devices");
     } else {
-        tdb_describe_device(audit->devices, text);
+        tdb_describe_device(audit->first_device ? audit->first_device : audit->devices, text);
     }
     tdb_page_paragraph(page, TDB_BOLD, "", tdb_buffer_string(text));
 }
@@ -72,7 +71,7 @@ static void write_offender(const tdb_audit *audit, const tdb_offender *offender,
                   offender->nearest.is_found ? tdb_buffer_string(text) : "-");
     tdb_buffer_truncate(text, 0);
     tdb_short_form_write(&offender->problem, text);
-    if (TDB_ITEM_COUNT(tdb_device, audit->workload->devices) > 1) {
+    if (audit->has_several_devices) {
         tdb_buffer_add_string(text, " on ");
         tdb_describe_device(offender->device, text);
     }

@@ -8,7 +8,7 @@ enum {
 
 /* "out/gemm-tables.h" gives "gemm_tables_tdb". */
 static void add_array_name(const char *path, tdb_buffer *name) {
-    tdb_text rest = tdb_text_of(tdb_same(path, "-") ? "" : tdb_path_name(path));
+    tdb_text rest = tdb_text_of(tdb_is_standard_output(path) ? "" : tdb_path_name(path));
     const tdb_text stem = tdb_text_take(&rest, '.');
     if (stem.length == 0 || !tdb_is_letter(stem.start[0])) {
         tdb_buffer_add_string(name, "tables");

@@ -163,7 +163,7 @@ static bool fare_alike(const tdb_coverage *coverage, size_t row, size_t other, s
     return true;
 }
 
-/* "own, but for int128_t". Returns the state of the cells that are not missing. */
+/* ", from gfx908_scan; missing int128_t". Returns the state of the cells that are not missing. */
 static tdb_cell_state describe_outcome(const tdb_coverage *coverage, size_t row, size_t first,
                                        size_t end, tdb_buffer *text) {
     const tdb_cell *served = NULL;

@@ -114,11 +114,18 @@ static tdb_status read_measurements(differ *state) {
     return TDB_OK;
 }
 
-static void judge(tdb_invocation *run, const tdb_change_tally *total, unsigned conditions) {
+/* A changed table can serve problems that the grid lacks, as a problem map does. */
+static bool has_any_change(const tdb_diff *diff) {
+    const bool asks_everything = diff->listed == NULL && diff->query.device == NULL;
+    return diff->total.changed > 0 || (asks_everything && diff->tables.size > 0);
+}
+
+static void judge(tdb_invocation *run, const tdb_diff *diff, unsigned conditions) {
+    const tdb_change_tally *total = &diff->total;
     const tdb_speed_change *speeds = total->speeds;
     const size_t slower = speeds[TDB_UNTUNED].slower + speeds[TDB_TUNED].slower;
     const unsigned met = (total->lost > 0 ? ON_LOST_COVERAGE : 0) | (slower > 0 ? ON_SLOWER : 0) |
-                         (total->changed > 0 ? ON_ANY : 0);
+                         (has_any_change(diff) ? ON_ANY : 0);
     run->unanswered = (conditions & met) != 0;
     if ((conditions & ON_SLOWER) != 0 && total->changed > 0 &&
         speeds[TDB_UNTUNED].compared + speeds[TDB_TUNED].compared == 0) {
@@ -140,7 +147,13 @@ static tdb_status compare(differ *state) {
     TDB_TRY(read_questions(state));
     TDB_TRY(read_measurements(state));
     TDB_TRY(tdb_diff_run(&state->diff, &run->arena, run->error));
-    judge(run, &state->diff.total, conditions);
+    if (state->diff.listed != NULL && state->diff.refused_count > 0) {
+        tdb_host_tell(run->host,
+                      "tunedb: warning: neither side takes %zu question%s. The first: %s",
+                      state->diff.refused_count, tdb_plural(state->diff.refused_count),
+                      state->diff.first_refusal.message);
+    }
+    judge(run, &state->diff, conditions);
     if (is_json) {
         return tdb_write_diff_json(run, &state->diff, most);
     }

@@ -122,7 +122,7 @@ static tdb_status export_lists(exporter *state, tdb_export job) {
     job.db = state->lists.db;
     /* A destination that holds no tables has nothing to lose; the writer refuses what it cannot
      * update. */
-    const tdb_status read = tdb_same(job.path, "-")
+    const tdb_status read = tdb_is_standard_output(job.path)
                                 ? TDB_ERROR_IO
                                 : tdb_sources_open(host, &job.path, 1, &state->before, job.error);
     TDB_TRY(read == TDB_ERROR_MEMORY ? read : state->format->write(&job));

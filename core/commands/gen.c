@@ -43,7 +43,7 @@ static tdb_status generate_and_save(tdb_invocation *run, tdb_generator *generato
     const tdb_list_report *reports = TDB_ITEMS(tdb_list_report, generator->reports);
     const size_t count = TDB_ITEM_COUNT(tdb_list_report, generator->reports);
     warn_of_gaps(run->host, reports, count);
-    if (!tdb_same(path, "-")) {
+    if (!tdb_is_standard_output(path)) {
         tdb_write_gen_report(run, &generator->reports, &revision->changes, dataset.left_out_count);
     }
     return TDB_OK;

@@ -73,7 +73,7 @@ static tdb_status copy_common(const tdb_db *db, tdb_builder *builder, tdb_error 
 }
 
 static void report(tdb_invocation *run, const char *path, size_t table_count, size_t size) {
-    if (tdb_argument(run, "json") == NULL || tdb_same(path, "-")) {
+    if (tdb_argument(run, "json") == NULL || tdb_is_standard_output(path)) {
         tdb_host_tell(run->host, "Wrote %zu table%s to %s (%zu bytes).", table_count,
                       tdb_plural(table_count), path, size);
         return;
@@ -122,8 +122,8 @@ static tdb_status run_import(tdb_invocation *run) {
 
 static const tdb_option options[] = {
     {"output", "FILE", "the .tdb file to write", NULL},
-    {"git", "URL[@REF]", "fetch a repository's tuning files; rocmlir and hipblaslt stand for AMD's",
-     NULL},
+    {"git", "URL[@REF]",
+     "fetch a repository's tuning files; rocmlir, hipblaslt and rocprim stand for AMD's", NULL},
     {"arch", "ARCH", "keep only this arch's own tables; may be repeated", NULL},
     {"keep-going", NULL, "succeed even if some files of a folder cannot be read", NULL},
     TDB_JSON_OPTION,

@@ -34,6 +34,12 @@ static tdb_status draw(tdb_invocation *run, tdb_device *device, tdb_buffer *prob
                            "give a problem, such as 'gemm f16 m=1024 n=1024 k=1024'"));
     TDB_TRY(tdb_list_problems(run, db, device, problems));
     const tdb_listed_problem *listed = TDB_ITEMS(tdb_listed_problem, *problems);
+    const size_t count = TDB_ITEM_COUNT(tdb_listed_problem, *problems);
+    if (count > 1) {
+        tdb_host_tell(run->host,
+                      "tunedb: note: the line stands for %zu problems, and the map is of the first",
+                      count);
+    }
     query.device = device;
     query.problem = &listed->problem;
     query.caller = listed->caller;

@@ -38,7 +38,7 @@ typedef struct {
 
 typedef struct {
     size_t result;
-    uint32_t precedence;
+    tdb_measurement measurement;
 } latest_row;
 
 /* A normal distribution's interquartile range, in standard deviations. */
@@ -81,7 +81,8 @@ static tdb_status add_result(input *state, const tdb_debug_row *row, const tdb_s
         tdb_names_add(&state->pairs, (tdb_text){(const char *)pair, sizeof pair}, &number, error));
     const tdb_result result = result_of(state, row, subject);
     if (number == TDB_ITEM_COUNT(latest_row, state->latest)) {
-        tdb_buffer_add(&state->latest, &(latest_row){TDB_ITEM_COUNT(tdb_result, *results), 0},
+        tdb_buffer_add(&state->latest,
+                       &(latest_row){TDB_ITEM_COUNT(tdb_result, *results), row->measurement},
                        sizeof(latest_row));
         tdb_buffer_add(results, &result, sizeof result);
     }
@@ -89,8 +90,8 @@ static tdb_status add_result(input *state, const tdb_debug_row *row, const tdb_s
                 ? TDB_FAIL_MEMORY(error)
                 : TDB_OK);
     latest_row *latest = &TDB_ITEMS(latest_row, state->latest)[number];
-    if (row->measurement.precedence > latest->precedence) {
-        latest->precedence = row->measurement.precedence;
+    if (tdb_measurement_outranks(&row->measurement, &latest->measurement)) {
+        latest->measurement = row->measurement;
         TDB_ITEMS(tdb_result, *results)[latest->result] = result;
     }
     return TDB_OK;
@@ -140,6 +141,12 @@ static tdb_status read_all(input *state, const tdb_db *base, tdb_dataset *datase
           tdb_compare_strings);
     for (size_t position = 0; position < run->operands.count; position++) {
         TDB_TRY(read_file(state, run->operands.items[position]));
+    }
+    if (tdb_measurements_mix_versions(&state->measurements)) {
+        tdb_host_tell(
+            run->host,
+            "tunedb: warning: rows of one problem and device differ in KernelHash, so timings of "
+            "different versions of a kernel compete. Leave out the outdated rows");
     }
     if (base != NULL) {
         TDB_TRY(tdb_measurements_add_database(&state->measurements, base, run->error));

@@ -81,6 +81,14 @@ static presentation choose_presentation(const tdb_invocation *run, size_t proble
     return explain || problem_count == 1 ? IN_FULL : AS_ROWS;
 }
 
+static void tell_stop(const tdb_host *host, const tdb_problem *problem, size_t position,
+                      size_t count) {
+    char text[512];
+    tdb_problem_format(problem, text, sizeof text);
+    tdb_host_tell(host, "tunedb: note: stopped at problem %zu of %zu: %s", position + 1, count,
+                  text);
+}
+
 static tdb_status answer_all(tdb_invocation *run, const tdb_db *db, const tdb_query *query,
                              const tdb_buffer *problems) {
     const size_t count = TDB_ITEM_COUNT(tdb_listed_problem, *problems);
@@ -91,7 +99,11 @@ static tdb_status answer_all(tdb_invocation *run, const tdb_db *db, const tdb_qu
         tdb_page_headings(&state.page, TDB_ANSWER_HEADINGS);
     }
     for (size_t position = 0; status == TDB_OK && position < count; position++) {
-        status = answer_one(&state, *query, &TDB_ITEMS(tdb_listed_problem, *problems)[position]);
+        const tdb_listed_problem *listed = &TDB_ITEMS(tdb_listed_problem, *problems)[position];
+        status = answer_one(&state, *query, listed);
+        if (status != TDB_OK && status != TDB_ERROR_IO && count > 1) {
+            tell_stop(run->host, &listed->problem, position, count);
+        }
     }
     tdb_page_end_table(&state.page, 0);
     if (state.shown == AS_ROWS) {

@@ -1,6 +1,7 @@
 #include "commands/query.h"
 
 #include "libraries/database.h"
+#include "model/device.h"
 
 static tdb_status set_library(tdb_query *query, const char *value, tdb_error *error) {
     const tdb_library_tools *tools = tdb_tools_find(value);
@@ -88,11 +89,30 @@ bool tdb_names_device(const tdb_invocation *run) {
     return tdb_argument(run, "arch") || tdb_argument(run, "gpu") || tdb_argument(run, "cus");
 }
 
+/* A device's name may have a triple, features or an unknown product, but no second arch. */
+static tdb_status check_one_arch(const tdb_device *device, const char *given, tdb_error *error) {
+    tdb_text rest = tdb_text_of(given != NULL ? given : "");
+    for (rest = tdb_text_from(rest, tdb_find_gfx(rest)); rest.length > 0;
+         rest = tdb_text_from(rest, tdb_find_gfx(rest))) {
+        tdb_device named;
+        if (tdb_device_init(&named, rest.start, NULL, 0, NULL) == TDB_OK &&
+            !tdb_same(named.arch, device->arch)) {
+            return TDB_FAIL(error, TDB_ERROR_USAGE, "both %s and %s are given. Name one device",
+                            device->arch, named.arch);
+        }
+        rest = tdb_text_from(rest, 1);
+    }
+    return TDB_OK;
+}
+
 tdb_status tdb_read_device(const tdb_invocation *run, tdb_device *device) {
+    const char *arch = tdb_argument(run, "arch");
+    const char *product = tdb_argument(run, "gpu");
     uint32_t cus = 0;
     TDB_TRY(tdb_number_argument(run, "cus", 1, UINT32_MAX, &cus));
-    return tdb_device_init(device, tdb_argument(run, "arch"), tdb_argument(run, "gpu"), cus,
-                           run->error);
+    TDB_TRY(tdb_device_init(device, arch, product, cus, run->error));
+    TDB_TRY(check_one_arch(device, arch, run->error));
+    return check_one_arch(device, product, run->error);
 }
 
 tdb_status tdb_read_query(const tdb_invocation *run, const tdb_db *db, tdb_query *query) {

@@ -25,7 +25,6 @@ typedef struct {
 
 static void note_origin(grouper *state, const tdb_measurement *row) {
     const uint32_t mark = (uint32_t)TDB_ITEM_COUNT(tdb_group, state->groups) + 1;
-    state->has_new_rows = state->has_new_rows || row->precedence != TDB_FROM_DATABASE;
     if (state->origin_marks[row->origin] != mark) {
         state->origin_marks[row->origin] = mark;
         const char *origin = tdb_names_at(&state->measurements->origins, row->origin).start;
@@ -41,6 +40,8 @@ static void add_sample(grouper *state, size_t number, const tdb_library_tools *l
         const tdb_measurement *row = &state->merged.rows[state->merged.order[position]];
         const uint32_t rank = state->merged.config_ranks[row->config];
         const tdb_config *config = &state->merged.configs[rank];
+        /* A new failure is news too: it ends a config's timing in the base. */
+        state->has_new_rows |= config->library == library && row->precedence != TDB_FROM_DATABASE;
         if (config->library == library && row->tflops > 0 &&
             !(state->no_split_k && config->tiling.split > 1)) {
             state->next_timing[sample.count++] = (tdb_timing){rank, row->tflops};
@@ -103,7 +104,6 @@ static void end_group(grouper *state, const tdb_subject *subject, const tdb_libr
     state->groups.failed |= name.failed || origin.failed || state->origins.failed;
     tdb_buffer_add(&state->groups, &group, sizeof group);
     tdb_buffer_truncate(&state->origins, 0);
-    state->has_new_rows = false;
     tdb_buffer_free(&name);
     tdb_buffer_free(&origin);
 }
@@ -121,6 +121,7 @@ static void add_groups(grouper *state, const tdb_library_tools *library) {
             end_group(state, &subjects[number].subject, library, end - first_sample);
             first_sample = end;
         }
+        state->has_new_rows &= !is_last;
     }
 }
 

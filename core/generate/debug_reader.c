@@ -67,6 +67,10 @@ static tdb_status learn_key(debug_reader *reader, const tdb_line *line, uint32_t
     TDB_TRY(tdb_debug_read_subject(&reader->columns, &reader->row, reader->measurements,
                                    &meaning.subject, reader->error));
     TDB_TRY(add_origin(reader, line, &meaning.origin));
+    const tdb_text hash = tdb_debug_cell(&reader->columns, &reader->row, TDB_COLUMN_KERNEL_HASH);
+    TDB_TRY(hash.length > 0 ? tdb_measurements_add_version(reader->measurements, meaning.subject,
+                                                           hash, reader->error)
+                            : TDB_OK);
     tdb_buffer_add(&reader->meanings, &meaning, sizeof meaning);
     TDB_TRY(tdb_buffer_status(&reader->meanings, reader->error));
     return tdb_names_add(&reader->keys, tdb_buffer_text(&reader->key), number, reader->error);

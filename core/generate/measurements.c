@@ -1,6 +1,7 @@
 #include "generate/measurements.h"
 
 #include "libraries/best/lookup/measured.h"
+#include "support/hash.h"
 
 tdb_status tdb_measurements_add(tdb_measurements *measurements, const tdb_measurement *row,
                                 tdb_error *error) {
@@ -28,6 +29,16 @@ tdb_status tdb_measurements_add_subject(tdb_measurements *measurements, const td
     tdb_problem_identify(problem, &subject.identity);
     return tdb_names_add(&measurements->subjects,
                          (tdb_text){(const char *)&subject, sizeof subject}, number, error);
+}
+
+tdb_status tdb_measurements_add_version(tdb_measurements *measurements, uint32_t subject,
+                                        tdb_text hash, tdb_error *error) {
+    const uint64_t key[] = {subject, tdb_hash(hash.start, hash.length)};
+    uint32_t number = 0;
+    TDB_TRY(tdb_names_add(&measurements->hashed_subjects,
+                          (tdb_text){(const char *)key, sizeof *key}, &number, error));
+    return tdb_names_add(&measurements->versions, (tdb_text){(const char *)key, sizeof key},
+                         &number, error);
 }
 
 tdb_question tdb_subject_question(const tdb_subject *subject) {
@@ -87,6 +98,8 @@ void tdb_measurements_free(tdb_measurements *measurements) {
     tdb_names_free(&measurements->subjects);
     tdb_names_free(&measurements->configs);
     tdb_names_free(&measurements->origins);
+    tdb_names_free(&measurements->versions);
+    tdb_names_free(&measurements->hashed_subjects);
     tdb_buffer_free(&measurements->rows);
     tdb_names_free(&measurements->declared_texts);
     tdb_buffer_free(&measurements->declarations);

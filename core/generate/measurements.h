@@ -38,6 +38,8 @@ typedef struct {
     tdb_names origins;
     tdb_buffer rows; /* of tdb_measurement */
     uint32_t file_count;
+    tdb_names versions; /* each a subject's number, and then a KernelHash that it was timed with */
+    tdb_names hashed_subjects;
     tdb_names declared_texts;
     tdb_buffer declarations; /* see generate/declarations.h */
 } tdb_measurements;
@@ -54,6 +56,14 @@ static inline tdb_subject tdb_subject_at(const tdb_measurements *measurements, u
     tdb_subject subject;
     memcpy(&subject, tdb_names_at(&measurements->subjects, number).start, sizeof subject);
     return subject;
+}
+
+tdb_status tdb_measurements_add_version(tdb_measurements *measurements, uint32_t subject,
+                                        tdb_text hash, tdb_error *error);
+
+/* Whether some subject was timed with more than one version of its kernel. */
+static inline bool tdb_measurements_mix_versions(const tdb_measurements *measurements) {
+    return measurements->versions.count > measurements->hashed_subjects.count;
 }
 
 tdb_question tdb_subject_question(const tdb_subject *subject);

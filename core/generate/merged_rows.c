@@ -69,11 +69,8 @@ static void order_by_config(const tdb_merged_rows *merged, size_t row_count, uin
 
 static bool supersedes(const tdb_names *origins, const tdb_measurement *later,
                        const tdb_measurement *earlier) {
-    if (later->precedence != earlier->precedence) {
-        return later->precedence > earlier->precedence;
-    }
-    if (later->tflops != earlier->tflops) {
-        return later->tflops > earlier->tflops;
+    if (later->precedence != earlier->precedence || later->tflops != earlier->tflops) {
+        return tdb_measurement_outranks(later, earlier);
     }
     return tdb_text_compare(tdb_names_at(origins, later->origin),
                             tdb_names_at(origins, earlier->origin)) < 0;

@@ -2,7 +2,7 @@
 #ifndef TDB_SPACE_H
 #define TDB_SPACE_H
 
-#include "support/names.h"
+#include "support/tally.h"
 
 typedef enum {
     TDB_SPACE_QUICK,
@@ -21,26 +21,11 @@ typedef struct {
     const char *best; /* what phases 2 and 3 start from */
 } tdb_space_request;
 
-/* How many configs each rule removed. Starts as {0}. */
-typedef struct {
-    tdb_names rules;
-    tdb_buffer counts; /* of uint64_t, one for each rule */
-} tdb_tally;
-
 /* Starts as {0}. */
 typedef struct {
     tdb_names configs;
     tdb_tally removed;
 } tdb_space;
-
-tdb_status tdb_tally_add(tdb_tally *tally, const char *rule, uint64_t count, tdb_error *error);
-tdb_status tdb_tally_merge(tdb_tally *tally, const tdb_tally *other, tdb_error *error);
-uint64_t tdb_tally_total(const tdb_tally *tally);
-void tdb_tally_free(tdb_tally *tally);
-
-static inline uint64_t tdb_tally_count(const tdb_tally *tally, uint32_t rule) {
-    return TDB_ITEMS(uint64_t, tally->counts)[rule];
-}
 
 /* A repeat is ignored. */
 tdb_status tdb_space_add(tdb_space *space, tdb_text config, tdb_error *error);

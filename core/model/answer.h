@@ -3,6 +3,7 @@
 #define TDB_MODEL_ANSWER_H
 
 #include "support/error.h"
+#include "support/order.h"
 #include "support/text.h"
 
 /* Adds a step to the trail. The arguments after the code initialise the rest of a tdb_step, and
@@ -35,10 +36,6 @@ static inline tdb_evidence tdb_evidence_on(const tdb_table_info *table, const td
     const bool foreign =
         table->evidence == TDB_EVIDENCE_MEASURED && !tdb_same(table->arch, device->arch);
     return foreign ? TDB_EVIDENCE_UNMEASURED : table->evidence;
-}
-
-static inline size_t tdb_smaller(size_t left, size_t right) {
-    return left < right ? left : right;
 }
 
 #endif

@@ -1,6 +1,6 @@
 #include "model/device.h"
 
-static size_t find_gfx(tdb_text text) {
+size_t tdb_find_gfx(tdb_text text) {
     for (size_t offset = 0; offset + 3 < text.length; offset++) {
         if (tdb_text_names((tdb_text){text.start + offset, 3}, "gfx") &&
             tdb_is_digit(text.start[offset + 3])) {
@@ -47,7 +47,7 @@ static bool parse_arch(tdb_text text, tdb_device *device) {
     if (parse_nvidia_arch(text, device)) {
         return true;
     }
-    const size_t start = find_gfx(text);
+    const size_t start = tdb_find_gfx(text);
     if (start == text.length ||
         !tdb_text_copy(arch_name(tdb_text_from(text, start)), device->arch, sizeof device->arch)) {
         return false;

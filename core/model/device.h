@@ -57,6 +57,9 @@ typedef struct {
     uint32_t pci_id; /* 0 where no table depends on it */
 } tdb_product;
 
+/* The offset of the first name such as "gfx942", or the text's length. */
+size_t tdb_find_gfx(tdb_text text);
+
 /* NULL past the end. Archs include the patterns. */
 const tdb_arch *tdb_arch_at(size_t position);
 const tdb_product *tdb_product_at(size_t position);

@@ -18,7 +18,7 @@
     FIELD(gemm.m,       SIZE, 0, "m",      "m",      ""), \
     FIELD(gemm.n,       SIZE, 0, "n",      "n",      ""), \
     FIELD(gemm.k,       SIZE, 0, "k",      "k",      ""), \
-    FIELD(gemm.g,       SIZE, 1, "g",      "g",      "batch batch_count"), \
+    FIELD(gemm.g,       SIZE, 1, "g",      "g",      "batch batch_count batch_size"), \
     FIELD(gemm.trans_a, FLAG, 0, "transA", "transA", "transposeA"), \
     FIELD(gemm.trans_b, FLAG, 0, "transB", "transB", "transposeB"), \
     FIELD(gemm.trans_o, FLAG, 0, "transO", "transO", "")

@@ -92,8 +92,8 @@ static inline tdb_type tdb_problem_type_out(const tdb_problem *problem) {
 /* A problem of ordinary size, to stand for its operation and type. */
 void tdb_problem_make_typical(tdb_problem *problem, tdb_operation operation, tdb_type type);
 
-/* Equal problems, and only they, have equal identities: the operation, the three types, then the
- * operation's fields in order, a primitive's sizes and name, then zeros. */
+/* A problem but for its BLAS options: the operation, the three types, then the operation's fields
+ * in order, a primitive's sizes and name, then zeros. */
 enum {
     TDB_IDENTITY_FIELDS = 4,
     TDB_IDENTITY_LENGTH = TDB_IDENTITY_FIELDS + TDB_MAX_FIELDS,

@@ -6,6 +6,7 @@
 
 #include "support/arena.h"
 #include "support/error.h"
+#include "support/order.h"
 #include "support/text.h"
 
 typedef struct {
@@ -83,9 +84,6 @@ void tdb_buffer_sort(tdb_buffer *buffer, size_t item_size,
 /* Orders for arrays of strings, and of uint64_t. */
 int tdb_compare_strings(const void *left, const void *right);
 int tdb_compare_u64(const void *left, const void *right);
-
-/* -1, 0 or 1. */
-#define TDB_ORDER(left, right) (((left) > (right)) - ((left) < (right)))
 
 /* "s" unless `count` is 1. */
 static inline const char *tdb_plural(uint64_t count) {

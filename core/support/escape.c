@@ -87,6 +87,20 @@ void tdb_escape_markdown(tdb_buffer *out, tdb_text text) {
     tdb_escape_terminal(out, tdb_text_from(text, start));
 }
 
+void tdb_escape_shell(tdb_buffer *out, tdb_text text) {
+    bool is_plain = text.length > 0;
+    for (size_t offset = 0; offset < text.length; offset++) {
+        is_plain &=
+            tdb_is_alphanumeric(text.start[offset]) || strchr("_-./", text.start[offset]) != NULL;
+    }
+    tdb_buffer_add_string(out, is_plain ? "" : "'");
+    for (size_t offset = 0; offset < text.length; offset++) {
+        tdb_buffer_add_string(out, text.start[offset] == '\'' ? "'\\'" : "");
+        tdb_buffer_add_letter(out, text.start[offset]);
+    }
+    tdb_buffer_add_string(out, is_plain ? "" : "'");
+}
+
 void tdb_escape_base64(tdb_buffer *out, const uint8_t *bytes, size_t size) {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     for (size_t offset = 0; offset < size; offset += 3) {

@@ -18,6 +18,9 @@ void tdb_escape_terminal(tdb_buffer *out, tdb_text text);
 /* For a line or a table's cell of Markdown, where it makes no markup, link or mention. */
 void tdb_escape_markdown(tdb_buffer *out, tdb_text text);
 
+/* One word of a shell command, in quotes if it needs them. */
+void tdb_escape_shell(tdb_buffer *out, tdb_text text);
+
 void tdb_escape_base64(tdb_buffer *out, const uint8_t *bytes, size_t size);
 
 #endif

@@ -82,6 +82,14 @@ tdb_status tdb_host_flush(const tdb_host *host, tdb_buffer *text, tdb_error *err
     return status;
 }
 
+const char *tdb_host_resolve(const tdb_host *host, const char *path, tdb_path *storage) {
+    tdb_error unwanted;
+    const bool is_resolved =
+        host->resolve != NULL && host->resolve(host->context, path, storage->text,
+                                               sizeof storage->text, &unwanted) == TDB_OK;
+    return is_resolved ? storage->text : path;
+}
+
 tdb_status tdb_host_map(const tdb_host *host, const char *path, tdb_text *contents,
                         tdb_error *error) {
     const void *bytes = NULL;
@@ -97,7 +105,7 @@ void tdb_host_unmap(const tdb_host *host, tdb_text contents) {
 tdb_status tdb_host_save(const tdb_host *host, const char *path, const tdb_buffer *contents,
                          tdb_error *error) {
     TDB_TRY(tdb_buffer_status(contents, error));
-    if (tdb_same(path, "-")) {
+    if (tdb_is_standard_output(path)) {
         return print_output(host, contents, error);
     }
     const tdb_status status =

@@ -21,12 +21,24 @@ void tdb_host_for_each(const tdb_host *host, size_t count, tdb_number_visitor ru
 /* Writes `text` to TDB_OUTPUT and empties it. */
 tdb_status tdb_host_flush(const tdb_host *host, tdb_buffer *text, tdb_error *error);
 
+typedef struct {
+    char text[4096];
+} tdb_path;
+
+/* The path's one name, or the path as it is where the host cannot tell. */
+const char *tdb_host_resolve(const tdb_host *host, const char *path, tdb_path *storage);
+
 /* Release the contents with tdb_host_unmap. */
 tdb_status tdb_host_map(const tdb_host *host, const char *path, tdb_text *contents,
                         tdb_error *error);
 void tdb_host_unmap(const tdb_host *host, tdb_text contents);
 
-/* The path "-" is TDB_OUTPUT. */
+/* Saving to /dev/stdout would replace a file that the shell has opened there. */
+static inline bool tdb_is_standard_output(const char *path) {
+    return tdb_same(path, "-") || tdb_same(path, "/dev/stdout");
+}
+
+/* Standard output is TDB_OUTPUT. */
 tdb_status tdb_host_save(const tdb_host *host, const char *path, const tdb_buffer *contents,
                          tdb_error *error);
 

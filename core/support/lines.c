@@ -18,13 +18,19 @@ typedef struct {
     tdb_buffer *document; /* NULL once the file is known to be lines */
 } line_reader;
 
+static tdb_status fail_not_text(tdb_error *error) {
+    return TDB_FAIL(error, TDB_ERROR_INPUT,
+                    "this is not UTF-8 text: it has zero bytes, as binary files and UTF-16 do. "
+                    "Save it as UTF-8");
+}
+
 tdb_status tdb_require_text(tdb_text bytes, tdb_error *error) {
-    if (bytes.length > 0 && memchr(bytes.start, '\0', bytes.length) != NULL) {
-        return TDB_FAIL(error, TDB_ERROR_INPUT,
-                        "this is not UTF-8 text: it has zero bytes, as binary files and UTF-16 do. "
-                        "Save it as UTF-8");
-    }
-    return TDB_OK;
+    const bool has_zero = bytes.length > 0 && memchr(bytes.start, '\0', bytes.length) != NULL;
+    return has_zero ? fail_not_text(error) : TDB_OK;
+}
+
+static bool has_utf16_mark(tdb_text line) {
+    return tdb_text_starts_with(line, "\xFF\xFE") || tdb_text_starts_with(line, "\xFE\xFF");
 }
 
 static tdb_status check_length(const line_reader *reader, size_t more) {
@@ -60,7 +66,9 @@ static tdb_status finish_line(line_reader *reader, tdb_text piece, bool ended) {
     reader->line.text =
         reader->forgives_zeros ? after_zeros(piece, reader->line.number == 1) : piece;
     reader->line.ended = ended;
-    TDB_TRY(tdb_require_text(reader->line.text, reader->error));
+    TDB_TRY(reader->line.number == 1 && has_utf16_mark(piece)
+                ? fail_not_text(reader->error)
+                : tdb_require_text(reader->line.text, reader->error));
     TDB_TRY(reader->visit(reader->state, &reader->line));
     tdb_buffer_truncate(&reader->unfinished, 0);
     reader->line.number++;
@@ -138,7 +146,7 @@ tdb_status tdb_read_lines(const tdb_host *host, const char *path, tdb_line_visit
 
 tdb_status tdb_read_lines_with(const tdb_host *host, const char *path, tdb_line_options options,
                                tdb_line_visitor visit, void *state, tdb_error *error) {
-    const char *file = tdb_same(path, "-") ? "standard input" : path;
+    const char *file = tdb_input_name(path);
     line_reader reader = {host,
                           visit,
                           state,

@@ -15,6 +15,11 @@ typedef struct {
     bool ended;       /* false for a last line that has no line end */
 } tdb_line;
 
+/* As messages name the file. */
+static inline const char *tdb_input_name(const char *path) {
+    return tdb_same(path, "-") ? "standard input" : path;
+}
+
 typedef tdb_status (*tdb_line_visitor)(void *state, const tdb_line *line);
 
 /* Lines end in LF, CRLF or CR. A visitor's failure is blamed on its line. */

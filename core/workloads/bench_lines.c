@@ -78,12 +78,25 @@ static tdb_status read_option(bench_line *line, tdb_text flag, tdb_text value) {
                          value.length > 0 ? value : tdb_text_of("true"), line->error);
 }
 
+static bool has_glued_size(tdb_text flag) {
+    return flag.length > 2 && tdb_text_names((tdb_text){flag.start, 2}, "m n k") &&
+           tdb_is_digit(flag.start[2]);
+}
+
 static tdb_status read_flag(bench_line *line, tdb_text flag, tdb_text value) {
     for (setting each = 0; each < SETTING_COUNT; each++) {
         if (tdb_text_names(flag, settings[each].flags)) {
             line->values[each] = line->values[each].length > 0 ? line->values[each] : value;
             return value.length > 0 ? TDB_OK : fail_without_value(line, flag);
         }
+    }
+    if (tdb_text_names(flag, "yaml data")) {
+        return TDB_FAIL(line->error, TDB_ERROR_INPUT,
+                        "the problems of %.*s are in another file. Give that one", TDB_SHOWN(flag));
+    }
+    if (has_glued_size(flag)) {
+        return TDB_FAIL(line->error, TDB_ERROR_INPUT, "%.*s needs a blank before its size",
+                        TDB_SHOWN(flag));
     }
     return read_option(line, flag, value);
 }
@@ -192,19 +205,36 @@ static tdb_status finish(bench_line *line, tdb_status status, uint64_t calls,
     return sink->visit(sink->state, &record);
 }
 
+/* A size may be left to its default by hand, but a library prints all three, and then the types. */
+static tdb_status check_whole(const bench_line *line, tdb_text text, bool is_log) {
+    size_t size_count = 0;
+    for (setting size = SIZE_M; size <= SIZE_K; size++) {
+        size_count += line->values[size].length > 0;
+    }
+    if (tdb_text_ends_with(text, "\\")) {
+        return TDB_FAIL(line->error, TDB_ERROR_INPUT,
+                        "the bench line goes on after a backslash. Write it as one line");
+    }
+    const bool has_method = tdb_text_contains(text, "--api_method");
+    if (is_log && size_count < (has_method || line->is_rocblas ? 3 : 1)) {
+        return TDB_FAIL(line->error, TDB_ERROR_INPUT,
+                        "the line lacks one of -m, -n and -k. Was it cut short?");
+    }
+    const bool has_type = line->values[TYPE_D].length + line->values[PRECISION].length > 0;
+    if (is_log && has_method && !has_type && tdb_text_contains(text, "--stride_a")) {
+        return TDB_FAIL(line->error, TDB_ERROR_INPUT,
+                        "the line has no --d_type. Was it cut short?");
+    }
+    return TDB_OK;
+}
+
 tdb_status tdb_bench_line_read(tdb_text text, tdb_record_sink *sink) {
     bench_line line = {.is_rocblas = tdb_lower(text.start[0]) == 'r', .error = sink->error};
     tdb_draft_init(&line.draft, TDB_GEMM);
     tdb_text_take_word(&text);
-    tdb_status status = read_flags(&line, text);
-    /* Logs always print the types, so one that has some options and ends before them was cut. */
-    if (status == TDB_OK && tdb_text_contains(text, "--api_method") &&
-        tdb_text_contains(text, "--stride_a") && sink->is_lenient &&
-        line.values[TYPE_D].length + line.values[PRECISION].length == 0) {
-        status =
-            TDB_FAIL(sink->error, TDB_ERROR_INPUT, "the line has no --d_type. Was it cut short?");
-    }
-    return finish(&line, status, 0, sink);
+    const tdb_status status = read_flags(&line, text);
+    return finish(&line, status == TDB_OK ? check_whole(&line, text, sink->is_log) : status, 0,
+                  sink);
 }
 
 static tdb_text unquote(tdb_text value) {

@@ -3,8 +3,7 @@
 #define OPERATION_NAMES "op operation"
 #define ALGORITHM_NAMES "algorithm algo"
 
-/* "M (rows)" names m. */
-static tdb_text without_note(tdb_text name) {
+tdb_text tdb_without_note(tdb_text name) {
     name = tdb_text_take(&name, '(');
     return tdb_text_trim(tdb_text_take(&name, '['));
 }
@@ -12,7 +11,7 @@ static tdb_text without_note(tdb_text name) {
 static bool map_columns(const tdb_row *header, tdb_operation operation, uint8_t *slots) {
     uint64_t named = 0;
     for (size_t column = 0; column < header->count; column++) {
-        const size_t slot = tdb_slot_find(operation, without_note(header->cells[column]));
+        const size_t slot = tdb_slot_find(operation, tdb_without_note(header->cells[column]));
         slots[column] = (uint8_t)slot;
         named |= slot != TDB_NO_SLOT ? tdb_slot_fields(operation, slot) : 0;
     }
@@ -43,7 +42,7 @@ static bool has_only_names(const tdb_row *row) {
     for (size_t column = 0; column < row->count; column++) {
         uint64_t number = 0;
         if (tdb_text_to_unsigned(row->cells[column], 10, &number) ||
-            tdb_text_contains(without_note(row->cells[column]), "=")) {
+            tdb_text_contains(tdb_without_note(row->cells[column]), "=")) {
             return false;
         }
     }

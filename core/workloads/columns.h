@@ -26,4 +26,7 @@ tdb_status tdb_columns_check_width(const tdb_columns *columns, const tdb_row *ro
 tdb_status tdb_columns_read_row(const tdb_columns *columns, const tdb_row *row, tdb_draft *draft,
                                 tdb_error *error);
 
+/* "M (rows)" names m. */
+tdb_text tdb_without_note(tdb_text name);
+
 #endif

@@ -74,7 +74,7 @@ static tdb_found_record found_at(tdb_text line, size_t offset,
     while (line.length > 0 && strchr(",;\"' \t", line.start[line.length - 1]) != NULL) {
         line.length--;
     }
-    return (tdb_found_record){read, line, false};
+    return (tdb_found_record){read, .text = line};
 }
 
 static tdb_status refuse_search(tdb_text text, tdb_record_sink *sink) {
@@ -99,18 +99,39 @@ static tdb_found_record find_configs_line(tdb_text line, size_t dash) {
         return found_at(line, (size_t)(arch - line.start), tdb_rocmlir_result_read);
     }
     const bool has_sizes = has_flag(rest, "-n") || has_flag(rest, "-seq_len_q");
-    return has_sizes ? found_at(line, start, tdb_rocmlir_configs_read) : (tdb_found_record){0};
+    /* Other programs have -n and -k too. */
+    const bool is_own = dash == 0 || start != dash || has_flag(rest, "-t") ||
+                        has_flag(rest, "-transa") || has_flag(rest, "-seq_len_q");
+    return has_sizes && is_own ? found_at(line, start, tdb_rocmlir_configs_read)
+                               : (tdb_found_record){0};
 }
 
-static tdb_found_record find_at_dash(tdb_text line, size_t offset, bool *has_tried_flags) {
+/* Where the bench program's name starts whose dash is at `offset`; the line's length for none. */
+static size_t find_bench_name(tdb_text line, size_t offset) {
     static const char *const programs[] = {"hipblaslt-bench", "rocblas-bench"};
     for (size_t each = 0; each < TDB_COUNT(programs); each++) {
         const size_t lead = strlen(programs[each]) - strlen("-bench");
         if (has_word(line, offset, lead, programs[each])) {
-            tdb_found_record found = found_at(line, offset - lead, tdb_bench_line_read);
-            found.is_doubtful = !tdb_text_contains(found.text, " -");
-            return found;
+            return offset - lead;
         }
+    }
+    return line.length;
+}
+
+static tdb_found_record find_bench_line(tdb_text line, size_t start, size_t dash) {
+    tdb_found_record found = found_at(line, start, tdb_bench_line_read);
+    const tdb_text after = tdb_text_from(found.text, dash - start + 1);
+    const size_t next = find_bench_name(after, tdb_text_find(after, "-bench -"));
+    found.rest = tdb_text_from(after, next);
+    found.text.length -= found.rest.length;
+    found.is_doubtful = !tdb_text_contains(found.text, " -");
+    return found;
+}
+
+static tdb_found_record find_at_dash(tdb_text line, size_t offset, bool *has_tried_flags) {
+    const size_t program = find_bench_name(line, offset);
+    if (program < line.length) {
+        return find_bench_line(line, program, offset);
     }
     const bool starts_flag = offset + 1 < line.length && tdb_is_letter(line.start[offset + 1]) &&
                              (offset == 0 || strchr(" \t,;\"'-", line.start[offset - 1]) != NULL);
@@ -168,6 +189,10 @@ static tdb_found_record find_marked_record(tdb_text line) {
         }
     }
     return found;
+}
+
+tdb_found_record tdb_find_next_record(tdb_found_record found) {
+    return find_marked_record(found.rest);
 }
 
 tdb_found_record tdb_find_record(tdb_text line, const char *algorithms) {

@@ -189,6 +189,13 @@ tdb_status tdb_draft_set(tdb_draft *draft, size_t slot, tdb_text value, tdb_erro
     if (slot >= TDB_SLOT_BLAS_OPTIONS) {
         return set_option(draft, &tdb_blas_options[slot - TDB_SLOT_BLAS_OPTIONS], value, error);
     }
+    /* A pair such as "3,0" would pass for a number with a decimal comma. */
+    if (tdb_text_ends_with(value, ",0")) {
+        return TDB_FAIL(
+            error, TDB_ERROR_INPUT,
+            "'%.*s' is given to a name that takes one value for all of %s. Set those one by one",
+            TDB_SHOWN(value), shorthands[slot - TDB_SLOT_SHORTHANDS].fields);
+    }
     const uint64_t fields = tdb_slot_fields(draft->problem.operation, slot);
     for (size_t field = 0; field < TDB_MAX_FIELDS; field++) {
         if ((fields >> field & 1) != 0) {

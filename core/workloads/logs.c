@@ -2,6 +2,7 @@
 
 #include "model/gemm_shape.h"
 #include "support/yaml.h"
+#include "workloads/counts.h"
 #include "workloads/dialects.h"
 #include "workloads/table_reader.h"
 #include "workloads/tunableop.h"
@@ -10,7 +11,6 @@
 enum {
     MAX_REMEMBERED_BYTES = 24 << 20,
     MAX_LINES_ABOVE_HEADER = 200,
-    MAX_COUNT_DIGITS = 9, /* a longer number is a time */
 };
 
 /* One of the problems that a record stands for. */
@@ -134,32 +134,6 @@ static tdb_status take_record(log_reader *reader, tdb_found_record found, uint64
     return TDB_OK;
 }
 
-/* Takes the count that `uniq -c` puts before a line; 1 without one. */
-static uint64_t take_count(tdb_text *line) {
-    tdb_text rest = *line;
-    const tdb_text word = tdb_text_take_word(&rest);
-    uint64_t count = 0;
-    if (word.length > MAX_COUNT_DIGITS || !tdb_text_to_unsigned(word, 10, &count) || count == 0) {
-        return 1;
-    }
-    *line = rest;
-    return count;
-}
-
-/* The same after a prefix, as in `grep` over counted logs. The count's padding tells it from a
- * rank. */
-static uint64_t find_inner_count(tdb_text line, const char *record) {
-    tdb_text before = {line.start, (size_t)(record - line.start)};
-    uint64_t count = 1;
-    while (count == 1 && tdb_text_contains(before, "  ")) {
-        before = tdb_text_trim(tdb_text_from(before, tdb_text_find(before, "  ")));
-        tdb_text rest = before;
-        count = take_count(&rest);
-        count = tdb_text_contains(tdb_text_trim(rest), " ") ? 1 : count;
-    }
-    return count;
-}
-
 static tdb_status take_table_line(log_reader *reader, tdb_text text, tdb_line_role *role) {
     tdb_line line = *reader->line;
     line.text = text;
@@ -179,8 +153,9 @@ static tdb_status read_line(void *context, const tdb_line *line) {
     reader->line = line;
     const tdb_text whole = tdb_without_colours(line->text, &reader->plain_line);
     TDB_TRY(tdb_buffer_status(&reader->plain_line, reader->sink.error));
-    tdb_text text = tdb_text_trim(whole);
-    uint64_t repeats = take_count(&text);
+    tdb_text text = whole;
+    uint64_t repeats = tdb_take_count(&text);
+    text = tdb_text_trim(text);
     const bool is_comment =
         tdb_text_starts_with(text, "#") && (text.length == 1 || !tdb_is_digit(text.start[1]));
     const tdb_found_record found =
@@ -198,8 +173,11 @@ static tdb_status read_line(void *context, const tdb_line *line) {
         reader->workload->other_lines++;
         return TDB_OK;
     }
-    repeats = repeats == 1 ? find_inner_count(text, found.text.start) : repeats;
-    return take_record(reader, found, repeats);
+    repeats = repeats == 1 ? tdb_find_count_after_name(text) : repeats;
+    for (tdb_found_record each = found; each.read != NULL; each = tdb_find_next_record(each)) {
+        TDB_TRY(take_record(reader, each, repeats));
+    }
+    return TDB_OK;
 }
 
 /* MIGraphX's problem cache is an array of [{"name": ..., "problem": ...}, solution]. */
@@ -248,8 +226,7 @@ static tdb_status read_file(const tdb_host *host, const char *path, log_reader *
                                             read_line, reader, error);
     status = tdb_table_reader_end(&reader->table, status, error);
     if (status == TDB_OK && json.size > 0) {
-        status = read_cache(reader, tdb_same(path, "-") ? "standard input" : path,
-                            tdb_buffer_text(&json));
+        status = read_cache(reader, tdb_input_name(path), tdb_buffer_text(&json));
     }
     tdb_buffer_free(&json);
     return status == TDB_OK ? tdb_validators_end_file(&reader->validators, reader->workload, error)
@@ -263,6 +240,7 @@ tdb_status tdb_read_logs(const tdb_host *host, const char *const *paths, size_t 
     reader.sink.validate = note_validator;
     reader.sink.state = &reader;
     reader.sink.is_lenient = true;
+    reader.sink.is_log = true;
     tdb_status status = TDB_OK;
     for (size_t position = 0; status == TDB_OK && position < path_count; position++) {
         status = read_file(host, paths[position], &reader);

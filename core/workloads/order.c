@@ -1,5 +1,17 @@
 #include "workloads/order.h"
 
+/* Of options in which 1 is A and 2 is B. */
+static uint8_t other_side(uint8_t side) {
+    return side == 0 ? 0 : 3 - side;
+}
+
+static uint8_t swap_compute(uint8_t compute) {
+    if (compute == TDB_COMPUTE_F32_FP8_BF8) {
+        return TDB_COMPUTE_F32_BF8_FP8;
+    }
+    return compute == TDB_COMPUTE_F32_BF8_FP8 ? TDB_COMPUTE_F32_FP8_BF8 : compute;
+}
+
 static void swap_sides(tdb_problem *problem) {
     const tdb_problem before = *problem;
     const tdb_blas *old = &before.gemm.blas;
@@ -21,6 +33,9 @@ static void swap_sides(tdb_problem *problem) {
     gemm->blas.scale_b = old->scale_a;
     gemm->blas.swizzle_a = old->swizzle_b;
     gemm->blas.swizzle_b = old->swizzle_a;
+    gemm->blas.bias_source = other_side(old->bias_source);
+    gemm->blas.sparse = other_side(old->sparse);
+    gemm->blas.compute = swap_compute(old->compute);
 }
 
 /* A row-major product with a transposed result has a column-major one already. */
@@ -30,7 +45,7 @@ static void keep_sides(tdb_gemm *gemm) {
     gemm->trans_o = 0;
 }
 
-bool tdb_problem_reorder(tdb_problem *problem, tdb_convention given, tdb_convention wanted) {
+bool tdb_problem_reorder(tdb_problem *problem, tdb_matrix_order given, tdb_matrix_order wanted) {
     if (problem->operation != TDB_GEMM || given == TDB_OWN_ORDER || given == wanted) {
         return false;
     }

@@ -8,9 +8,9 @@ typedef enum {
     TDB_OWN_ORDER, /* that of whichever library is asked */
     TDB_ROW_MAJOR,
     TDB_COLUMN_MAJOR,
-} tdb_convention;
+} tdb_matrix_order;
 
 /* Rewrites a gemm as the same work in the wanted order. False when nothing had to change. */
-bool tdb_problem_reorder(tdb_problem *problem, tdb_convention given, tdb_convention wanted);
+bool tdb_problem_reorder(tdb_problem *problem, tdb_matrix_order given, tdb_matrix_order wanted);
 
 #endif

@@ -6,8 +6,11 @@
 
 tdb_status tdb_read_problem_line(tdb_text line, tdb_record_sink *sink) {
     const tdb_found_record found = tdb_find_record(line, sink->algorithms);
+    for (tdb_found_record each = found; each.read != NULL; each = tdb_find_next_record(each)) {
+        TDB_TRY(each.read(each.text, sink));
+    }
     if (found.read != NULL) {
-        return found.read(found.text, sink);
+        return TDB_OK;
     }
     line = found.text;
     return TDB_FAIL(sink->error, TDB_ERROR_INPUT,
@@ -32,12 +35,17 @@ static tdb_status fail_title(const file_reader *reader) {
     return reader->first_title.status;
 }
 
+static bool may_be_title(const file_reader *reader, tdb_text line) {
+    const tdb_found_record found = tdb_find_record(line, reader->sink->algorithms);
+    return found.read == NULL || found.is_doubtful;
+}
+
 static tdb_status read_outside_table(file_reader *reader, const tdb_line *line) {
     const tdb_status status = tdb_read_problem_line(line->text, reader->sink);
     if (reader->started) {
         return status;
     }
-    if (status != TDB_ERROR_INPUT) {
+    if (status != TDB_ERROR_INPUT || !may_be_title(reader, line->text)) {
         reader->started = true;
         return reader->title_count > 0 ? fail_title(reader) : status;
     }

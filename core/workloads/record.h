@@ -10,7 +10,7 @@ typedef struct {
     tdb_text config;     /* one that the line brings along; usually empty */
     const char *library; /* the one that the dialect implies, or NULL */
     const char *caller;  /* the BLAS library whose log the line is from, or NULL */
-    tdb_convention order;
+    tdb_matrix_order order;
     uint64_t calls; /* that the record stands for, if it says; else 0 */
     tdb_text arch;  /* of the device that it names; usually empty */
     uint32_t cus;
@@ -23,7 +23,7 @@ typedef struct {
     const char *config;  /* or NULL */
     const char *library; /* that the dialect implies, or NULL */
     const char *caller;  /* the BLAS library that logged it, or NULL */
-    tdb_convention order;
+    tdb_matrix_order order;
 } tdb_listed_problem;
 
 typedef struct {
@@ -39,6 +39,7 @@ typedef struct {
     uint64_t
         other_calls; /* counts the records of what no table decides, which may be dropped too */
     bool is_lenient; /* pass over flags and words that are unknown */
+    bool is_log;     /* lines may be cut short or be prose, and a table's calls and devices count */
     /* Gets each of a TunableOp file's validators. May be NULL. */
     tdb_status (*validate)(void *state, tdb_text key, tdb_text value);
 } tdb_record_sink;

@@ -56,6 +56,10 @@ static tdb_status read_flag(tdb_draft *draft, tdb_text *rest, tdb_text *config,
     const tdb_operation operation = draft->problem.operation;
     tdb_text value;
     const tdb_text name = tdb_take_flag(rest, &value);
+    if (tdb_is_flag(name) && tdb_text_names(name, "perf_config")) {
+        *config = value;
+        return TDB_OK;
+    }
     if (sink->is_lenient &&
         (!tdb_is_flag(name) || (find_slot(operation, name, value) == TDB_NO_SLOT))) {
         return TDB_OK;
@@ -66,10 +70,6 @@ static tdb_status read_flag(tdb_draft *draft, tdb_text *rest, tdb_text *config,
     }
     if (tdb_text_names(name, "perf_priority scale_a_dtype scale_b_dtype") ||
         (operation == TDB_CONV && tdb_text_names(name, "m t"))) {
-        return TDB_OK;
-    }
-    if (tdb_text_names(name, "perf_config")) {
-        *config = value;
         return TDB_OK;
     }
     const size_t slot = find_slot(operation, name, value);

@@ -1,5 +1,6 @@
 #include "workloads/rocmlir_results.h"
 
+#include "model/device.h"
 #include "workloads/rocmlir_configs.h"
 
 #define SEPARATORS " \t,;\""
@@ -25,13 +26,8 @@ const char *tdb_find_device_prefix(tdb_text before) {
     for (int count = 0; count < 2 && tdb_text_to_unsigned(cell, 10, &number); count++) {
         cell = take_last_cell(&before);
     }
-    for (size_t offset = 0; offset + 3 < cell.length; offset++) {
-        if (tdb_text_names((tdb_text){cell.start + offset, 3}, "gfx") &&
-            tdb_is_digit(cell.start[offset + 3])) {
-            return cell.start + offset;
-        }
-    }
-    return NULL;
+    const size_t offset = tdb_find_gfx(cell);
+    return offset < cell.length ? cell.start + offset : NULL;
 }
 
 static tdb_text take_cell(tdb_text *rest, const char *stops) {

@@ -28,17 +28,25 @@ static tdb_status read_count(tdb_text cell, const char *name, int64_t highest, i
     return TDB_OK;
 }
 
+static bool is_total(const tdb_row *row) {
+    size_t first = 0;
+    while (first < row->count && row->cells[first].length == 0) {
+        first++;
+    }
+    return tdb_text_names(tdb_without_note(cell_at(row, first)), "total totals grand_total");
+}
+
 /* Only a log's reader has a use for calls and devices, so no other fails on them. */
 static tdb_status read_cells(const tdb_table_reader *reader, const tdb_row *row,
                              tdb_record_sink *sink) {
-    if (tdb_text_names(cell_at(row, 0), "total totals grand_total")) {
+    if (is_total(row)) {
         return TDB_OK;
     }
     tdb_draft draft;
     int64_t calls = 1;
     int64_t cus = 0;
     TDB_TRY(tdb_columns_read_row(&reader->columns, row, &draft, sink->error));
-    if (sink->is_lenient) {
+    if (sink->is_log) {
         TDB_TRY(read_count(cell_at(row, reader->calls_column), "count of calls", TDB_MAX_SIZE,
                            &calls, sink->error));
         TDB_TRY(
@@ -77,7 +85,7 @@ static tdb_status continue_row(tdb_table_reader *reader, const tdb_line *line,
 
 static size_t find_column(const tdb_row *header, const char *names) {
     for (size_t column = 0; column < header->count; column++) {
-        if (tdb_text_names(header->cells[column], names)) {
+        if (tdb_text_names(tdb_without_note(header->cells[column]), names)) {
             return column;
         }
     }
@@ -86,6 +94,7 @@ static size_t find_column(const tdb_row *header, const char *names) {
 
 static void start_table(tdb_table_reader *reader, const tdb_row *header) {
     reader->in_table = true;
+    reader->has_rows = false;
     reader->calls_column = find_column(
         header, "calls count call_count num_calls repeats occurrences frequency weight");
     reader->arch_column = find_column(header, "arch chip gpu");
@@ -120,6 +129,13 @@ tdb_status tdb_table_reader_take(tdb_table_reader *reader, const tdb_line *line,
         return TDB_OK;
     }
     TDB_TRY(tdb_split_row(line->text, reader->columns.separator, &row, sink->error));
+    /* In a log, words between blanks such as "Sweeping M N K" may only look like a header. */
+    if (sink->is_log && reader->columns.separator == TDB_BLANKS && !reader->has_rows &&
+        (row.count != reader->columns.count || tdb_row_is_open(&row))) {
+        *role = TDB_LINE_OTHER;
+        return TDB_OK;
+    }
+    reader->has_rows = true;
     reader->open_line = *line;
     return tdb_row_is_open(&row) ? keep_open(reader, line->text, sink->error)
                                  : read_cells(reader, &row, sink);

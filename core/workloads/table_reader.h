@@ -16,6 +16,7 @@ typedef enum {
 typedef struct {
     tdb_columns columns;
     bool in_table;
+    bool has_rows;
     size_t calls_column, arch_column, cus_column; /* TDB_MAX_CELLS for none */
     /* A row whose quoted cell has a line break in it, so far. */
     tdb_buffer open_row;

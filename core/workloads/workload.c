@@ -43,7 +43,12 @@ void tdb_add_problem_key(tdb_buffer *key, const tdb_problem *problem) {
 
 tdb_status tdb_workload_enter(tdb_workload *workload, const tdb_record *record, uint32_t device,
                               uint32_t *number, tdb_error *error) {
+    uint32_t config = TDB_NO_NAME;
+    TDB_TRY(record->config.length > 0
+                ? tdb_names_add(&workload->configs, record->config, &config, error)
+                : TDB_OK);
     tdb_buffer key = {0};
+    tdb_buffer_add_u32(&key, config);
     tdb_buffer_add_u32(&key, device);
     tdb_buffer_add_u32(&key, record->order);
     tdb_add_problem_key(&key, &record->problem);
@@ -60,8 +65,8 @@ tdb_status tdb_workload_enter(tdb_workload *workload, const tdb_record *record, 
                         TDB_MAX_WORKLOAD_PROBLEMS);
     }
     if (*number == tdb_workload_size(workload)) {
-        const tdb_workload_entry entry = {record->problem, record->library, record->caller,
-                                          record->order,   device,          0};
+        const tdb_workload_entry entry = {
+            record->problem, record->library, record->caller, record->order, device, config, 0};
         tdb_buffer_add(&workload->entries, &entry, sizeof entry);
     }
     return tdb_buffer_status(&workload->entries, error);
@@ -102,6 +107,7 @@ tdb_status tdb_workload_warn(tdb_workload *workload, tdb_error *error, const cha
 void tdb_workload_free(tdb_workload *workload) {
     tdb_buffer_free(&workload->entries);
     tdb_names_free(&workload->keys);
+    tdb_names_free(&workload->configs);
     tdb_buffer_free(&workload->devices);
     tdb_names_free(&workload->warnings);
 }

@@ -12,8 +12,9 @@ typedef struct {
     tdb_problem problem;
     const char *library; /* these three as in a record */
     const char *caller;
-    tdb_convention order;
+    tdb_matrix_order order;
     uint32_t device; /* among the workload's; TDB_NO_NAME when its file names none */
+    uint32_t config; /* among the workload's; TDB_NO_NAME unless its record brings one along */
     uint64_t calls;
 } tdb_workload_entry;
 
@@ -27,6 +28,7 @@ typedef struct {
 typedef struct {
     tdb_buffer entries; /* of tdb_workload_entry */
     tdb_names keys;
+    tdb_names configs;
     tdb_buffer devices; /* of tdb_device */
     uint64_t skipped;
     uint64_t other_lines;

@@ -80,6 +80,56 @@ test("records are found behind prefixes, colours and counts, among other output"
   assert.deepEqual([report.calls, report.skipped, report.other_lines], [254, 0, 2]);
 });
 
+test("a date or a process id is no count, but one behind grep's file name is", () => {
+  const line = bench(1, 2, 3);
+  for (const [prefix, calls] of [
+    ["20261201 10:00:01 ", 1],
+    ["4242 INFO ", 1],
+    ["INFO   812 ", 1],
+    ["counted.log:     12 ", 12],
+    ["     12 20261201 10:00:01 ", 12],
+  ]) {
+    assert.equal(audit({ log: prefix + line }).calls, calls, prefix);
+  }
+});
+
+test("two processes that wrote into one line are both counted", () => {
+  assert.deepEqual(weights(audit({ log: `${bench(1, 2, 3)}${bench(4, 5, 6)}` })), {
+    "gemm f16 m=1 n=2 k=3": 1,
+    "gemm f16 m=4 n=5 k=6": 1,
+  });
+});
+
+test("a bench line that is not whole is skipped, and never given default sizes", () => {
+  for (const [line, reason] of [
+    ["hipblaslt-bench --api_method c -m 64 -n 6", /cut short/],
+    ["./rocblas-bench -f gemm_ex --transposeA T -m 64", /cut short/],
+    ["./rocblas-bench -f gemv -r f32_r -m 64 -n 64", /gemv/],
+    ["hipblaslt-bench -m 64 -n 64 -k 64 \\", /backslash/],
+    ["hipblaslt-bench --yaml problems.yaml", /another file/],
+    ["hipblaslt-bench -m4096 -n 64 -k 64", /needs a blank/],
+  ]) {
+    const report = audit({ log: `${bench(1, 2, 3)}\n${line}\n` });
+    assert.deepEqual([report.calls, report.skipped], [1, 1], line);
+    assert.match(report.skipped_examples[0].reason, reason);
+  }
+});
+
+test("other programs' flags and prose are not taken for records", () => {
+  const log = `+ python run.py -m 5 -n 6 -k 7\nSweeping M N K\nthis may take a good while\n${bench(1, 2, 3)}`;
+  const report = audit({ log });
+  assert.deepEqual([report.calls, report.skipped], [1, 0]);
+});
+
+test("a record's own perfconfig is what runs", () => {
+  const log = `${configs(64, 64, 64)} -perf_config ${LARGE}\n${configs(64, 64, 64)}`;
+  const { problems } = audit({ log }, "--db gfx942.inc --gpu mi300x");
+  assert.deepEqual(
+    problems.map(({ pick }) => pick === LARGE),
+    [true, false],
+  );
+});
+
 test("zero bytes in a log are passed over, but UTF-16 is named", () => {
   const line = bench(1, 2, 3);
   assert.equal(audit({ log: `\0\0\0${line}\ncut sh\0\0${line}\n` }).calls, 2);
@@ -264,6 +314,7 @@ test("a spreadsheet's table gives one result, however it was saved", () => {
   for (const text of [
     "type,m,n,k,batch,calls\nf16,1024,8,64,1,3\nf16,5,6,7,2,1200\n",
     '\ufeffShapes of "my model";;\r\n\r\nLayer;M;N;K;Batch;Count;Time;Type\r\n"up; down";1024;8;64;1;3;0,5;FP16\r\n;;;;;;;\r\nout; 5 ;6;7;2;1200,0;1,25;FP16\r\n',
+    ",type,m,n,k,batch,Calls (total)\n,f16,1024,8,64,1,3\n,f16,5,6,7,2,1200\n,Total,,,,,1203\n",
     "TYPE\tM\tN\tK\tBATCH\tCALLS\rf16\t1024\t8\t64\t\t3\rf16\t5\t6\t7\t2\t1200",
   ]) {
     const report = audit({ "shapes.csv": text });

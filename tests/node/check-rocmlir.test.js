@@ -110,6 +110,15 @@ test("conflicting measurements name both origins", () => {
   assert.match(findings[0].message, /a\.debug:3/);
 });
 
+test("measurements conflict by their extremes, in any order of files", () => {
+  const file = (TFlops) => debugFile([{ PerfConfig: SMALL, TFlops }]);
+  const { findings } = check({ "a.debug": file(100), "b.debug": file(93), "c.debug": file(108) });
+  assert.deepEqual(
+    findings.map(({ file, message }) => [file, message.match(/(\w\.debug):2$/)[1]]),
+    [["c.debug", "b.debug"]],
+  );
+});
+
 test("noise counts only in a config that could win", () => {
   const rows = [
     { PerfConfig: SMALL, TFlops: 100, Spread: 0.3 },

@@ -218,3 +218,11 @@ test("the corpus's defects, and the same .tdb from both builds", needsCorpus, ()
   });
   assert.ok(native.equals(wasm));
 });
+
+for (const [name, build] of BUILDS) {
+  test(`${name}: a folder's rules hold from inside it too`, () => {
+    const cwd = join(scratch({ "gfx942_80cu/Equality/a.yaml": table() }), "gfx942_80cu/Equality");
+    const { findings } = JSON.parse(run(build, ["check", "--json", "a.yaml"], { cwd }).stdout);
+    assert.deepEqual(findings.map(({ code }) => code).sort(), ["folder-cu-count", "folder-kind"]);
+  });
+}

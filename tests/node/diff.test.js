@@ -31,6 +31,14 @@ const cwd = scratch({
   "small.inc": monolith({ gfx942_gemm_f16: [SMALL] }),
   "both.inc": monolith({ gfx942_gemm_f16: [SMALL, LARGE] }),
   "mapped.inc": shard("gfx942_gemm_f16", [SMALL, LARGE], [[CUBE_HASH, [1]]]),
+  "remapped.inc": shard(
+    "gfx942_gemm_f16",
+    [SMALL, LARGE],
+    [
+      [CUBE_HASH, [1]],
+      [7n, [0]],
+    ],
+  ),
   "cube.txt": CUBE,
   "timed.debug": timed({ [SMALL]: 100, [LARGE]: 400 }),
   "failed.debug": timed({ [SMALL]: "", [LARGE]: 400 }),
@@ -125,6 +133,13 @@ test("a row that only one side has is found, and its loss fails the job", () => 
   assert.equal(diff("one two --fail-on lost-coverage").status, 0);
   assert.equal(diff("one two --fail-on slower,any").status, 1);
   assert.equal(diff("two one").status, 0);
+});
+
+test("--fail-on any notices a map that only serves problems outside the grid", () => {
+  const line = "mapped.inc remapped.inc --policy narrowing --old-policy narrowing --fail-on any";
+  const report = diff(line);
+  assert.deepEqual([report.changed, report.status], [0, 1]);
+  assert.equal(diff(`${line} --problems cube.txt`).status, 0);
 });
 
 test("measurements give the change in speed, untuned and after quick tuning", () => {

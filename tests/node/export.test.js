@@ -300,6 +300,22 @@ test("migraphx gets each measured winner, under a key that reads back", () => {
   assert.equal(lines.length, SHAPES.length + 1);
 });
 
+test("an existing MIGraphX database keeps the entries that were not measured again", () => {
+  const winners = (...rows) => generate({ "a.debug": debugFile(rows) }).path;
+  const path = join(scratch(), "migraphx.db");
+  const row = (M, PerfConfig) => ({ M, PerfConfig, TFlops: 1 });
+  exportTo(path, winners(row(1, SMALL), row(2, SMALL)), "migraphx");
+  exportTo(path, winners(row(2, LARGE), row(3, LARGE)), "migraphx");
+  assert.deepEqual(
+    [...read(path).matchAll(/-m (\d) .*\t(.*)/g)].map(([, m, config]) => [m, config]),
+    [
+      ["1", SMALL],
+      ["2", LARGE],
+      ["3", LARGE],
+    ],
+  );
+});
+
 test("custom configs go into a C header, and never into rocMLIR's formats", () => {
   const { path, bytes } = generate({
     "a.debug": debugFile([{ PerfConfig: "tile_m=64", TFlops: 1 }]),

@@ -228,6 +228,25 @@ test("--base keeps lists and maps, and appends only what is needed", () => {
   );
 });
 
+test("--base drops a winner that has failed since", () => {
+  const first = generate({ "a.debug": debugFile(timed({ M: 7 }, { [A]: 9, [B]: 5 })) });
+  const again = generate(
+    { "b.debug": debugFile(timed({ M: 7 }, { [A]: "" })) },
+    "--base",
+    first.path,
+  );
+  assert.equal(ask(again, "gemm f16 m=7 n=64 k=64").pick, B);
+});
+
+test("timings of two versions of a kernel are warned of", () => {
+  const warnings = (...hashes) => {
+    const rows = hashes.map((KernelHash) => ({ PerfConfig: A, TFlops: 1, KernelHash }));
+    return generate({ "a.debug": debugFile(rows, [...GEMM_HEADER, "KernelHash"]) }).stderr;
+  };
+  assert.match(warnings("1a", "2b"), /differ in KernelHash/);
+  assert.doesNotMatch(warnings("1a", "1a"), /KernelHash/);
+});
+
 test("--base starts a new key from the list that its arch borrowed", () => {
   const base = scratch({ "base.inc": monolith({ gfx90a_gemm_f16: [tile(16, 16)] }) });
   const [report] = generate({ "a.debug": CLEAN }, "--base", base).tables;

@@ -374,3 +374,11 @@ test("the corpus's tree answers as its files say", needsCorpus, () => {
   const [quoted] = ask(["--gpu=mi300x"], "gemm f16 m=512 n=15360 k=512 transA transB");
   assert.deepEqual([quoted.match, quoted.row.file.split("/")[1]], ["exact", "gfx942_80cu"]);
 });
+
+test("rocBLAS's tables for the alternate fp16 are passed over", () => {
+  const type = { DataType: 4, TransposeA: false, TransposeB: false };
+  const { ask } = open({ alternate: listLogic({ type, kind: "Fp16AltImpl" }) });
+  const answer = ask("rocblas-bench -f gemm -r f16_r -m 64 -n 64 -k 32");
+  assert.equal(answer.match, "none");
+  assert.match(trailOf(answer), /Fp16Alt.* is passed over: it is for calls that ask/);
+});

@@ -22,6 +22,12 @@ for (const [name, build] of BUILDS) {
     logic(scratch({ [NAME]: text }), "scope", NAME, "-o", "-", ...options);
 
   describe(name, () => {
+    test("scope edits a file in place", () => {
+      const cwd = scratch({ [NAME]: listLogic() });
+      succeed(build, ["logic", "scope", NAME, "--cus", "80", "-o", NAME], { cwd });
+      assert.match(read(cwd, NAME), /CUCount: 80/);
+    });
+
     test("scan counts cells and batches, and goes on past a file that it cannot read", () => {
       const cwd = scratch({
         "t/a/grid.yaml": listLogic({

@@ -193,3 +193,14 @@ test(
     assert.match(attempt(list, dict).stderr, /0 rows added, 1683 replaced.* 161 solutions/);
   },
 );
+
+test("a file pairs with the base file whose path ends as its own", () => {
+  const cwd = scratch({
+    "base/gfx942/Equality/a.yaml": table({ kind: "Equality", rows: [[size(1), 0]] }),
+    "base/gfx942/GridBased/a.yaml": table(),
+    "new/Equality/a.yaml": table({ kind: "Equality", rows: [[size(2), 0]] }),
+  });
+  succeed(NATIVE, ["logic", "merge", "base", "new", "-o", "out"], { cwd });
+  assert.deepEqual(readdirSync(join(cwd, "out")), ["gfx942"]);
+  assert.equal(rowsOf(readFileSync(join(cwd, "out/gfx942/Equality/a.yaml"), "utf8")).length, 2);
+});

@@ -1,6 +1,6 @@
 // A mistake in a command line or a file gets exit status 2, and a message that names it.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
@@ -30,6 +30,10 @@ const cwd = scratch({
   "header.debug": debugFile([]),
   "unnamed.debug": debugFile([{ TFlops: 1 }]),
   "twice.debug": "DataType,Chip,M,N,K,PerfConfig,TFlops,TFlops\n",
+  "tuned.tdb": seed("database/tuned.tdb"),
+  "cut.yaml": listLogic({ kind: null, type: { SupportUserArgs: true } }),
+  "devices.csv": "arch,type,m,n,k\ngfx942,f16,1,1,1\ngfx90a,f16,1,1,1\n",
+  "typo.txt": "gemm f16 m=1 n=1 kk=1\ntype,m,n,k\nf16,1,1,1\n",
   "comments.txt": "# nothing\n",
   log: "gemm f16 m=1 n=1 k=1\n",
 });
@@ -53,6 +57,16 @@ const MISTAKES = [
   ["audit --db one.inc --gpu mi300x", "give one or more logs"],
   ["audit --db one.inc --gpu mi300x log --by time", "--by takes flops or calls"],
   ["audit --db one.inc --gpu mi300x log --untuned-to log", "log is an input"],
+  ["audit --db one.inc --gpu mi300x log --untuned-to one.inc", "one.inc is an input"],
+  ["audit --db one.inc --cus 80 devices.csv", "both gfx942 and gfx90a"],
+  ["pick --db one.inc --arch gfx942,gfx90a gemm f16 m=1 n=1 k=1", "both gfx942 and gfx90a"],
+  ["pick --db one.inc --gpu mi300x conv f16 n=1 c=1 k=1 h=9 w=9 y=1 x=1 pad=3,0", "one by one"],
+  ["pick --db one.inc --gpu mi300x --problems typo.txt", "typo.txt:1"],
+  ["tables cut.yaml", "cut short"],
+  ["gen -o cache.json a.debug", "cache.json is an input"],
+  ["import one.inc -o ./one.inc", "one.inc is an input"],
+  ["export --db tuned.tdb --format migraphx -o log", "no line of a tuning database"],
+  [`logic derive ${NAME} -o -`, "writes into a folder"],
   ["diff one.inc one.inc --format xml", "--format takes text, json or markdown"],
   ["diff one.inc one.inc --json --markdown", "either JSON or Markdown"],
   ["dashboard one.inc --port 70000", "--port"],
@@ -104,6 +118,15 @@ for (const [name, build] of BUILDS) {
       succeed(["bash", "-c", '"$@" tables <(cat one.inc)', "bash"], build, { cwd }),
       /gfx942_gemm_f16/,
     );
+  });
+
+  test(`${name}: an output never replaces an input that has another name`, () => {
+    const folder = scratch({ model: "gemm f16 m=1 n=1 k=1\n", "one.inc": SHARD });
+    symlinkSync("model", join(folder, "link"));
+    for (const output of ["link", join(folder, "model")]) {
+      const line = `audit --db one.inc --gpu mi300x model --untuned-to ${output}`;
+      assert.match(run(build, line.split(" "), { cwd: folder }).stderr, /is an input/);
+    }
   });
 
   test(`${name}: a missing git is named`, () => {

@@ -1,6 +1,6 @@
 // From the results of rocPRIM's tuners to its headers.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
@@ -26,6 +26,7 @@ const SHIPPED = {
   D: (rows) => layoutCD("D", rows),
 };
 const ROWS = [row("gfx908/mi100", "int", 128, 14), row("gfx942/mi300x", "int", 256, 21)];
+const squeeze = (text) => text.replace(/\s+/g, " ");
 
 /** Runs `gen` on the results, over a header if one is given. */
 function revise(results, header, ...options) {
@@ -137,6 +138,36 @@ test("a shipped row that was not timed stays, and a bucket with none takes its w
   );
 });
 
+test("a config that failed in one repetition does not win", () => {
+  const json = googleBenchmark(...MI300X, [
+    ["int", 64, 1, [900, 0, 900]],
+    ["int", 128, 10, [100, 100, 100]],
+  ]);
+  assert.equal(revise({ "a.json": json }).ask().pick, scanConfig(128, 10));
+});
+
+test("an exclusive scan's timings do not compete with an inclusive one's", () => {
+  const inclusive = googleBenchmark(...MI300X, [
+    ["int", 64, 1, [5]],
+    ["int", 64, 2, [6]],
+  ]);
+  const exclusive = googleBenchmark(...MI300X, [["int", 128, 10, [9]]]).replace("false", "true");
+  const { ask, stderr } = revise({ "a.json": inclusive, "b.json": exclusive });
+  assert.equal(ask().pick, scanConfig(64, 2));
+  assert.match(stderr, /1 result of another .*variant/);
+});
+
+test("export leaves a row alone that was changed in the header and not measured", () => {
+  const results = { "a.json": googleBenchmark(...MI300X, [["float", 64, 7, [2]]]) };
+  const { cwd, update } = revise(results, SHIPPED.D(ROWS));
+  const newer = [row("gfx908/mi100", "int", 64, 9), ROWS[1]];
+  writeFileSync(join(cwd, "scan.hpp"), SHIPPED.D(newer));
+  assert.equal(
+    squeeze(update().text),
+    squeeze(SHIPPED.D([...newer, row("gfx942/mi300x", "float", 64, 7)])),
+  );
+});
+
 const ENTRIES = [
   [256, 21, 0, 0.8],
   [64, 1, 0, "CompilationFailedConfig"],
@@ -210,7 +241,6 @@ for (const [layout, write] of Object.entries(SHIPPED)) {
       row("gfx1201/rx9070", "double", 256, 6),
       row("gfx1201/rx9070", "int8_t", 128, 5),
     ];
-    const squeeze = (text) => text.replace(/\s+/g, " ");
     assert.equal(
       squeeze(revise(results, write(ROWS)).update().text),
       squeeze(write([...ROWS, ...added])),

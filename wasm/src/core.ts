@@ -174,6 +174,10 @@ export class Core {
           (host.serve ?? unavailable).call(host, bytes(page, size), port, openBrowser !== 0),
         ),
       progress: (_context, line) => this.#host.progress?.(text(line)),
+      resolve: (_context, path, resolved, capacity, error) =>
+        attempt(error, (host) =>
+          this.#heap.writeString(resolved, capacity, host.resolve?.(text(path)) ?? text(path)),
+        ),
     };
   }
 }

@@ -22,4 +22,6 @@ export interface Host {
   makeScratchFolder?(): string;
   serve?(page: Uint8Array, port: number, openBrowser: boolean): void;
   progress?(text: string): void;
+  /** An existing path's one name: absolute, and without links. */
+  resolve?(path: string): string;
 }

@@ -70,12 +70,16 @@ typedef struct {
      * and `unmap`. Now and then calls `tell` on the caller's thread, with how many have ended. */
     void (*for_each)(void *context, size_t count, tdb_number_visitor run, tdb_number_visitor tell,
                      void *state);
+    /* Gives an existing path's one name: absolute, and without links. A task may call it. */
+    tdb_status (*resolve)(void *context, const char *path, char *resolved, size_t capacity,
+                          tdb_error *error);
 } tdb_host;
 
 /* Problems */
 
 /* Reads one problem in the short form or in a library's dialect. A line that stands for several
- * problems is an error. */
+ * problems is an error. A gemm keeps its dialect's row- or column-major order, and a config that
+ * the line brings along is left out. */
 tdb_status tdb_problem_parse(const char *text, tdb_problem *problem, tdb_error *error);
 
 /* Writes the short form. Like snprintf, returns the length that the whole text needs. The text is

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { isatty } from "node:tty";
@@ -32,6 +32,10 @@ export class NodeHost implements Host {
 
   inspect(path: string): "file" | "folder" | "missing" {
     return files.inspect(path);
+  }
+
+  resolve(path: string): string {
+    return withBareCause(() => realpathSync(path));
   }
 
   list(path: string): FolderEntry[] {

@@ -113,9 +113,10 @@ static tdb_status read_lists(list_reader *reader) {
         if (line.length == 0 || line.start[0] == '#') {
             continue;
         }
-        const bool is_heading = line.start[0] == '[' && tdb_text_ends_with(line, "]");
+        const tdb_text bare = tdb_text_trim((tdb_text){line.start, tdb_text_find(line, "#")});
+        const bool is_heading = line.start[0] == '[' && tdb_text_ends_with(bare, "]");
         const tdb_status status =
-            is_heading ? start_list(reader, (tdb_text){line.start + 1, line.length - 2})
+            is_heading ? start_list(reader, (tdb_text){line.start + 1, bare.length - 2})
                        : add_config(reader, line);
         TDB_TRY(tdb_blame(status, file->error, file->path, number));
     }

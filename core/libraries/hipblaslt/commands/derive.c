@@ -138,6 +138,10 @@ static tdb_status derive_file(deriver *state, const char *path, tdb_logic *logic
 static tdb_status derive_all(deriver *state) {
     tdb_invocation *run = state->run;
     TDB_TRY(tdb_output_argument(run, run->operands, "FOLDER", &state->folder));
+    if (tdb_is_standard_output(state->folder)) {
+        return TDB_FAIL(run->error, TDB_ERROR_USAGE,
+                        "logic derive writes into a folder. Name it with -o");
+    }
     TDB_TRY(read_references(state));
     if (state->as_json) {
         tdb_json_begin_object(&run->out, NULL);

@@ -28,13 +28,20 @@ static size_t output_count(const merge_run *state) {
     return TDB_ITEM_COUNT(output, state->outputs);
 }
 
-/* A file at the top of the incremental folder may belong anywhere in the base's. */
+/* Whether one is the other below further folders, as Equality/a.yaml is a.yaml. */
+static bool are_alike(const char *left, const char *right) {
+    const tdb_text longer = tdb_text_of(strlen(left) > strlen(right) ? left : right);
+    const char *shorter = longer.start == left ? right : left;
+    return longer.length > strlen(shorter) && tdb_text_ends_with(longer, shorter) &&
+           longer.start[longer.length - strlen(shorter) - 1] == '/';
+}
+
 static tdb_status find_partner(const merge_run *state, const char *name, output **partner) {
     output *outputs = TDB_ITEMS(output, state->outputs);
     const uint32_t number = tdb_names_find(&state->names, tdb_text_of(name));
     *partner = number != TDB_NO_NAME ? &outputs[number] : NULL;
     for (uint32_t each = 0; number == TDB_NO_NAME && each < state->names.count; each++) {
-        if (!tdb_same(tdb_path_name(outputs[each].name), name)) {
+        if (!are_alike(outputs[each].name, name)) {
             continue;
         }
         if (*partner != NULL) {
@@ -85,7 +92,7 @@ static tdb_status plan(merge_run *state) {
         tdb_buffer_add(&state->outputs, &only, sizeof only);
         return tdb_buffer_status(&state->outputs, run->error);
     }
-    if (tdb_same(state->destination, "-")) {
+    if (tdb_is_standard_output(state->destination)) {
         return TDB_FAIL(run->error, TDB_ERROR_USAGE,
                         "folders are merged into a folder. Name it with -o");
     }
@@ -125,6 +132,16 @@ static tdb_status check_result(const tdb_invocation *run, const output *file) {
     return status;
 }
 
+static const char *find_differing_key(const tdb_logic *base, const tdb_logic *increment) {
+    if (base->kind != increment->kind) {
+        return "LibraryType";
+    }
+    if (tdb_logic_purpose(base) != tdb_logic_purpose(increment)) {
+        return base->is_classic ? "fp16 variant" : "PerfMetric";
+    }
+    return base->cus != increment->cus && increment->cus != 0 ? "CUCount" : NULL;
+}
+
 static tdb_status merge_pair(merge_run *state, output *file, tdb_logic *base,
                              tdb_logic *increment) {
     const tdb_invocation *run = state->run;
@@ -135,10 +152,10 @@ static tdb_status merge_pair(merge_run *state, output *file, tdb_logic *base,
     TDB_TRY(tdb_logic_open(run->host, file->sources[TDB_BASE], base, run->error));
     TDB_TRY(
         tdb_merge_logic(base, increment, state->options, &file->merged, &file->counts, run->error));
-    if (base->kind != increment->kind || (base->cus != increment->cus && increment->cus != 0)) {
+    const char *differing = find_differing_key(base, increment);
+    if (differing != NULL) {
         tdb_host_tell(run->host, "tunedb: warning: %s: its %s is not that of %s, which is kept",
-                      increment->path, base->kind != increment->kind ? "LibraryType" : "CUCount",
-                      base->path);
+                      increment->path, differing, base->path);
     }
     state->changes_vintage |=
         base->architecture != NULL && !base->is_classic && !state->options.writes_list;
@@ -193,7 +210,8 @@ static void report_text(const tdb_host *host, const output *file, const char *pa
 
 static tdb_status save_all(const merge_run *state, tdb_buffer *path) {
     tdb_invocation *run = state->run;
-    const bool as_json = tdb_argument(run, "json") != NULL && !tdb_same(state->destination, "-");
+    const bool as_json =
+        tdb_argument(run, "json") != NULL && !tdb_is_standard_output(state->destination);
     if (as_json) {
         tdb_json_begin_object(&run->out, NULL);
         tdb_json_begin_array(&run->out, "files");

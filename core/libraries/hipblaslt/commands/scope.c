@@ -111,7 +111,8 @@ tdb_status tdb_logic_scope(tdb_invocation *run) {
     if (run->operands.count > 1) {
         return TDB_FAIL(run->error, TDB_ERROR_USAGE, "logic scope takes one file");
     }
-    TDB_TRY(tdb_output_argument(run, run->operands, "scoped.yaml", &output));
+    /* The file may be edited in place. */
+    TDB_TRY(tdb_output_argument(run, (tdb_strings){0}, "scoped.yaml", &output));
     tdb_logic logic = {0};
     const tdb_status status = scope_file(run, output, &logic);
     tdb_logic_close(run->host, &logic);

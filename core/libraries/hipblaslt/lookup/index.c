@@ -2,9 +2,8 @@
 
 #include <stdlib.h>
 
+#include "support/order.h"
 #include "support/text.h"
-
-#define ORDER(left, right) (((left) > (right)) - ((left) < (right)))
 
 /* The length that each feature adds to the name of a lazily loaded library. */
 unsigned tdb_type_weight(const uint8_t *traits) {
@@ -28,7 +27,7 @@ static unsigned chip_rank(unsigned chips) {
 }
 
 static int compare_archs(const tdb_logic_table *table, bool is_classic, const char *arch) {
-    const int order = ORDER(table->header.is_classic, is_classic);
+    const int order = TDB_ORDER(table->header.is_classic, is_classic);
     return order != 0 ? order : strcmp(table->table->info.arch, arch);
 }
 
@@ -42,8 +41,8 @@ typedef enum {
 
 static int compare_types(const tdb_logic_table *first, const tdb_logic_table *second) {
     const uint8_t *traits[] = {first->header.traits, second->header.traits};
-    int order = ORDER(second->header.is_stream_k, first->header.is_stream_k);
-    order = order != 0 ? order : ORDER(tdb_type_weight(traits[0]), tdb_type_weight(traits[1]));
+    int order = TDB_ORDER(second->header.purpose, first->header.purpose);
+    order = order != 0 ? order : TDB_ORDER(tdb_type_weight(traits[0]), tdb_type_weight(traits[1]));
     order = order != 0 ? order : strcmp(first->type_origin, second->type_origin);
     return order != 0 ? order : memcmp(traits[0], traits[1], TDB_POOLED_TRAITS);
 }
@@ -52,9 +51,9 @@ static int compare_down_to(const tdb_logic_table *first, const tdb_logic_table *
                            level last) {
     const tdb_table_info *infos[] = {&first->table->info, &second->table->info};
     int order = compare_archs(first, second->header.is_classic, infos[1]->arch);
-    order =
-        order != 0 ? order : ORDER(chip_rank(first->header.chips), chip_rank(second->header.chips));
-    order = order != 0 ? order : ORDER(infos[1]->cus, infos[0]->cus);
+    order = order != 0 ? order
+                       : TDB_ORDER(chip_rank(first->header.chips), chip_rank(second->header.chips));
+    order = order != 0 ? order : TDB_ORDER(infos[1]->cus, infos[0]->cus);
     if (order == 0 && last >= BY_OPERATION) {
         order = memcmp(first->header.traits, second->header.traits, TDB_TRAIT_TYPE_A);
     }
@@ -62,11 +61,11 @@ static int compare_down_to(const tdb_logic_table *first, const tdb_logic_table *
         order = compare_types(first, second);
     }
     if (order == 0 && last >= BY_KIND) {
-        order = ORDER(first->header.kind, second->header.kind);
+        order = TDB_ORDER(first->header.kind, second->header.kind);
     }
     if (order == 0 && last >= BY_FILE) {
         order = strcmp(infos[0]->origin, infos[1]->origin);
-        order = order != 0 ? order : ORDER(infos[0], infos[1]);
+        order = order != 0 ? order : TDB_ORDER(infos[0], infos[1]);
     }
     return order;
 }

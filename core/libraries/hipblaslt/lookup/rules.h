@@ -16,7 +16,6 @@ typedef enum {
     TDB_REJECT_DETERMINISM,
     TDB_REJECT_TYPE,
     TDB_REJECT_ON_REQUEST,
-    TDB_REJECTION_COUNT,
 } tdb_rejection;
 
 typedef struct {

@@ -172,10 +172,11 @@ static void tell_of_tie(const selection *state, const tdb_branch *branch, const 
     for (const tdb_branch *rival = branch + 1; rival < end; rival++) {
         const tdb_logic_header *other = &rival->members->header;
         if (tdb_type_weight(other->traits) != tdb_type_weight(header->traits) ||
-            other->is_stream_k != header->is_stream_k) {
+            other->purpose != header->purpose) {
             return;
         }
         if (memcmp(other->traits, header->traits, TDB_POOLED_TRAITS) != 0 &&
+            other->kind != TDB_FREE_SIZE &&
             tdb_branch_mismatch(rival, state->request) == TDB_TRAIT_COUNT) {
             TDB_TRAIL(state->answer, TDB_HIPBLASLT_TIE, {name_of(branch), name_of(rival)}, {0});
             return;
@@ -201,7 +202,7 @@ static bool try_types(selection *state, const tdb_branch *branch, const tdb_bran
                        tdb_load_u32(header->bias_types), request->problem->gemm.blas.bias});
         } else if (tdb_is_switched_off(header, request->options)) {
             TDB_TRAIL(answer, TDB_HIPBLASLT_SWITCHED_OFF, {name_of(branch)},
-                      {header->is_stream_k && !request->options->stream_k_tables});
+                      {tdb_is_for_other_calls(header, request->options) ? header->purpose : 0});
         } else {
             const bool had_none = answer->match == TDB_MATCH_NONE;
             try_branch(state, branch);

@@ -19,10 +19,15 @@ void tdb_select_in(const tdb_branch *branch, const tdb_blas_request *request, ui
  */
 tdb_trait tdb_branch_mismatch(const tdb_branch *branch, const tdb_blas_request *request);
 
+static inline bool tdb_is_for_other_calls(const tdb_logic_header *header,
+                                          const tdb_hipblaslt_options *options) {
+    return header->purpose > (options->stream_k_tables ? TDB_FOR_STREAM_K : TDB_FOR_ANY_CALL);
+}
+
 /* Whether the environment leaves such a table out. */
 static inline bool tdb_is_switched_off(const tdb_logic_header *header,
                                        const tdb_hipblaslt_options *options) {
-    return (header->is_stream_k && !options->stream_k_tables) ||
+    return tdb_is_for_other_calls(header, options) ||
            (header->kind <= TDB_RANGE && options->prediction_first);
 }
 

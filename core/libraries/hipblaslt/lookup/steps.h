@@ -15,7 +15,7 @@ enum {
     TDB_HIPBLASLT_HARDWARE,   /* arch; the tables' CUs and chips, the device's, it has own tables */
     TDB_HIPBLASLT_NO_TYPE,    /* ; operations of A and B, types of A, B and D */
     TDB_HIPBLASLT_OTHER_TYPE, /* table; trait, offered, asked, bias types offered, asked */
-    TDB_HIPBLASLT_SWITCHED_OFF,  /* table; it is for Stream-K */
+    TDB_HIPBLASLT_SWITCHED_OFF,  /* table; its purpose, or 0 if its kind is skipped */
     TDB_HIPBLASLT_TIE,           /* table, rival */
     TDB_HIPBLASLT_POOL,          /* table; files */
     TDB_HIPBLASLT_NO_ROW,        /* table; kind, rows, rejections */
@@ -26,8 +26,8 @@ enum {
     TDB_HIPBLASLT_KD_EMPTY,      /* */
     TDB_HIPBLASLT_REJECTED,      /* table; solution, row, rejection, index, bound, is first */
     TDB_HIPBLASLT_MORE_REJECTED, /* */
-    TDB_HIPBLASLT_FOUND,         /* table; kind, rows, by kd-tree, answers, earlier answers */
-    TDB_HIPBLASLT_ROW,         /* origin; row, line, solution; the source is a Range row or NULL */
+    TDB_HIPBLASLT_FOUND, /* table; kind, rows, by kd-tree, answers, earlier ones, a model decides */
+    TDB_HIPBLASLT_ROW,   /* origin; row, line, solution; the source is a Range row or NULL */
     TDB_HIPBLASLT_DISTANCE,    /* ; the row's four sizes; the source is the problem */
     TDB_HIPBLASLT_ESTIMATED,   /* ; solution */
     TDB_HIPBLASLT_ASSUMED_CUS, /* ; solution, count */

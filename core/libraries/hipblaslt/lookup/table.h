@@ -90,13 +90,19 @@ typedef enum {
 /* Tensile's type number plus this stands for a type that no request can have. */
 #define TDB_FOREIGN_TYPES 128
 
+typedef enum {
+    TDB_FOR_ANY_CALL,
+    TDB_FOR_STREAM_K,       /* its metric is ExperimentalStreamK */
+    TDB_FOR_ALTERNATE_FP16, /* rocBLAS takes it only for calls with a flag that is not modelled */
+} tdb_table_purpose;
+
 /* The LOGI part. */
 typedef struct {
     uint8_t kind;
     uint8_t is_classic;
     uint8_t uses_kd_tree;
-    uint8_t is_stream_k; /* its metric is ExperimentalStreamK */
-    uint8_t chips;       /* a bit for each of tdb_chip_ids; 0 for any */
+    uint8_t purpose; /* a tdb_table_purpose */
+    uint8_t chips;   /* a bit for each of tdb_chip_ids; 0 for any */
     uint8_t traits[TDB_TRAIT_COUNT];
     uint8_t bias_types[4]; /* a bit for each tdb_type */
     uint8_t row_count[4];

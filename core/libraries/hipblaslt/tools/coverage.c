@@ -182,6 +182,7 @@ tdb_status tdb_hipblaslt_survey(const void *index, const tdb_query *query, tdb_s
         const bool has_own = survey->table != NULL;
         request.traits[TDB_TRAIT_XF32] = 0;
         survey_arch(index, &request, request.arch, survey, reason);
+        survey_arch(index, &request, TDB_FALLBACK_ARCH, survey, reason);
         survey->borrowed |= !has_own;
     }
     if (survey->table == NULL) {

@@ -265,11 +265,7 @@ static void check_own_sizes(checker *state) {
 tdb_status tdb_check_logic_file(const tdb_logic *logic, const tdb_logic_table *stored,
                                 tdb_findings *findings, tdb_error *error) {
     checker state = {logic, stored, findings, error, .folder_kind = tdb_text_of("")};
-    tdb_text rest = tdb_text_of(logic->path);
-    while (tdb_text_contains(rest, "../")) {
-        rest = tdb_text_from(rest, tdb_text_find(rest, "../") + strlen("../"));
-    }
-    while (tdb_text_contains(rest, "/")) {
+    for (tdb_text rest = tdb_text_of(logic->folder); rest.length > 0;) {
         read_folder_name(&state, tdb_text_take(&rest, '/'));
     }
     check_hardware(&state);

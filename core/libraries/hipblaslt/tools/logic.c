@@ -97,6 +97,11 @@ static tdb_status read_kind(tdb_logic *logic, tdb_error *error) {
     const tdb_yaml *last = tdb_logic_get(logic, TDB_LOGIC_DEFAULTS);
     logic->is_classic = logic->architecture != NULL &&
                         (tdb_yaml_is_null(type) || tdb_text_starts_with(type->text, "Fp16"));
+    if (logic->is_classic && tdb_yaml_get(logic->problem_type, "SupportUserArgs") != NULL) {
+        return TDB_FAIL(error, TDB_ERROR_INPUT,
+                        "the file has hipBLASLt's ProblemType, but no LibraryType as its twelfth "
+                        "item. Was it cut short?");
+    }
     logic->defaults = tdb_yaml_is(last, TDB_YAML_MAPPING) ? last : NULL;
     const tdb_yaml *named = logic->is_classic ? last : type;
     logic->kind =
@@ -202,6 +207,18 @@ tdb_status tdb_logic_read(const char *path, tdb_text text, tdb_yaml_filter needs
     return tdb_blame(read_parts(logic, error), error, path, 0);
 }
 
+tdb_status tdb_logic_locate(const tdb_host *host, tdb_logic *logic, tdb_error *error) {
+    const tdb_text folder = {logic->path, (size_t)(tdb_path_name(logic->path) - logic->path)};
+    const char *typed =
+        tdb_arena_copy(&logic->arena, folder.length > 0 ? folder : tdb_text_of("."));
+    TDB_TRY(typed != NULL ? TDB_OK : TDB_FAIL_MEMORY(error));
+    tdb_path storage;
+    tdb_text whole = tdb_text_of(tdb_host_resolve(host, typed, &storage));
+    whole.length -= tdb_text_ends_with(whole, "/");
+    logic->folder = tdb_arena_copy(&logic->arena, whole);
+    return logic->folder != NULL ? TDB_OK : TDB_FAIL_MEMORY(error);
+}
+
 tdb_status tdb_logic_open(const tdb_host *host, const char *path, tdb_logic *logic,
                           tdb_error *error) {
     *logic = (tdb_logic){0};
@@ -209,7 +226,7 @@ tdb_status tdb_logic_open(const tdb_host *host, const char *path, tdb_logic *log
     TDB_TRY(tdb_host_map(host, path, &text, error));
     const tdb_status status = tdb_logic_read(path, text, NULL, logic, error);
     logic->is_mapped = true;
-    return status;
+    return status == TDB_OK ? tdb_logic_locate(host, logic, error) : status;
 }
 
 void tdb_logic_close(const tdb_host *host, tdb_logic *logic) {
@@ -218,6 +235,15 @@ void tdb_logic_close(const tdb_host *host, tdb_logic *logic) {
     }
     tdb_arena_free(&logic->arena);
     *logic = (tdb_logic){0};
+}
+
+tdb_table_purpose tdb_logic_purpose(const tdb_logic *logic) {
+    const tdb_yaml *metric = tdb_logic_get(logic, TDB_LOGIC_METRIC);
+    if (logic->is_classic && !tdb_yaml_is_null(tdb_logic_get(logic, TDB_LOGIC_LIBRARY_TYPE))) {
+        return TDB_FOR_ALTERNATE_FP16;
+    }
+    return metric != NULL && tdb_text_is(metric->text, "ExperimentalStreamK") ? TDB_FOR_STREAM_K
+                                                                              : TDB_FOR_ANY_CALL;
 }
 
 const char *tdb_logic_vintage(const tdb_logic *logic) {

@@ -30,6 +30,7 @@ extern const char *const tdb_logic_keys[TDB_LOGIC_PART_COUNT];
 /* Starts as {0}. */
 typedef struct {
     const char *path;
+    const char *folder; /* its whole path, however `path` was typed; set by tdb_logic_locate */
     tdb_text text;
     bool is_mapped;
     tdb_arena arena;
@@ -58,6 +59,8 @@ void tdb_logic_close(const tdb_host *host, tdb_logic *logic);
 tdb_status tdb_logic_read(const char *path, tdb_text text, tdb_yaml_filter needs, tdb_logic *logic,
                           tdb_error *error);
 
+tdb_status tdb_logic_locate(const tdb_host *host, tdb_logic *logic, tdb_error *error);
+
 /* Whether a file below a folder is one that upstream's build would read. */
 bool tdb_is_logic_path(const char *path);
 
@@ -69,6 +72,7 @@ static inline const tdb_yaml *tdb_logic_row_node(const tdb_logic *logic, const t
 }
 
 const char *tdb_kind_name(unsigned kind);
+tdb_table_purpose tdb_logic_purpose(const tdb_logic *logic);
 const char *tdb_logic_vintage(const tdb_logic *logic);
 
 /* The solution's own value, else the file's default, else NULL. */

@@ -48,10 +48,8 @@ static tdb_status check_types(const tdb_logic *const *files, tdb_error *error) {
 
 /* Tuning writes any kind of table of sizes, and the base's folder tells what was meant. */
 static bool kinds_agree(const tdb_logic *base, const tdb_logic *increment) {
-    const tdb_text path = tdb_text_of(base->path);
-    tdb_text folder = {path.start, path.length - strlen(tdb_path_name(base->path))};
-    const bool is_named =
-        tdb_text_ends_with(folder, "Equality/") || tdb_text_ends_with(folder, "GridBased/");
+    const char *folder = tdb_path_name(base->folder);
+    const bool is_named = tdb_same(folder, "Equality") || tdb_same(folder, "GridBased");
     const bool have_sizes = base->kind != TDB_RANGE && increment->kind != TDB_RANGE &&
                             tdb_kind_has_rows(base->kind) && tdb_kind_has_rows(increment->kind);
     return base->kind == increment->kind || (have_sizes && !is_named);

@@ -84,7 +84,9 @@ void tdb_write_table_name(const char *arch, uint32_t cus, const tdb_logic_header
     }
     tdb_buffer_add_string(out, header->chips != 0 ? "_id" : "");
     tdb_write_chips(header->chips, "-", out);
-    tdb_buffer_format(out, "%s_%s_%c%c_", header->is_stream_k ? "_StreamK" : "",
+    static const char *const purposes[] = {"", "_StreamK", "_Fp16Alt"};
+    tdb_buffer_format(out, "%s_%s_%c%c_",
+                      purposes[tdb_smaller(header->purpose, TDB_FOR_ALTERNATE_FP16)],
                       tdb_kind_name(header->kind), "NTC"[traits[TDB_TRAIT_OPERATION_A]],
                       "NTC"[traits[TDB_TRAIT_OPERATION_B]]);
     write_types(traits, out);

@@ -245,13 +245,12 @@ uint64_t tdb_device_name_id(tdb_text name) {
 
 tdb_status tdb_read_logic_header(const tdb_logic *logic, tdb_logic_header *header,
                                  tdb_error *error) {
-    const tdb_yaml *metric = tdb_logic_get(logic, TDB_LOGIC_METRIC);
     const tdb_yaml *devices = tdb_logic_get(logic, TDB_LOGIC_DEVICES);
     *header = (tdb_logic_header){
         .kind = (uint8_t)logic->kind,
         .is_classic = logic->is_classic,
         .uses_kd_tree = logic->uses_kd_tree && logic->kind == TDB_GRID_BASED,
-        .is_stream_k = metric != NULL && tdb_text_is(metric->text, "ExperimentalStreamK"),
+        .purpose = (uint8_t)tdb_logic_purpose(logic),
     };
     tdb_store_u32(header->row_count, (uint32_t)logic->row_count);
     const tdb_yaml *name = NULL;

@@ -30,13 +30,16 @@ static tdb_text without_openers(tdb_text line) {
 }
 
 /* A list starts with its version, as a tuning run's results do, and a dict has the key of its arch
- * at the top level, which a tuning run's configuration does not. */
+ * at the top level or in braces, which a tuning run's configuration does not. */
 bool tdb_hipblaslt_recognises(tdb_text contents) {
     tdb_text rest =
         tdb_text_trim((tdb_text){contents.start, tdb_smaller(contents.length, HEAD_BYTES)});
     if (!tdb_text_contains(rest, "MinimumRequiredVersion") &&
         !tdb_text_contains(rest, "ArchitectureName")) {
         return false;
+    }
+    if (tdb_text_starts_with(rest, "{") && tdb_text_contains(rest, "ArchitectureName")) {
+        return true;
     }
     for (bool is_first = true; rest.length > 0;) {
         const tdb_text line = take_line(&rest);
@@ -47,7 +50,8 @@ bool tdb_hipblaslt_recognises(tdb_text contents) {
         if (is_first && tdb_text_starts_with(bare, "MinimumRequiredVersion")) {
             return !tdb_text_starts_with(without_openers(tdb_text_trim(rest)), "ProblemSizes");
         }
-        if (tdb_text_starts_with(line, "ArchitectureName")) {
+        const bool is_at_top = strchr("\"'", line.start[0]) != NULL || line.start == bare.start;
+        if (is_at_top && tdb_text_starts_with(bare, "ArchitectureName")) {
             return true;
         }
         is_first = false;
@@ -200,6 +204,7 @@ static tdb_status convert(table_writer *writer) {
     tdb_logic *logic = &writer->logic;
     TDB_TRY(
         tdb_logic_read(file->path, file->contents, tdb_solution_key_is_needed, logic, file->error));
+    TDB_TRY(tdb_logic_locate(file->host, logic, file->error));
     TDB_TRY(tdb_read_logic_header(logic, &writer->header, file->error));
     tdb_text *names = TDB_NEW(&logic->arena, tdb_text, logic->solutions->count);
     TDB_TRY(names != NULL ? TDB_OK : TDB_FAIL_MEMORY(file->error));

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "libraries/hipblaslt/lookup/rules.h"
 #include "libraries/hipblaslt/lookup/selection.h"
 #include "libraries/hipblaslt/tools/table_checks.h"
 #include "libraries/hipblaslt/tools/typical.h"
@@ -51,6 +52,11 @@ static const tdb_table_info *rival_at(prober *state, const int64_t *size, uint32
     tdb_blas_request request;
     tdb_blas_request_init(&request, &state->query);
     request.is_classic = state->file->header.is_classic;
+    /* Such a row loses to no rival, and a search for one could visit every row. */
+    if (tdb_judge_solution(state->file, state->branch->sources[row].solution, &request).rejection !=
+        TDB_ACCEPTED) {
+        return NULL;
+    }
     tdb_answer *answer = &state->answer;
     tdb_answer_reset(answer);
     tdb_select(state->index, &request, 1, answer);
@@ -101,7 +107,7 @@ static const tdb_table_info *rival_of(prober *state, uint32_t row) {
 }
 
 /* The same, for every bias type that the file takes. */
-static const tdb_table_info *rival_of_all(prober *state, uint32_t row) {
+static const tdb_table_info *rival_for_every_bias(prober *state, uint32_t row) {
     const uint32_t types = tdb_load_u32(state->file->header.bias_types);
     uint8_t *bias = &state->problem.gemm.blas.bias;
     const tdb_table_info *rival = rival_of(state, row);
@@ -110,6 +116,18 @@ static const tdb_table_info *rival_of_all(prober *state, uint32_t row) {
         rival = (types >> type & 1) != 0 ? rival_of(state, row) : rival;
         *bias = TDB_ANY_TYPE;
     }
+    return rival;
+}
+
+/* The same, on every chip that the file lists. */
+static const tdb_table_info *rival_on_every_chip(prober *state, uint32_t row) {
+    const tdb_table_info *rival = NULL;
+    unsigned chips = state->file->header.chips;
+    do {
+        state->query.hipblaslt.chip_id = chips != 0 ? tdb_chip_ids[__builtin_ctz(chips)] : 0;
+        rival = rival_for_every_bias(state, row);
+        chips &= chips - 1;
+    } while (rival != NULL && chips != 0);
     return rival;
 }
 
@@ -123,7 +141,7 @@ static uint32_t report_losers(prober *state, const tdb_finding_kind *kind, const
     for (uint32_t row = 0; row < branch->row_count; row++) {
         const tdb_row_source source = branch->sources[row];
         const tdb_table_info *rival =
-            &branch->members[source.member] == state->file ? rival_of_all(state, row) : NULL;
+            &branch->members[source.member] == state->file ? rival_on_every_chip(state, row) : NULL;
         /* A size that was tuned again for a CU count is meant to win there. */
         if (rival == NULL || (rival->cus != state->file->table->info.cus &&
                               kind == &partly_shadowed && kind_of(rival) == TDB_EQUALITY)) {
@@ -172,9 +190,7 @@ static void check_file(prober *state) {
     }
     state->device = tdb_typical_device(state->file);
     state->query = (tdb_query){.device = &state->device, .problem = &state->problem};
-    state->query.hipblaslt.stream_k_tables = header->is_stream_k;
-    state->query.hipblaslt.chip_id =
-        header->chips != 0 ? tdb_chip_ids[__builtin_ctz(header->chips)] : 0;
+    state->query.hipblaslt.stream_k_tables = header->purpose == TDB_FOR_STREAM_K;
     state->problem = richest;
     const uint32_t known = report_losers(state, &shadowed, "", 0);
     if (header->kind > TDB_RANGE) {

@@ -103,11 +103,14 @@ static void other_type(const tdb_step *step, tdb_buffer *text) {
 }
 
 static void switched_off(const tdb_step *step, tdb_buffer *text) {
-    tdb_sentence(
-        text, step,
-        step->numbers[0] != 0
-            ? "{w0} is passed over: Stream-K tables need TENSILE_SOLUTION_SELECTION_METHOD=2."
-            : "{w0} is passed over, as TENSILE_PREDICTION_LIB is set.");
+    static const char *const sentences[] = {
+        [TDB_FOR_ANY_CALL] = "{w0} is passed over, as TENSILE_PREDICTION_LIB is set.",
+        [TDB_FOR_STREAM_K] =
+            "{w0} is passed over: Stream-K tables need TENSILE_SOLUTION_SELECTION_METHOD=2.",
+        [TDB_FOR_ALTERNATE_FP16] =
+            "{w0} is passed over: it is for calls that ask for the alternate fp16."};
+    tdb_sentence(text, step,
+                 sentences[tdb_smaller((size_t)step->numbers[0], TDB_FOR_ALTERNATE_FP16)]);
 }
 
 static void no_row(const tdb_step *step, tdb_buffer *text) {

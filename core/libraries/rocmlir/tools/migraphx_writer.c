@@ -2,6 +2,8 @@
 
 #include "libraries/best/lookup/measured.h"
 #include "libraries/rocmlir/tools/writer.h"
+#include "model/device.h"
+#include "support/lines.h"
 #include "support/names.h"
 #include "workloads/rocmlir_configs.h"
 
@@ -10,6 +12,7 @@ typedef struct {
     tdb_names keys;
     tdb_buffer key;
     tdb_buffer out;
+    tdb_buffer kept;
     size_t left_out_count;
 } migraphx_writer;
 
@@ -49,6 +52,39 @@ static tdb_status add_problem(migraphx_writer *writer, const tdb_measured *measu
     return TDB_OK;
 }
 
+/* A line is a key of three fields or more, and then its perfconfig. */
+static tdb_status keep_line(void *state, const tdb_line *line) {
+    migraphx_writer *writer = state;
+    const tdb_text text = tdb_text_trim(line->text);
+    tdb_text key = text;
+    while (key.length > 0 && key.start[key.length - 1] != '\t') {
+        key.length--;
+    }
+    key = tdb_text_trim(key);
+    if (text.length > 0 && text.start[0] != '#' && tdb_find_gfx(key) == key.length) {
+        return TDB_FAIL(writer->job->error, TDB_ERROR_INPUT,
+                        "this is no line of a tuning database, so the file is not updated. Choose "
+                        "another name");
+    }
+    if (text.length > 0 && tdb_names_find(&writer->keys, key) == TDB_NO_NAME) {
+        tdb_buffer_add_text(&writer->kept, text);
+        tdb_buffer_add_letter(&writer->kept, '\n');
+    }
+    return TDB_OK;
+}
+
+/* An existing database keeps its other entries. */
+static tdb_status save(migraphx_writer *writer) {
+    const tdb_export *job = writer->job;
+    if (!tdb_is_standard_output(job->path) &&
+        job->host->inspect(job->host->context, job->path) == TDB_PATH_FILE) {
+        TDB_TRY(tdb_read_lines(job->host, job->path, keep_line, writer, job->error));
+    }
+    TDB_TRY(tdb_buffer_status(&writer->out, job->error));
+    tdb_buffer_add_text(&writer->kept, tdb_buffer_text(&writer->out));
+    return tdb_host_save(job->host, job->path, &writer->kept, job->error);
+}
+
 static tdb_status write_file(migraphx_writer *writer) {
     const tdb_export *job = writer->job;
     for (size_t position = 0; position < tdb_table_count(job->db); position++) {
@@ -72,7 +108,7 @@ static tdb_status write_file(migraphx_writer *writer) {
             job->error, TDB_ERROR_INPUT,
             "the sources have no measured winners to export. Make some with `tunedb gen`");
     }
-    return tdb_host_save(job->host, job->path, &writer->out, job->error);
+    return save(writer);
 }
 
 tdb_status tdb_rocmlir_write_migraphx(const tdb_export *job) {
@@ -81,5 +117,6 @@ tdb_status tdb_rocmlir_write_migraphx(const tdb_export *job) {
     tdb_names_free(&writer.keys);
     tdb_buffer_free(&writer.key);
     tdb_buffer_free(&writer.out);
+    tdb_buffer_free(&writer.kept);
     return status;
 }

@@ -175,7 +175,7 @@ static tdb_status update(monolith_writer *writer, tdb_text original) {
 
 tdb_status tdb_rocmlir_write_monolith(const tdb_export *job) {
     tdb_text existing = {0};
-    if (!tdb_same(job->path, "-") &&
+    if (!tdb_is_standard_output(job->path) &&
         job->host->inspect(job->host->context, job->path) != TDB_PATH_MISSING) {
         TDB_TRY(tdb_host_map(job->host, job->path, &existing, job->error));
     }

@@ -52,6 +52,24 @@ static tdb_status note_item(const outliner *reader, tdb_buffer *items) {
     return tdb_buffer_status(items, reader->error);
 }
 
+static bool opens_dead_code(const tdb_tokens *directive) {
+    tdb_tokens words = tdb_tokens_start(directive->text);
+    return tdb_tokens_accept_word(&words, "if") && tdb_text_is(words.text, "0");
+}
+
+/* Stops at the #else or #endif of the current #if, or at the end. */
+static void skip_dead_code(tdb_tokens *tokens) {
+    for (size_t depth = 1;
+         depth > 0 && tokens->kind != TDB_TOKEN_END && tokens->kind != TDB_TOKEN_BROKEN;) {
+        tdb_tokens_next(tokens);
+        const tdb_text directive =
+            tokens->kind == TDB_TOKEN_DIRECTIVE ? tdb_text_trim(tokens->text) : tdb_text_of("");
+        depth += tdb_text_starts_with(directive, "if");
+        depth -= tdb_text_starts_with(directive, "endif") ||
+                 (depth == 1 && tdb_text_starts_with(directive, "el"));
+    }
+}
+
 static tdb_status follow_directive(outliner *reader) {
     const tdb_text directive = tdb_text_trim(reader->tokens.text);
     if (tdb_text_starts_with(directive, "endif") && reader->depth > 0) {
@@ -63,6 +81,11 @@ static tdb_status follow_directive(outliner *reader) {
                             "#if is nested deeper than the limit of %d", MAX_GUARD_DEPTH);
         }
         reader->guards[++reader->depth] = tdb_inc_guard(&reader->tokens);
+        if (opens_dead_code(&reader->tokens)) {
+            reader->guards[reader->depth] = reader->guards[reader->depth - 1];
+            skip_dead_code(&reader->tokens);
+            reader->depth -= tdb_text_starts_with(tdb_text_trim(reader->tokens.text), "endif");
+        }
     }
     return TDB_OK;
 }

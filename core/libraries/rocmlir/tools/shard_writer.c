@@ -101,7 +101,8 @@ static tdb_status write_shards(const tdb_export *job, shard_writer *writer) {
                   name);
         tdb_buffer_format(&writer->path, "%s/%s.inc", job->path, name);
         TDB_TRY(tdb_buffer_status(&writer->path, job->error));
-        TDB_TRY(tdb_host_save(job->host, tdb_same(job->path, "-") ? "-" : writer->path.bytes,
+        TDB_TRY(tdb_host_save(job->host,
+                              tdb_is_standard_output(job->path) ? "-" : writer->path.bytes,
                               &writer->text, job->error));
     }
     return TDB_OK;

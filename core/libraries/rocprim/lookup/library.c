@@ -32,7 +32,10 @@ static size_t group_targets(const tdb_target_table *targets, size_t count,
         /* Every header gives this table, so it is from the last source that has one. */
         if (tdb_is_unknown_target(info)) {
             algorithm->unknown = target->table;
-            algorithm->by_target = tdb_same(info->policy, TDB_TARGET_POLICY);
+            /* One that was generated without a base does not change a header's rule. */
+            if (target->facts.layout != 0 || algorithm->targets->facts.layout == 0) {
+                algorithm->by_target = tdb_same(info->policy, TDB_TARGET_POLICY);
+            }
         }
     }
     return found;

@@ -21,7 +21,7 @@ void tdb_write_cpp_type(const tdb_problem *problem, bool second, tdb_buffer *out
 /* "int,double", with any channels. */
 void tdb_write_problem_types(const tdb_problem *problem, tdb_buffer *out);
 
-/* "floats of 3 to 4 bytes, with any type of 1 byte". */
+/* In words, such as "floats of 3 to 4 bytes". */
 void tdb_describe_bucket(const tdb_bucket *bucket, tdb_buffer *out);
 
 /* As C++, in terms of the template's types. `joint` is "&&" with the blanks around it. */

@@ -9,6 +9,7 @@ typedef struct {
     tdb_moments runs;
     double mean, deviation, variation;
     uint32_t line;
+    bool has_failed; /* in any repetition */
 } benchmark;
 
 static tdb_text braced_part(tdb_text name) {
@@ -32,6 +33,7 @@ static void note_entry(const tdb_yaml *entry, benchmark *found) {
     } else if (!tdb_text_ends_with(name, "_median") &&
                !tdb_text_is(tdb_member_text(entry, "run_type"), "aggregate")) {
         tdb_moments_add(&found->runs, speed);
+        found->has_failed |= speed <= 0;
         found->variation = tdb_member_number(entry, "cv", found->variation);
     }
 }
@@ -51,7 +53,7 @@ static tdb_status gather(const tdb_results_file *file, tdb_names *names, tdb_buf
         uint32_t number = 0;
         TDB_TRY(tdb_names_add(names, name, &number, error));
         if (number == TDB_ITEM_COUNT(benchmark, *benchmarks)) {
-            tdb_buffer_add(benchmarks, &(benchmark){{0}, -1, -1, -1, entry->line},
+            tdb_buffer_add(benchmarks, &(benchmark){{0}, -1, -1, -1, .line = entry->line},
                            sizeof(benchmark));
         }
         if (benchmarks->failed || benchmarks->bytes == NULL) {
@@ -64,6 +66,7 @@ static tdb_status gather(const tdb_results_file *file, tdb_names *names, tdb_buf
 
 static void set_speed(const benchmark *found, tdb_result *result) {
     result->speed = found->mean >= 0 ? found->mean : found->runs.mean;
+    result->speed = found->has_failed ? 0 : result->speed;
     result->variation =
         found->runs.count > 1 ? tdb_moments_variation(&found->runs) : found->variation;
     if (result->variation < 0 && found->deviation >= 0 && result->speed > 0) {
@@ -86,6 +89,20 @@ static bool set_problem(tdb_results_file *file, const tdb_yaml *name) {
     return is_known;
 }
 
+/* Benchmarks that differ in these do different work, and so count as different tuners. */
+static tdb_status set_tuner(tdb_results_file *file, const tdb_yaml *name) {
+    static const char *const keys[] = {"size", "exclusive", "max_segment_length"};
+    tdb_buffer tuner = {0};
+    tdb_buffer_add_string(&tuner, "Google Benchmark");
+    for (size_t position = 0; position < TDB_COUNT(keys); position++) {
+        const tdb_text value = tdb_member_text(name, keys[position]);
+        tdb_buffer_add_letter(&tuner, ',');
+        tdb_buffer_add_text(&tuner, tdb_text_names(value, "false") ? tdb_text_of("") : value);
+    }
+    file->result.tuner = tdb_arena_take(file->revision->arena, &tuner);
+    return file->result.tuner != NULL ? TDB_OK : TDB_FAIL_MEMORY(file->revision->error);
+}
+
 /* A benchmark with no config of its own, or "default_config", ran the shipped one. */
 static tdb_status add_benchmark(tdb_results_file *file, tdb_text text, const benchmark *found,
                                 size_t *left_out) {
@@ -100,6 +117,7 @@ static tdb_status add_benchmark(tdb_results_file *file, tdb_text text, const ben
         ++*left_out;
         return TDB_OK;
     }
+    TDB_TRY(set_tuner(file, name));
     const tdb_yaml *settings = tdb_yaml_get(name, "cfg");
     tdb_buffer config = {0};
     for (size_t position = 0; tdb_yaml_is(settings, TDB_YAML_MAPPING) && position < settings->count;
@@ -119,7 +137,6 @@ tdb_status tdb_read_google_benchmark(tdb_results_file *file) {
                         "the context has no hdp_gcn_arch_name, which rocPRIM's benchmarks write");
     }
     TDB_TRY(tdb_results_set_device(file, arch, tdb_member_text(context, "hdp_name")));
-    file->result.tuner = "Google Benchmark";
     tdb_names names = {0};
     tdb_buffer benchmarks = {0};
     size_t left_out = 0;

@@ -7,6 +7,7 @@ typedef struct {
     tdb_header_style style;
     tdb_edits edits;
     tdb_update_counts *counts;
+    bool only_measured;
     const tdb_table *writers[TDB_MAX_HEADER_TARGETS]; /* those that were written in layout B */
     /* The table at hand. */
     const tdb_table *table;
@@ -139,6 +140,10 @@ static tdb_status update_rows(updater *state, size_t target) {
     for (uint32_t index = 0; index < state->table->info.config_count; index++) {
         const tdb_bucket bucket = tdb_bucket_row_at(state->table, index).bucket;
         const tdb_header_row *row = find_row(state, target, &bucket);
+        if (row != NULL && state->only_measured &&
+            !tdb_bucket_row_at(state->table, index).is_measured) {
+            continue;
+        }
         bool changed = false;
         if (row == NULL && last == NULL) {
             return TDB_FAIL(state->style.error, TDB_ERROR_INPUT,
@@ -249,13 +254,15 @@ static const char *line_end_of(tdb_text text) {
 }
 
 tdb_status tdb_update_header(const tdb_header *header, const tdb_algorithm *algorithm,
-                             tdb_buffer *out, tdb_update_counts *counts, tdb_error *error) {
+                             bool only_measured, tdb_buffer *out, tdb_update_counts *counts,
+                             tdb_error *error) {
     if (tdb_header_row_count(header) == 0) {
         return TDB_FAIL(error, TDB_ERROR_INPUT,
                         "the header has no row that new ones could be modelled on");
     }
     updater state = {{header, tdb_signature_of(algorithm->name), line_end_of(header->text), error},
-                     .counts = counts};
+                     .counts = counts,
+                     .only_measured = only_measured};
     tdb_status status = TDB_OK;
     for (size_t position = 0; status == TDB_OK && position < algorithm->count; position++) {
         const tdb_table *table = algorithm->targets[position].table;

@@ -11,7 +11,9 @@ typedef struct {
     const char *generic_target; /* a new one that names no GPU, or NULL */
 } tdb_update_counts;
 
+/* With `only_measured`, no other rows overwrite those that the header has. */
 tdb_status tdb_update_header(const tdb_header *header, const tdb_algorithm *algorithm,
-                             tdb_buffer *out, tdb_update_counts *counts, tdb_error *error);
+                             bool only_measured, tdb_buffer *out, tdb_update_counts *counts,
+                             tdb_error *error);
 
 #endif

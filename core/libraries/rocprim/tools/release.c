@@ -16,8 +16,10 @@ typedef struct {
     size_t count;
 } release;
 
+/* rocRAND, in the same checkout, has a file of this name with an enum of this name. */
 bool tdb_release_recognises(tdb_text contents) {
-    return tdb_text_contains(contents, "enum class target_arch");
+    return tdb_text_contains(contents, "enum class target_arch") &&
+           !tdb_text_contains(contents, "namespace rocrand");
 }
 
 static tdb_status read_enumerators(tdb_tokens *tokens, release *found, tdb_error *error) {

@@ -47,11 +47,12 @@ static void choose_subject(heat *state) {
     if (others > 0) {
         char text[256];
         tdb_problem_format(&state->subject->problem, text, sizeof text);
-        tdb_host_tell(state->revision->host,
-                      "tunedb: warning: %s: %zu result%s of another type, length, GPU or tuner "
-                      "cannot be compared with those of %s in %s, and %s left out",
-                      state->draft->name, others, tdb_plural(others), text, state->subject->origin,
-                      others == 1 ? "is" : "are");
+        tdb_host_tell(
+            state->revision->host,
+            "tunedb: warning: %s: %zu result%s of another type, length, variant, GPU or tuner "
+            "cannot be compared with those of %s in %s, and %s left out",
+            state->draft->name, others, tdb_plural(others), text, state->subject->origin,
+            others == 1 ? "is" : "are");
     }
 }
 

@@ -20,6 +20,16 @@ typedef struct {
     tdb_buffer outputs;
 } exporter;
 
+/* The other rows of such a database are its base's, which the header may have outgrown since. */
+static bool has_measurements(const tdb_db *db) {
+    for (size_t position = 0; position < tdb_table_count(db); position++) {
+        if (tdb_table_at(db, position)->evidence == TDB_EVIDENCE_MEASURED) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static tdb_status update(exporter *state, const char *path, const tdb_header *header) {
     tdb_error *error = state->job->error;
     const char *name = tdb_problem_operation_name(&header->problem);
@@ -31,7 +41,8 @@ static tdb_status update(exporter *state, const char *path, const tdb_header *he
                    : TDB_FAIL(error, TDB_ERROR_INPUT,
                               "this header is for %s, of which the sources have no table", name);
     }
-    tdb_status status = tdb_update_header(header, file.algorithm, &file.text, &file.counts, error);
+    tdb_status status = tdb_update_header(header, file.algorithm, has_measurements(state->job->db),
+                                          &file.text, &file.counts, error);
     tdb_buffer_add(&state->outputs, &file, sizeof file);
     if (state->outputs.failed) {
         tdb_buffer_free(&file.text);
