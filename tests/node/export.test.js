@@ -243,6 +243,26 @@ test("a monolith is updated in place, and dropped configs are reported", () => {
   );
 });
 
+test("an edited monolith keeps its dead code dead, and needs no last comma", () => {
+  const fresh = read(
+    exported(
+      scratch(shardFiles({ gfx942_gemm_f16: [LARGE, tile(32, 32)], gfx1100_gemm_f16: [LARGE] })),
+      "rocmlir-monolith",
+    ),
+  );
+  const dead = (line) =>
+    `#if 0\n#if 1\n${line.replace("gfx942", "gfx90a")}\n#endif\n#endif\n${line}`;
+  const withDeadRow = fresh.replace(/^\{"gfx942.*$/m, dead);
+  const withoutComma = fresh.replace(/\}\},(\s*#endif)/g, "}}$1");
+  for (const edited of [withDeadRow, withoutComma]) {
+    assert.notEqual(edited, fresh);
+    checkUpdate(edited);
+  }
+  const cwd = scratch({ "tables.inc": withDeadRow });
+  const [answer] = picks(NATIVE, ["--db=.", "--arch=gfx90a", "gemm f16 m=64 n=64 k=64"], { cwd });
+  assert.deepEqual([answer.table, answer.borrowed], ["gfx942_gemm_f16", true]);
+});
+
 test("upstream's own monoliths are updated in place", needsCorpus, () => {
   for (const name of ["excerpt", "ours"]) {
     checkUpdate(read(corpus(`rocmlir/monolith/QuickTuningPerfconfigs.${name}.inc`)));

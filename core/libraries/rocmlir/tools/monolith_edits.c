@@ -182,18 +182,21 @@ static tdb_text whole_row(const tdb_monolith_editor *editor, const tdb_monolith_
     return whole;
 }
 
-/* Whether the last row of the section that ends here has no comma after it. */
-static bool ends_without_comma(const tdb_monolith_editor *editor, const char *end) {
+/* A row that was the last may lack its comma. Sections share one list, so it may be in another. */
+static void close_row_before(tdb_monolith_editor *editor, const char *place) {
     const tdb_inc_item *rows = TDB_ITEMS(tdb_inc_item, editor->outline.rows);
     size_t count = TDB_ITEM_COUNT(tdb_inc_item, editor->outline.rows);
-    while (count > 0 && rows[count - 1].whole.start > end) {
+    while (count > 0 && rows[count - 1].whole.start > place) {
         count--;
     }
     if (count == 0) {
-        return false;
+        return;
     }
     const char *after = rows[count - 1].whole.start + rows[count - 1].whole.length;
-    return tdb_tokens_start((tdb_text){after, (size_t)(end - after)}).kind == TDB_TOKEN_END;
+    const tdb_tokens next = tdb_tokens_start((tdb_text){after, (size_t)(place - after)});
+    if (!tdb_tokens_at(&next, ',') && !tdb_edits_touch(&editor->edits, after)) {
+        tdb_buffer_add_letter(tdb_edits_replace(&editor->edits, (tdb_text){after, 0}), ',');
+    }
 }
 
 void tdb_monolith_set_row(tdb_monolith_editor *editor, const tdb_monolith_row *row, const char *key,
@@ -202,12 +205,12 @@ void tdb_monolith_set_row(tdb_monolith_editor *editor, const tdb_monolith_row *r
     const tdb_text place =
         row ? whole_row(editor, row)
             : section_end(&editor->outline, tdb_rocmlir_section_name(section), "LOOKUP_TABLE");
-    const bool leads_with_comma = row == NULL && ends_without_comma(editor, place.start);
-    const bool lacks_comma =
-        row != NULL ? place.length == row->item->whole.length : leads_with_comma;
+    if (row == NULL) {
+        close_row_before(editor, place.start);
+    }
+    const bool lacks_comma = row != NULL && place.length == row->item->whole.length;
     tdb_buffer *text = tdb_edits_replace(&editor->edits, place);
-    tdb_buffer_format(text, "%s{\"%s\", {%s}}%s", leads_with_comma ? ", " : "", key, use,
-                      lacks_comma ? "" : ",");
+    tdb_buffer_format(text, "{\"%s\", {%s}}%s", key, use, lacks_comma ? "" : ",");
     if (owner != NULL && row == NULL) {
         tdb_buffer_format(text, "  // alias -> %s", owner->type);
     }
