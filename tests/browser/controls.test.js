@@ -79,6 +79,21 @@ test("a pasted line fills the form, and options apply", async (context) => {
   await showsNativeAnswer(page, [...asked, "--policy=monolith"]);
 });
 
+test("typing goes on while the browser throttles the URL, which then catches up", async (context) => {
+  const page = await open(browser, context, `${writePage(TABLES)}#view=pick`);
+  await page.evaluate(() => {
+    history.replaceState = () => {};
+  });
+  await page.getByLabel("m", { exact: true }).fill("17");
+  await page.getByLabel("n", { exact: true }).fill("19");
+  const asked = ["--db", TABLES, "--gpu", "mi300x", "gemm f16 m=17 n=19 k=1024"];
+  await showsNativeAnswer(page, asked);
+  await page.evaluate(() => delete history.replaceState);
+  await page.waitForURL(({ hash }) => hash.includes("19"));
+  await page.reload();
+  await showsNativeAnswer(page, asked);
+});
+
 test("the copied command gives the answer that is shown", async (context) => {
   const url = await serve(context, NATIVE, [TABLES, "--no-open"]);
   const page = await open(browser, context, `${url}#view=pick&list-max=1`, {

@@ -166,6 +166,11 @@ test("a known arch with no rows gets the formula, and an unknown one the unknown
   for (const source of [".", CONFIG, `${CONFIG}/device_scan.hpp`]) {
     assert.deepEqual(summary(older, "gfx950", source), [scanConfig(128, 14), "exact", true, false]);
   }
+  const rocrand = `namespace rocrand_impl::host { ${configTypes(["gfx950"])} }`;
+  for (const folder of ["a", "z"]) {
+    const checkout = { ...older, [`${folder}/rocrand/config_types.hpp`]: rocrand };
+    assert.deepEqual(summary(checkout, "gfx950"), summary(older, "gfx950"));
+  }
   const cwd = scratch(older);
   succeed(NATIVE, ["import", ".", "--arch", "gfx942", "-o", "one.tdb"], { cwd });
   assert.equal(

@@ -77,7 +77,11 @@ extern "C" __global__ void reverse(float *in, float *out, int *calls, int m) {
 const FILES = {
   ...NO_LISTS,
   "k/flawed.hip": FLAWED,
-  "k/helpers.h": "#pragma once\n__device__ inline float twice(float x) { return 2 * x; }",
+  "k/helpers.h": `#pragma once
+    /* A comment includes nothing:
+    #include "absent.h"
+    */
+    __device__ inline float twice(float x) { return 2 * x; }`,
   "k/plain.hip": `extern "C" __global__ void plain(const float *in, float *out, int m) {
       const int own = blockIdx.x * blockDim.x + threadIdx.x;
       if (own < m) out[own] = in[own ^ 127] + in[own ^ 127];
