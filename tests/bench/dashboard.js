@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { drop, heading, launch, writePage } from "../support/browser.js";
-import { corpus, ROOT, scratch } from "../support/programs.js";
+import { corpus, needsCorpus, ROOT, scratch } from "../support/programs.js";
 import { figure, target } from "./report.js";
 
 const FRAME_MS = 16.7;
@@ -111,6 +111,9 @@ async function workload(page, url) {
 }
 
 export async function dashboard() {
+  if (needsCorpus.skip) {
+    return console.log(`dashboard: skipped, as ${needsCorpus.skip}`);
+  }
   const browser = await launch();
   console.log(`The dashboard, in Chromium ${browser.version()} with no GPU`);
   target("MB without data", statSync(join(ROOT, "build/share/tunedb/dashboard.html")).size / 1e6, {
