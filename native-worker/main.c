@@ -1,3 +1,4 @@
+/* The command line of `tunedb-worker`. */
 #include <signal.h>
 
 #include "cli/native.h"

@@ -24,10 +24,9 @@ function(tunedb_pkg_config name library static_libraries)
   install(FILES "${CMAKE_CURRENT_BINARY_DIR}/${name}.pc"
           DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 endfunction()
-if(TUNEDB_YAML_FLAG)
-  set(yaml -lyaml)
-endif()
-tunedb_pkg_config(tunedb tunedb_tools "-ltunedb_lookup ${yaml}")
+list(TRANSFORM TUNEDB_PARSER_NAMES PREPEND -l)
+list(JOIN TUNEDB_PARSER_NAMES " " parsers)
+tunedb_pkg_config(tunedb tunedb_tools "-ltunedb_lookup ${parsers}")
 tunedb_pkg_config(tunedb-lookup tunedb_lookup "")
 
 set(manuals "${CMAKE_CURRENT_BINARY_DIR}/man1")

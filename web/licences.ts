@@ -26,6 +26,7 @@ export function licences(): Plugin {
         const texts = [
           readBuilt("generated/system/xxhash.h").split("*/")[0],
           `libyaml\n${readBuilt("libyaml-0.2.5/License")}`,
+          `YAJL\n${readBuilt("yajl-2.1.0/COPYING")}`,
           ...[...new Set(folders)].sort().map(licenceOf),
         ];
         return `${html}<!--\n${texts.join("\n\n").replaceAll(">", "")}\n-->\n`;

@@ -1,9 +1,9 @@
+/* Answers and grades each problem of a workload, and adds up the grades' shares. */
 #include "analysis/audit.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "analysis/misses.h"
 #include "libraries/database.h"
 
 const char *tdb_grade_name(tdb_grade grade) {
@@ -49,22 +49,18 @@ static tdb_status complete_device(const tdb_audit *audit, tdb_device *device, td
                              device->arch, count);
 }
 
-static tdb_status settle_devices(tdb_audit *audit, tdb_arena *arena, tdb_error *error) {
+static tdb_status settle_devices(tdb_audit *audit, tdb_error *error) {
     const tdb_workload *workload = audit->workload;
-    const size_t count = TDB_ITEM_COUNT(tdb_device, workload->devices);
-    audit->devices = TDB_NEW(arena, tdb_device, count + 1);
-    TDB_TRY(audit->devices != NULL ? TDB_OK : TDB_FAIL_MEMORY(error));
+    const size_t count = tdb_workload_device_count(workload);
     for (size_t position = 0; position < count; position++) {
-        audit->devices[position] = TDB_ITEMS(tdb_device, workload->devices)[position];
-        TDB_TRY(complete_device(audit, &audit->devices[position], error));
+        TDB_TRY(complete_device(audit, tdb_workload_device(workload, position), error));
     }
-    if (audit->query.device != NULL || count == 1) {
-        audit->devices[count] =
-            audit->query.device != NULL ? *audit->query.device : audit->devices[0];
-        return TDB_OK;
-    }
-    for (size_t position = 0; position < tdb_workload_size(workload); position++) {
-        if (tdb_workload_at(workload, position)->device == TDB_NO_NAME) {
+    audit->usual_device = audit->query.device == NULL && count == 1
+                              ? tdb_workload_device(workload, 0)
+                              : audit->query.device;
+    for (size_t position = 0; audit->usual_device == NULL && position < tdb_workload_size(workload);
+         position++) {
+        if (tdb_workload_at(workload, position)->device == NULL) {
             return TDB_FAIL(error, TDB_ERROR_USAGE,
                             "the log does not say which GPU it is from. Name it with --gpu, or "
                             "with --arch and --cus");
@@ -83,19 +79,16 @@ static tdb_type in_own_terms(tdb_type type, const tdb_device *device) {
 }
 
 tdb_status tdb_audit_ask(tdb_audit *audit, uint32_t entry, tdb_error *error) {
-    const tdb_workload_entry *asked = tdb_workload_at(audit->workload, entry);
+    const tdb_record *asked = tdb_workload_at(audit->workload, entry);
     tdb_query query = audit->query;
-    query.device = &audit->devices[tdb_smaller(
-        asked->device, TDB_ITEM_COUNT(tdb_device, audit->workload->devices))];
+    query.device = asked->device != NULL ? asked->device : audit->usual_device;
     tdb_problem problem = asked->problem;
     problem.type = in_own_terms(problem.type, query.device);
     problem.type_b = in_own_terms(problem.type_b, query.device);
     problem.type_out = in_own_terms(problem.type_out, query.device);
     query.problem = &problem;
     query.caller = asked->caller;
-    if (asked->config != TDB_NO_NAME) {
-        query.config = tdb_names_at(&audit->workload->configs, asked->config).start;
-    }
+    query.config = asked->config != NULL ? asked->config : query.config;
     tdb_prefer_library(audit->inquiry.db, asked->library, &query);
     return tdb_inquiry_ask(&audit->inquiry, &query, asked->order, error);
 }
@@ -119,7 +112,7 @@ static void note_device(tdb_audit *audit, const tdb_device *device) {
 
 static tdb_status merge_entry(tdb_audit *audit, uint32_t position, tdb_names *keys, tdb_buffer *key,
                               tdb_error *error) {
-    const tdb_workload_entry *entry = tdb_workload_at(audit->workload, position);
+    const tdb_record *entry = tdb_workload_at(audit->workload, position);
     write_key(&audit->inquiry, key);
     uint32_t number = 0;
     TDB_TRY(tdb_buffer_status(key, error));
@@ -131,6 +124,7 @@ static tdb_status merge_entry(tdb_audit *audit, uint32_t position, tdb_names *ke
     }
     tdb_audited *problem = &TDB_ITEMS(tdb_audited, audit->problems)[number];
     problem->calls = tdb_add_calls(problem->calls, entry->calls);
+    tdb_call_time_add(&problem->time, entry->time, 1);
     problem->flops = (double)problem->calls * tdb_problem_flops(&entry->problem);
     problem->caller = problem->caller != NULL ? problem->caller : entry->caller;
     problem->is_logged_twice |= entry->caller != NULL && !tdb_same(entry->caller, problem->caller);
@@ -138,8 +132,7 @@ static tdb_status merge_entry(tdb_audit *audit, uint32_t position, tdb_names *ke
     return TDB_OK;
 }
 
-static tdb_status skip_entry(tdb_workload *workload, const tdb_workload_entry *entry,
-                             tdb_error *cause) {
+static tdb_status skip_entry(tdb_workload *workload, const tdb_record *entry, tdb_error *cause) {
     char text[256];
     TDB_TRY(tdb_problem_format(&entry->problem, text, sizeof text) > 0 ? TDB_OK
                                                                        : TDB_FAIL_MEMORY(cause));
@@ -151,7 +144,7 @@ static tdb_status skip_entry(tdb_workload *workload, const tdb_workload_entry *e
 static tdb_status answer_all(tdb_audit *audit, tdb_names *keys, tdb_buffer *key, tdb_error *error) {
     tdb_status refusal = TDB_OK;
     for (uint32_t position = 0; position < tdb_workload_size(audit->workload); position++) {
-        const tdb_workload_entry *entry = tdb_workload_at(audit->workload, position);
+        const tdb_record *entry = tdb_workload_at(audit->workload, position);
         if (entry->calls == 0) {
             continue;
         }
@@ -189,7 +182,7 @@ static void add_to_share(tdb_share *share, const tdb_audited *problem) {
 
 tdb_status tdb_audit_run(tdb_audit *audit, const tdb_db *db, tdb_arena *arena, tdb_error *error) {
     TDB_TRY(tdb_inquiry_init(&audit->inquiry, db, arena, error));
-    TDB_TRY(settle_devices(audit, arena, error));
+    TDB_TRY(settle_devices(audit, error));
     tdb_names keys = {0};
     tdb_buffer key = {0};
     const tdb_status status = answer_all(audit, &keys, &key, error);
@@ -203,5 +196,5 @@ tdb_status tdb_audit_run(tdb_audit *audit, const tdb_db *db, tdb_arena *arena, t
         add_to_share(&audit->shares[problem->grade], problem);
         add_to_share(&audit->total, problem);
     }
-    return tdb_explain_misses(audit, error);
+    return TDB_OK;
 }

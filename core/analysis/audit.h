@@ -23,6 +23,7 @@ typedef struct {
     uint32_t entry; /* the first of the workload's that is this problem */
     tdb_grade grade;
     uint64_t calls;
+    tdb_call_time time;
     double flops;         /* of all calls */
     const char *caller;   /* the first BLAS library that logged it, or NULL */
     bool is_logged_twice; /* by another one too */
@@ -42,7 +43,7 @@ typedef struct {
     bool ignores_named_devices;
 
     tdb_inquiry inquiry;
-    tdb_device *devices;            /* the workload's, completed, and then the one for the rest */
+    const tdb_device *usual_device; /* of the records that name none; or NULL */
     const tdb_device *first_device; /* of those that have problems */
     bool has_several_devices;
     tdb_buffer problems; /* of tdb_audited, the heaviest first */
@@ -52,7 +53,8 @@ typedef struct {
 
 const char *tdb_grade_name(tdb_grade grade);
 
-/* Adds to the workload's warnings, and skips the problems that no loaded library takes. */
+/* Completes the workload's devices, adds to its warnings, and skips the problems that no loaded
+ * library takes. */
 tdb_status tdb_audit_run(tdb_audit *audit, const tdb_db *db, tdb_arena *arena, tdb_error *error);
 
 static inline size_t tdb_audit_size(const tdb_audit *audit) {

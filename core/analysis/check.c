@@ -1,3 +1,4 @@
+/* Runs every library's checks over its tables, and sorts and counts the findings. */
 #include "analysis/check.h"
 
 #include "libraries/database.h"
@@ -38,10 +39,11 @@ static tdb_status assign_tables(const tdb_db *db, tdb_findings *findings, tdb_er
 
 tdb_status tdb_check_tables(const tdb_db *db, tdb_check *check, tdb_error *error) {
     tdb_findings *findings = &check->findings;
-    for (size_t position = 0; db != NULL && position < db->shelf_count; position++) {
-        const tdb_shelf *shelf = &db->shelves[position];
-        const tdb_library_tools *tools = tdb_tools_find(shelf->library->name);
-        TDB_TRY(tools->check != NULL ? tools->check(shelf->index, findings, error) : TDB_OK);
+    for (size_t position = 0; db != NULL && position < db->library_count; position++) {
+        const tdb_loaded_library *loaded = &db->libraries[position];
+        const tdb_library_tools *tools = tdb_tools_find(loaded->library->name);
+        TDB_TRY(tools->reading.check != NULL ? tools->reading.check(loaded->index, findings, error)
+                                             : TDB_OK);
         findings->table = NULL;
     }
     TDB_TRY(db != NULL ? assign_tables(db, findings, error) : TDB_OK);

@@ -1,3 +1,4 @@
+/* Classifies how two answers to one question differ, and what that does to speed. */
 #include "analysis/comparison.h"
 
 #include "libraries/best/lookup/arithmetic.h"
@@ -49,7 +50,7 @@ static tdb_change_kind classify(const tdb_library_tools *tools, const tdb_answer
     if (!tdb_same(before->pick, after->pick)) {
         return TDB_CHANGED_PICK;
     }
-    if (tools->assess != NULL && !same_candidates(before, after)) {
+    if (tools->explaining.assess != NULL && !same_candidates(before, after)) {
         return TDB_CHANGED_CANDIDATES;
     }
     if (before->match == TDB_MATCH_NONE && after->match == TDB_MATCH_NONE) {
@@ -111,7 +112,7 @@ static tdb_status keep_outcome(tdb_comparison *state, int side, bool answered,
         return TDB_OK;
     }
     outcome->speeds[TDB_UNTUNED] = (float)tdb_speed_of_pick(&diff->speeds, subject, inquiry);
-    if (inquiry->tools->assess != NULL) {
+    if (inquiry->tools->explaining.assess != NULL) {
         TDB_TRY(tdb_inquiry_assess(inquiry, state->error));
         outcome->speeds[TDB_TUNED] = (float)tdb_speed_after_tuning(&diff->speeds, subject, inquiry);
     }
@@ -167,7 +168,7 @@ static tdb_status keep_problem(tdb_comparison *state, const tdb_problem *problem
     return status;
 }
 
-tdb_status tdb_compare_answers(tdb_comparison *comparison, const tdb_probe *probe,
+tdb_status tdb_compare_answers(tdb_comparison *comparison, const tdb_record *probe,
                                tdb_affected_device *device) {
     tdb_diff *diff = comparison->diff;
     tdb_query query = diff->query;

@@ -2,7 +2,7 @@
 #ifndef TDB_ANALYSIS_COMPARISON_H
 #define TDB_ANALYSIS_COMPARISON_H
 
-#include "analysis/diff.h"
+#include "analysis/changes.h"
 
 typedef struct {
     tdb_diff *diff;
@@ -13,7 +13,7 @@ typedef struct {
 } tdb_comparison;
 
 /* Counts in the device's tally and the total. The device is the next to be added to the diff. */
-tdb_status tdb_compare_answers(tdb_comparison *comparison, const tdb_probe *probe,
+tdb_status tdb_compare_answers(tdb_comparison *comparison, const tdb_record *probe,
                                tdb_affected_device *device);
 
 /* The new speed over the old; negative when it cannot be told. */

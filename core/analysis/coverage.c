@@ -1,3 +1,4 @@
+/* Lays out a library's devices and kinds of problem, and finds what serves each pair. */
 #include "analysis/coverage.h"
 
 #include <stdlib.h>
@@ -16,19 +17,22 @@ const char *tdb_reach_name(tdb_reach reach) {
 
 static void list_kinds(tdb_tables tables, const tdb_library_tools *tools, tdb_buffer *columns) {
     bool shown[TDB_OPERATION_COUNT][TDB_TYPE_COUNT] = {{false}};
-    for (const tdb_problem_kind *kind = tools->usual_kinds; kind->type != TDB_TYPE_UNSET; kind++) {
+    for (const tdb_problem_kind *kind = tools->coverage.usual_kinds;
+         kind != NULL && kind->type != TDB_TYPE_UNSET; kind++) {
         shown[kind->operation][kind->type] = true;
     }
     for (size_t position = 0; position < tables.count; position++) {
         const tdb_table_info *table = &tables.tables[position].info;
         tdb_operation operation = TDB_GEMM;
-        if (tdb_operation_parse(tdb_text_of(table->operation), &operation)) {
+        if (tdb_operation_parse(tdb_text_of(table->operation), &operation) &&
+            tdb_tools_take(tools, operation)) {
             shown[operation][tdb_table_type(tdb_type_parse(tdb_text_of(table->type)))] = true;
         }
     }
     for (tdb_operation operation = 0; operation < TDB_OPERATION_COUNT; operation++) {
         for (tdb_type type = TDB_F32; type < TDB_TYPE_COUNT; type++) {
-            if (shown[operation][type] && type != TDB_STRUCT) {
+            if (shown[operation][type] && type != TDB_STRUCT &&
+                tdb_types_include(tdb_operation_describe(operation)->types, type)) {
                 tdb_coverage_column column = {.group = tdb_operation_name(operation),
                                               .label = tdb_type_name(type)};
                 tdb_problem_make_typical(&column.problem, operation, type);
@@ -38,14 +42,14 @@ static void list_kinds(tdb_tables tables, const tdb_library_tools *tools, tdb_bu
     }
 }
 
-static tdb_status choose_columns(const tdb_shelf *shelf, tdb_arena *arena, tdb_coverage *coverage,
-                                 tdb_error *error) {
+static tdb_status choose_columns(const tdb_loaded_library *loaded, tdb_arena *arena,
+                                 tdb_coverage *coverage, tdb_error *error) {
     tdb_buffer columns = {0};
     tdb_status status = TDB_OK;
-    if (coverage->tools->list_columns != NULL) {
-        status = coverage->tools->list_columns(shelf->index, arena, &columns, error);
+    if (coverage->tools->coverage.list_columns != NULL) {
+        status = coverage->tools->coverage.list_columns(loaded->index, arena, &columns, error);
     } else {
-        list_kinds(shelf->tables, coverage->tools, &columns);
+        list_kinds(loaded->tables, coverage->tools, &columns);
     }
     coverage->column_count = TDB_ITEM_COUNT(tdb_coverage_column, columns);
     coverage->columns = (void *)tdb_arena_take(arena, &columns);
@@ -109,7 +113,7 @@ static tdb_status choose_devices(tdb_tables tables, const tdb_device *only, tdb_
         const tdb_table_info *table = &tables.tables[position].info;
         add_device(coverage, table->arch, table->product, table->cus);
     }
-    for (size_t position = 0; coverage->tools->survey != NULL && position < product_count;
+    for (size_t position = 0; coverage->tools->coverage.survey != NULL && position < product_count;
          position++) {
         if (tdb_product_at(position)->pci_id != 0) {
             add_device(coverage, NULL, tdb_product_at(position)->name, 0);
@@ -148,10 +152,11 @@ static tdb_status survey_by_pick(tdb_inquiry *inquiry, const tdb_query *query, t
 static tdb_status fill_cell(tdb_inquiry *inquiry, const tdb_query *query, tdb_arena *arena,
                             tdb_coverage *coverage, tdb_cell *cell, tdb_error *error) {
     tdb_service survey;
-    if (coverage->tools->survey != NULL) {
+    if (coverage->tools->coverage.survey != NULL) {
         tdb_buffer reason = {0};
-        const void *index = tdb_db_shelf(inquiry->db, query->library)->index;
-        const tdb_status status = coverage->tools->survey(index, query, &survey, &reason, error);
+        const void *index = tdb_db_library(inquiry->db, query->library)->index;
+        const tdb_status status =
+            coverage->tools->coverage.survey(index, query, &survey, &reason, error);
         cell->reason = tdb_arena_take(arena, &reason);
         TDB_TRY(status);
     } else {
@@ -188,10 +193,10 @@ static tdb_status fill_cells(const tdb_db *db, tdb_query query, tdb_arena *arena
 
 tdb_status tdb_coverage_plan(const tdb_db *db, const tdb_query *query, tdb_arena *arena,
                              tdb_coverage *coverage, tdb_error *error) {
-    const tdb_shelf *shelf = tdb_db_shelf(db, query->library);
+    const tdb_loaded_library *loaded = tdb_db_library(db, query->library);
     *coverage = (tdb_coverage){.tools = tdb_tools_find(query->library), .policy = ""};
-    TDB_TRY(choose_columns(shelf, arena, coverage, error));
-    return choose_devices(shelf->tables, query->device, arena, coverage, error);
+    TDB_TRY(choose_columns(loaded, arena, coverage, error));
+    return choose_devices(loaded->tables, query->device, arena, coverage, error);
 }
 
 tdb_status tdb_coverage_build(const tdb_db *db, const tdb_query *query, tdb_arena *arena,

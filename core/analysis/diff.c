@@ -1,3 +1,4 @@
+/* Chooses the devices and problems on which two databases are compared, and compares them. */
 #include "analysis/diff.h"
 
 #include "analysis/comparison.h"
@@ -8,10 +9,11 @@
 typedef struct {
     tdb_comparison comparison;
     tdb_diff *diff;
-    const tdb_library *library;
+    const tdb_library_tools *tools;
     tdb_probes probes;
     tdb_buffer devices; /* of tdb_device */
     tdb_names changed_archs;
+    const tdb_device *last_arch; /* of the probes */
     bool switches_policy;
     tdb_arena *arena;
     tdb_error *error;
@@ -38,7 +40,7 @@ static tdb_status note_changed_archs(survey *state) {
         const tdb_table_info *table =
             tdb_changed_table(&TDB_ITEMS(tdb_table_change, *tables)[position]);
         uint32_t number = 0;
-        if (tdb_same(table->library, state->library->name)) {
+        if (tdb_same(table->library, state->tools->name)) {
             TDB_TRY(tdb_names_add(&state->changed_archs, tdb_text_of(table->arch), &number,
                                   state->error));
         }
@@ -46,37 +48,44 @@ static tdb_status note_changed_archs(survey *state) {
     return TDB_OK;
 }
 
-/* A BLAS library's tables are large, and serve only their own arch. */
-static tdb_status add_own_row(void *context, const tdb_tuned_problem *tuned) {
-    survey *state = context;
-    const tdb_table_info *table = tuned->table;
-    const bool is_blas = state->library->is_blas;
-    if (is_blas && !state->switches_policy &&
-        tdb_names_find(&state->changed_archs, tdb_text_of(table->arch)) == TDB_NO_NAME) {
-        return TDB_OK;
+/* Adds a probe that is asked only of the devices of this arch. */
+static tdb_status add_for_arch(survey *state, tdb_record probe, const char *arch) {
+    if (state->last_arch == NULL || !tdb_same(state->last_arch->arch, arch)) {
+        tdb_device *device = TDB_NEW(state->arena, tdb_device, 1);
+        TDB_TRY(device != NULL ? TDB_OK : TDB_FAIL_MEMORY(state->error));
+        tdb_text_copy(tdb_text_of(arch), device->arch, sizeof device->arch);
+        state->last_arch = device;
     }
-    const bool has_kernel = table->evidence == TDB_EVIDENCE_MEASURED && table->variant[0] != '\0';
-    const tdb_probe probe = {tuned->problem, TDB_OWN_ORDER, tuned->caller,
-                             has_kernel ? table->variant : NULL, is_blas ? table->arch : NULL};
+    probe.device = state->last_arch;
     return tdb_probes_add(&state->probes, &probe, state->error);
+}
+
+/* Where no table is lent, a row matters only to its own arch, and only if something changed there.
+ */
+static tdb_status add_own_row(void *context, const tdb_table_info *table, const tdb_record *tuned) {
+    survey *state = context;
+    if (!state->tools->coverage.serves_only_own_arch) {
+        return tdb_probes_add(&state->probes, tuned, state->error);
+    }
+    const bool matters =
+        state->switches_policy ||
+        tdb_names_find(&state->changed_archs, tdb_text_of(table->arch)) != TDB_NO_NAME;
+    return matters ? add_for_arch(state, *tuned, table->arch) : TDB_OK;
 }
 
 static tdb_status add_measured_problems(survey *state) {
     const tdb_measurements *measurements = &state->diff->speeds.measurements;
     for (uint32_t number = 0; number < measurements->subjects.count; number++) {
         const tdb_subject subject = tdb_subject_at(measurements, number);
-        tdb_probe probe = {.order = TDB_OWN_ORDER,
-                           .arch = tdb_names_at(&measurements->subjects, number).start +
-                                   offsetof(tdb_subject, arch)};
-        tdb_problem_of_identity(&subject.identity, &probe.problem);
-        TDB_TRY(subject.kernel[0] == '\0' ? tdb_probes_add(&state->probes, &probe, state->error)
-                                          : TDB_OK);
+        TDB_TRY(subject.kernel[0] == '\0'
+                    ? add_for_arch(state, (tdb_record){.problem = subject.problem}, subject.arch)
+                    : TDB_OK);
     }
     return TDB_OK;
 }
 
 /* The library that `pick` would ask, of either side. */
-static const char *library_for(const tdb_diff *diff, const tdb_listed_problem *listed,
+static const char *library_for(const tdb_diff *diff, const tdb_record *listed,
                                const tdb_device *device) {
     tdb_query query = diff->query;
     query.problem = &listed->problem;
@@ -86,20 +95,19 @@ static const char *library_for(const tdb_diff *diff, const tdb_listed_problem *l
     if (query.library != NULL) {
         return query.library;
     }
-    const tdb_library *library = tdb_db_choose_shelf(diff->dbs[TDB_BEFORE], &query)->library;
-    const bool takes = (library->operations >> listed->problem.operation & 1) != 0;
-    return takes ? library->name : tdb_db_choose_shelf(diff->dbs[TDB_AFTER], &query)->library->name;
+    const tdb_library *library = tdb_db_choose_library(diff->dbs[TDB_BEFORE], &query)->library;
+    return tdb_library_takes(library, listed->problem.operation)
+               ? library->name
+               : tdb_db_choose_library(diff->dbs[TDB_AFTER], &query)->library->name;
 }
 
 static tdb_status add_listed_problems(survey *state) {
     const tdb_buffer *listed = state->diff->listed;
-    for (size_t position = 0; position < TDB_ITEM_COUNT(tdb_listed_problem, *listed); position++) {
-        const tdb_listed_problem *item = &TDB_ITEMS(tdb_listed_problem, *listed)[position];
+    for (size_t position = 0; position < TDB_ITEM_COUNT(tdb_record, *listed); position++) {
+        const tdb_record *item = &TDB_ITEMS(tdb_record, *listed)[position];
         if (tdb_same(library_for(state->diff, item, TDB_ITEMS(tdb_device, state->devices)),
-                     state->library->name)) {
-            TDB_TRY(tdb_probes_add(&state->probes,
-                                   &(tdb_probe){item->problem, item->order, .caller = item->caller},
-                                   state->error));
+                     state->tools->name)) {
+            TDB_TRY(tdb_probes_add(&state->probes, item, state->error));
         }
     }
     return TDB_OK;
@@ -107,7 +115,7 @@ static tdb_status add_listed_problems(survey *state) {
 
 static tdb_status plan_side(survey *state, const tdb_db *db) {
     tdb_query query = state->diff->query;
-    query.library = state->library->name;
+    query.library = state->tools->name;
     tdb_coverage plan;
     TDB_TRY(tdb_coverage_plan(db, &query, state->arena, &plan, state->error));
     tdb_buffer_add(&state->devices, plan.devices, plan.device_count * sizeof(tdb_device));
@@ -118,10 +126,10 @@ static tdb_status plan_side(survey *state, const tdb_db *db) {
 
 static tdb_status plan(survey *state) {
     const tdb_diff *diff = state->diff;
-    const tdb_shelf *shelves[TDB_SIDES];
+    const tdb_loaded_library *loaded[TDB_SIDES];
     for (int side = 0; side < TDB_SIDES; side++) {
-        shelves[side] = tdb_db_shelf(diff->dbs[side], state->library->name);
-        TDB_TRY(shelves[side] != NULL ? plan_side(state, diff->dbs[side]) : TDB_OK);
+        loaded[side] = tdb_db_library(diff->dbs[side], state->tools->name);
+        TDB_TRY(loaded[side] != NULL ? plan_side(state, diff->dbs[side]) : TDB_OK);
     }
     const size_t count = tdb_sort_devices(TDB_ITEMS(tdb_device, state->devices),
                                           TDB_ITEM_COUNT(tdb_device, state->devices));
@@ -130,8 +138,8 @@ static tdb_status plan(survey *state) {
         return add_listed_problems(state);
     }
     for (int side = 0; side < TDB_SIDES; side++) {
-        TDB_TRY(shelves[side] != NULL
-                    ? tdb_visit_tuned(shelves[side],
+        TDB_TRY(loaded[side] != NULL
+                    ? tdb_visit_tuned(loaded[side],
                                       &(tdb_tuned_search){add_own_row, .state = state},
                                       state->error)
                     : TDB_OK);
@@ -141,12 +149,12 @@ static tdb_status plan(survey *state) {
 
 static tdb_status compare_device(survey *state, const tdb_device *device) {
     tdb_diff *diff = state->diff;
-    tdb_host_progress(diff->host, "Comparing %s on %s", state->library->name, device->arch);
-    tdb_affected_device affected = {state->library->name, *device,
+    tdb_host_progress(diff->host, "Comparing %s on %s", state->tools->name, device->arch);
+    tdb_affected_device affected = {state->tools->name, *device,
                                     .first_change = TDB_ITEM_COUNT(tdb_pick_change, diff->changes)};
     for (size_t position = 0; position < tdb_probe_count(&state->probes); position++) {
-        const tdb_probe *probe = &TDB_ITEMS(tdb_probe, state->probes.items)[position];
-        if (probe->arch == NULL || tdb_same(probe->arch, device->arch)) {
+        const tdb_record *probe = &TDB_ITEMS(tdb_record, state->probes.items)[position];
+        if (probe->device == NULL || tdb_same(probe->device->arch, device->arch)) {
             TDB_TRY(tdb_compare_answers(&state->comparison, probe, &affected));
         }
     }
@@ -157,9 +165,10 @@ static tdb_status compare_device(survey *state, const tdb_device *device) {
 }
 
 static tdb_status compare_library(survey *state) {
-    const tdb_library_tools *tools = tdb_tools_find(state->library->name);
+
     for (int side = 0; side < TDB_SIDES; side++) {
-        state->comparison.policies[side] = policy_if_known(tools, state->diff->policies[side]);
+        state->comparison.policies[side] =
+            policy_if_known(state->tools, state->diff->policies[side]);
         TDB_TRY(tdb_inquiry_init(&state->comparison.inquiries[side], state->diff->dbs[side],
                                  state->arena, state->error));
     }
@@ -174,8 +183,8 @@ static tdb_status compare_library(survey *state) {
 
 static bool is_compared(const tdb_diff *diff, const char *library) {
     return (diff->query.library == NULL || tdb_same(diff->query.library, library)) &&
-           (tdb_db_shelf(diff->dbs[TDB_BEFORE], library) != NULL ||
-            tdb_db_shelf(diff->dbs[TDB_AFTER], library) != NULL);
+           (tdb_db_library(diff->dbs[TDB_BEFORE], library) != NULL ||
+            tdb_db_library(diff->dbs[TDB_AFTER], library) != NULL);
 }
 
 static tdb_status check_policy(const tdb_diff *diff, const char *policy, tdb_error *error) {
@@ -205,7 +214,7 @@ tdb_status tdb_diff_run(tdb_diff *diff, tdb_arena *arena, tdb_error *error) {
         const char *name = tdb_tools_at(position)->name;
         survey state = {.comparison = {diff, .error = error},
                         .diff = diff,
-                        .library = tdb_library_find(name),
+                        .tools = tdb_tools_at(position),
                         .arena = arena,
                         .error = error};
         status = is_compared(diff, name) ? compare_library(&state) : TDB_OK;

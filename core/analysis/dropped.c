@@ -1,3 +1,4 @@
+/* Warns of the configs that an update takes out of a table. */
 #include "analysis/dropped.h"
 
 #include "store/table.h"

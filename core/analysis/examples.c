@@ -1,3 +1,4 @@
+/* Finds a device and a problem that reach a given table. */
 #include "analysis/examples.h"
 
 #include "analysis/coverage.h"
@@ -35,7 +36,7 @@ tdb_status tdb_table_example(const tdb_db *db, const tdb_table_info *table, tdb_
         tdb_operation_parse(tdb_text_of(table->operation), &operation) && type != TDB_TYPE_UNSET;
     tdb_problem_make_typical(&example->problem, operation, has_kind ? type : TDB_F16);
     tdb_nearest_tuned nearest;
-    TDB_TRY(tdb_find_nearest_tuned(tdb_db_shelf(db, table->library),
+    TDB_TRY(tdb_find_nearest_tuned(tdb_db_library(db, table->library),
                                    (tdb_tuned_search){.table = table}, &example->problem, &nearest,
                                    error));
     example->problem = nearest.is_found ? nearest.problem : example->problem;
@@ -50,10 +51,10 @@ static int appeal_of(const tdb_table_info *table) {
            2 * tdb_same(table->type, "f16") + tdb_same(table->arch, "gfx942");
 }
 
-const tdb_table_info *tdb_leading_table(const tdb_shelf *shelf) {
-    const tdb_table_info *best = &shelf->tables.tables->info;
-    for (size_t position = 1; position < shelf->tables.count; position++) {
-        const tdb_table_info *table = &shelf->tables.tables[position].info;
+const tdb_table_info *tdb_leading_table(const tdb_loaded_library *loaded) {
+    const tdb_table_info *best = &loaded->tables.tables->info;
+    for (size_t position = 1; position < loaded->tables.count; position++) {
+        const tdb_table_info *table = &loaded->tables.tables[position].info;
         const int order = TDB_ORDER(appeal_of(table), appeal_of(best));
         best = order > 0 || (order == 0 && table->config_count > best->config_count) ? table : best;
     }

@@ -10,6 +10,6 @@ tdb_status tdb_table_example(const tdb_db *db, const tdb_table_info *table, tdb_
                              bool *is_found, tdb_error *error);
 
 /* The table that best stands for its library: measured, of a common kind, and large. */
-const tdb_table_info *tdb_leading_table(const tdb_shelf *shelf);
+const tdb_table_info *tdb_leading_table(const tdb_loaded_library *loaded);
 
 #endif

@@ -1,9 +1,10 @@
+/* Puts a problem into its library's order, asks it, and reads the answer's configs and trail. */
 #include "analysis/inquiry.h"
 
-#include "libraries/best/lookup/features.h"
+#include "libraries/best/lookup/measured.h"
 #include "libraries/database.h"
 #include "model/answer.h"
-#include "workloads/blas_options.h"
+#include "workloads/short_form.h"
 
 enum {
     STEPS_BESIDES_CANDIDATES = 256,
@@ -31,22 +32,41 @@ tdb_status tdb_inquiry_init(tdb_inquiry *inquiry, const tdb_db *db, tdb_arena *a
                : TDB_FAIL_MEMORY(error);
 }
 
+static const char *find_owner(tdb_operation operation) {
+    const tdb_library_tools *tools = NULL;
+    for (size_t position = 0; (tools = tdb_tools_at(position)) != NULL; position++) {
+        if ((tools->own_operations & TDB_OPERATION_BIT(operation)) != 0) {
+            return tools->name;
+        }
+    }
+    return NULL;
+}
+
 void tdb_prefer_library(const tdb_db *db, const char *library, tdb_query *query) {
-    if (query->library == NULL && query->kernel == NULL && library != NULL &&
-        tdb_db_shelf(db, library) != NULL) {
+    if (query->library != NULL || query->kernel != NULL) {
+        return;
+    }
+    library = library != NULL ? library : find_owner(query->problem->operation);
+    if (library != NULL && tdb_db_library(db, library) != NULL) {
         query->library = library;
     }
 }
 
 static void adopt_problem(tdb_inquiry *inquiry, tdb_matrix_order order) {
-    const tdb_shelf *shelf = tdb_db_choose_shelf(inquiry->db, &inquiry->query);
-    const bool is_blas = shelf != NULL && shelf->library->is_blas;
+    const tdb_loaded_library *loaded = tdb_db_choose_library(inquiry->db, &inquiry->query);
+    const bool is_column_major = loaded != NULL && loaded->library->is_column_major;
     inquiry->problem = *inquiry->query.problem;
     inquiry->query.problem = &inquiry->problem;
-    inquiry->query.library = shelf != NULL ? shelf->library->name : inquiry->query.library;
-    inquiry->is_converted =
-        tdb_problem_reorder(&inquiry->problem, order, is_blas ? TDB_COLUMN_MAJOR : TDB_ROW_MAJOR);
-    inquiry->ignores_options = !is_blas && tdb_problem_has_blas_options(&inquiry->problem);
+    inquiry->query.library = loaded != NULL ? loaded->library->name : inquiry->query.library;
+    inquiry->is_converted = tdb_problem_reorder(&inquiry->problem, order,
+                                                is_column_major ? TDB_COLUMN_MAJOR : TDB_ROW_MAJOR);
+}
+
+static bool ignores_options(const tdb_inquiry *inquiry) {
+    const tdb_table_info *table = inquiry->answer.table;
+    return !tdb_db_library(inquiry->db, inquiry->answer.library)->library->depends_on_options &&
+           tdb_problem_has_options(&inquiry->problem) &&
+           (table == NULL || !tdb_table_has_options(tdb_table_of(table)));
 }
 
 tdb_status tdb_inquiry_ask(tdb_inquiry *inquiry, const tdb_query *query, tdb_matrix_order order,
@@ -57,6 +77,7 @@ tdb_status tdb_inquiry_ask(tdb_inquiry *inquiry, const tdb_query *query, tdb_mat
     inquiry->answer.step_count =
         tdb_smaller(inquiry->answer.step_count, inquiry->answer.step_capacity);
     inquiry->tools = tdb_tools_find(inquiry->answer.library);
+    inquiry->ignores_options = ignores_options(inquiry);
     return TDB_OK;
 }
 
@@ -68,10 +89,10 @@ static void view_config(const tdb_inquiry *inquiry, const tdb_candidate *candida
     if (candidate->config[0] == '\0') {
         return;
     }
-    if (inquiry->tools->describe_entry != NULL) {
-        inquiry->tools->describe_entry(candidate->table, candidate->index, view);
+    if (inquiry->tools->explaining.describe_entry != NULL) {
+        inquiry->tools->explaining.describe_entry(candidate->table, candidate->index, view);
     } else {
-        inquiry->tools->describe_config(&inquiry->query, candidate->config, view);
+        tdb_describe_config(&inquiry->tools->explaining, &inquiry->query, candidate->config, view);
     }
 }
 
@@ -95,8 +116,9 @@ int64_t tdb_inquiry_padding(const tdb_inquiry *inquiry) {
 
 tdb_status tdb_inquiry_assess(tdb_inquiry *inquiry, tdb_error *error) {
     const tdb_answer *answer = &inquiry->answer;
-    if (!answer->suggestion && inquiry->tools->assess != NULL) {
-        return inquiry->tools->assess(&inquiry->query, answer, inquiry->assessments, error);
+    if (!answer->suggestion && inquiry->tools->explaining.assess != NULL) {
+        return inquiry->tools->explaining.assess(&inquiry->query, answer, inquiry->assessments,
+                                                 error);
     }
     const tdb_gemm_shape shape = tdb_problem_shape(inquiry->query.problem, 0);
     for (size_t rank = 0; rank < answer->candidate_count; rank++) {
@@ -119,18 +141,20 @@ const char *tdb_inquiry_step(const tdb_inquiry *inquiry, size_t position, tdb_bu
     const char *title = inquiry->tools->title;
     tdb_buffer_truncate(text, 0);
     if (position >= own_count) {
-        return inquiry->tools->describe_step(&inquiry->answer.steps[position - own_count], text);
+        return inquiry->tools->explaining.describe_step(
+            &inquiry->answer.steps[position - own_count], text);
     }
     if (position == 0 && inquiry->is_converted) {
-        const bool is_blas = tdb_db_shelf(inquiry->db, inquiry->answer.library)->library->is_blas;
+        const bool by_columns =
+            tdb_db_library(inquiry->db, inquiry->answer.library)->library->is_column_major;
         tdb_buffer_format(text,
                           "The line is %s-major, and was converted for %s to the same product in "
                           "%s-major order: m and n change places, as do A and B.",
-                          is_blas ? "row" : "column", title, is_blas ? "column" : "row");
+                          by_columns ? "row" : "column", title, by_columns ? "column" : "row");
         return "converted";
     }
     tdb_buffer_format(text, "The tables of %s do not depend on", title);
-    tdb_blas_write(&inquiry->problem, text);
+    tdb_short_form_write_options(&inquiry->problem, text);
     tdb_buffer_add_string(text, ", which is left out.");
     return "assumption";
 }

@@ -10,7 +10,7 @@ typedef struct {
     tdb_query query;
     tdb_problem problem; /* the query's, in the order of the library that answered */
     bool is_converted;
-    bool ignores_options; /* it has BLAS options, and the library takes none */
+    bool ignores_options; /* it has some, and the tables that answered do not depend on them */
     tdb_answer answer;
     const tdb_library_tools *tools; /* of the library that answered */
     tdb_assessment *assessments;    /* one for each candidate, after tdb_inquiry_assess */
@@ -23,8 +23,8 @@ tdb_status tdb_inquiry_init(tdb_inquiry *inquiry, const tdb_db *db, tdb_arena *a
 tdb_status tdb_inquiry_ask(tdb_inquiry *inquiry, const tdb_query *query, tdb_matrix_order order,
                            tdb_error *error);
 
-/* Has the query ask the library that a dialect implies, if that is loaded and the query names none.
- */
+/* Has a query that names no library ask the one that a dialect implies, or else the one whose own
+ * operation its problem is, if that is loaded. */
 void tdb_prefer_library(const tdb_db *db, const char *library, tdb_query *query);
 
 tdb_status tdb_inquiry_assess(tdb_inquiry *inquiry, tdb_error *error);

@@ -1,3 +1,4 @@
+/* Places the tuned sizes on a pick map, and measures each cell's distance from them. */
 #include "analysis/map_points.h"
 
 #include "analysis/tuned.h"
@@ -19,7 +20,7 @@ static float distance_from_plane(const tdb_pick_map *map, const tdb_problem *tun
     const tdb_operation_info *info = tdb_operation_describe(tuned->operation);
     float distance = 0;
     for (size_t position = 0; position < info->field_count; position++) {
-        const tdb_field *field = info->fields[position];
+        const tdb_field *field = &info->fields[position];
         if (field->kind == TDB_FIELD_SIZE && field != map->axes[TDB_ACROSS] &&
             field != map->axes[TDB_UP]) {
             distance += absolute(tdb_log2((float)tdb_field_get(tuned, field)) -
@@ -29,7 +30,8 @@ static float distance_from_plane(const tdb_pick_map *map, const tdb_problem *tun
     return distance;
 }
 
-static tdb_status add_point(void *context, const tdb_tuned_problem *tuned) {
+static tdb_status add_point(void *context, const tdb_table_info *table, const tdb_record *tuned) {
+    (void)table;
     gatherer *state = context;
     tdb_pick_map *map = state->map;
     const tdb_map_point point = {{tdb_field_get(&tuned->problem, map->axes[TDB_ACROSS]),
@@ -107,7 +109,7 @@ tdb_status tdb_map_find_points(tdb_pick_map *map, tdb_arena *arena, tdb_error *e
     const tdb_tuned_search search = {add_point, &state, is_one_table ? NULL : inquiry->query.device,
                                      is_one_table ? table : NULL, &inquiry->problem};
     const tdb_status status =
-        tdb_visit_tuned(tdb_db_shelf(inquiry->db, inquiry->answer.library), &search, error);
+        tdb_visit_tuned(tdb_db_library(inquiry->db, inquiry->answer.library), &search, error);
     tdb_names_free(&state.seen);
     TDB_TRY(status);
     return map->points.size > 0 ? measure_distances(map, arena, error) : TDB_OK;

@@ -1,3 +1,4 @@
+/* Finds timings that contradict each other or are too noisy to rank. */
 #include "analysis/measurement_checks.h"
 
 #include <inttypes.h>

@@ -1,3 +1,4 @@
+/* Explains the misses that come from a CU count or from the way a log was made. */
 #include "analysis/misses.h"
 
 #include <inttypes.h>
@@ -10,7 +11,7 @@ enum {
 
 /* One library's tables for one device's arch. */
 typedef struct {
-    const tdb_shelf *shelf;
+    const tdb_loaded_library *loaded;
     const tdb_device *device;
     uint32_t counts[MAX_COUNTS]; /* of CUs, other than the device's */
     size_t count;
@@ -21,7 +22,7 @@ typedef struct {
 } count_survey;
 
 static void list_counts(count_survey *survey) {
-    const tdb_tables tables = survey->shelf->tables;
+    const tdb_tables tables = survey->loaded->tables;
     for (const tdb_table *table = tables.tables; table < tables.tables + tables.count; table++) {
         const uint32_t cus = table->info.cus;
         if (!tdb_same(table->info.arch, survey->device->arch)) {
@@ -110,9 +111,9 @@ static tdb_status warn_of_workgroup_processors(const tdb_audit *audit, const cou
     return TDB_OK;
 }
 
-static tdb_status explain_counts(tdb_audit *audit, const tdb_shelf *shelf, const tdb_device *device,
-                                 tdb_error *error) {
-    count_survey survey = {shelf, .device = device};
+static tdb_status explain_counts(tdb_audit *audit, const tdb_loaded_library *loaded,
+                                 const tdb_device *device, tdb_error *error) {
+    count_survey survey = {loaded, .device = device};
     list_counts(&survey);
     bool is_asked = false;
     for (size_t position = 0; survey.count > 0 && position < tdb_audit_size(audit); position++) {
@@ -122,14 +123,14 @@ static tdb_status explain_counts(tdb_audit *audit, const tdb_shelf *shelf, const
             continue;
         }
         TDB_TRY(tdb_audit_ask(audit, problem->entry, error));
-        const bool is_own = tdb_same(inquiry->answer.library, shelf->library->name) &&
+        const bool is_own = tdb_same(inquiry->answer.library, loaded->library->name) &&
                             is_same_device(inquiry->query.device, device);
         is_asked |= is_own;
         if (is_own && problem->grade == TDB_GRADE_NONE) {
             try_counts(&survey, inquiry, problem->calls);
         }
     }
-    const char *title = tdb_tools_find(shelf->library->name)->title;
+    const char *title = tdb_tools_find(loaded->library->name)->title;
     TDB_TRY(survey.missed_calls > 0 ? warn_of_counts(audit, &survey, title, error) : TDB_OK);
     return is_asked ? warn_of_workgroup_processors(audit, &survey, title, error) : TDB_OK;
 }
@@ -156,13 +157,18 @@ static tdb_status explain_logs(const tdb_audit *audit, tdb_error *error) {
                                    doubled, tdb_plural(doubled));
 }
 
-tdb_status tdb_explain_misses(tdb_audit *audit, tdb_error *error) {
+static tdb_status explain_device(tdb_audit *audit, const tdb_device *device, tdb_error *error) {
     const tdb_db *db = audit->inquiry.db;
-    for (size_t position = 0; position <= TDB_ITEM_COUNT(tdb_device, audit->workload->devices);
-         position++) {
-        for (const tdb_shelf *shelf = db->shelves; shelf < db->shelves + db->shelf_count; shelf++) {
-            TDB_TRY(explain_counts(audit, shelf, &audit->devices[position], error));
-        }
+    for (size_t position = 0; device != NULL && position < db->library_count; position++) {
+        TDB_TRY(explain_counts(audit, &db->libraries[position], device, error));
     }
+    return TDB_OK;
+}
+
+tdb_status tdb_explain_misses(tdb_audit *audit, tdb_error *error) {
+    for (size_t position = 0; position < tdb_workload_device_count(audit->workload); position++) {
+        TDB_TRY(explain_device(audit, tdb_workload_device(audit->workload, position), error));
+    }
+    TDB_TRY(explain_device(audit, audit->usual_device, error));
     return explain_logs(audit, error);
 }

@@ -1,3 +1,4 @@
+/* Lists the heaviest untuned problems, each with the nearest size that was tuned. */
 #include "analysis/offenders.h"
 
 static tdb_status find_nearest(const tdb_inquiry *inquiry, tdb_nearest_tuned *nearest,
@@ -6,7 +7,7 @@ static tdb_status find_nearest(const tdb_inquiry *inquiry, tdb_nearest_tuned *ne
     if (!tdb_row_has_size(row) || inquiry->problem.operation != TDB_GEMM) {
         const tdb_tuned_search search = {.device = inquiry->query.device,
                                          .kind = &inquiry->problem};
-        return tdb_find_nearest_tuned(tdb_db_shelf(inquiry->db, inquiry->answer.library), search,
+        return tdb_find_nearest_tuned(tdb_db_library(inquiry->db, inquiry->answer.library), search,
                                       &inquiry->problem, nearest, error);
     }
     *nearest = (tdb_nearest_tuned){true, inquiry->problem};

@@ -1,6 +1,6 @@
+/* Asks for the pick at every cell of a plane of sizes, and groups equal answers. */
 #include "analysis/pick_map.h"
 
-#include "analysis/map_points.h"
 #include "libraries/best/lookup/arithmetic.h"
 
 typedef struct {
@@ -19,28 +19,12 @@ typedef struct {
     tdb_error *error;
 } painter;
 
-static const tdb_field *field_named(tdb_operation operation, const char *name) {
-    const tdb_operation_info *info = tdb_operation_describe(operation);
-    size_t position = 0;
-    while (!tdb_same(info->fields[position]->name, name)) {
-        position++;
-    }
-    return info->fields[position];
-}
-
 bool tdb_map_axes(tdb_operation operation, const tdb_field *axes[TDB_MAP_AXES]) {
-    static const char *const names[TDB_MATRIX_OPERATION_COUNT][TDB_MAP_AXES] = {
-        [TDB_GEMM] = {"m", "n"},
-        [TDB_CONV] = {"c", "k"},
-        [TDB_ATTENTION] = {"seq_len_q", "seq_len_k"},
-        [TDB_GEMM_GEMM] = {"m", "n"},
-        [TDB_CONV_GEMM] = {"c", "k"}};
-    if (tdb_operation_is_primitive(operation)) {
-        return false;
+    const char *const *names = tdb_operation_describe(operation)->map_axes;
+    for (size_t axis = 0; names[0] != NULL && axis < TDB_MAP_AXES; axis++) {
+        axes[axis] = tdb_operation_field(operation, tdb_text_of(names[axis]));
     }
-    axes[TDB_ACROSS] = field_named(operation, names[operation][TDB_ACROSS]);
-    axes[TDB_UP] = field_named(operation, names[operation][TDB_UP]);
-    return true;
+    return names[0] != NULL;
 }
 
 /* Each cell stands for the size at its middle. */
@@ -180,8 +164,7 @@ tdb_status tdb_pick_map_build(tdb_pick_map *map, const tdb_db *db, const tdb_que
     tdb_names_free(&state.region_keys);
     tdb_names_free(&state.configs);
     tdb_buffer_free(&state.key);
-    TDB_TRY(status);
-    return tdb_map_find_points(map, arena, error);
+    return status;
 }
 
 void tdb_pick_map_free(tdb_pick_map *map) {

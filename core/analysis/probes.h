@@ -6,25 +6,17 @@
 #include "support/names.h"
 
 typedef struct {
-    tdb_problem problem;
-    tdb_matrix_order order;
-    const char *caller; /* these two as in a query */
-    const char *kernel;
-    const char *arch; /* the only one that it is asked of, or NULL */
-} tdb_probe;
-
-typedef struct {
-    tdb_buffer items; /* of tdb_probe */
+    tdb_buffer items; /* of tdb_record */
     tdb_names keys;
     tdb_buffer key;
 } tdb_probes;
 
 static inline size_t tdb_probe_count(const tdb_probes *probes) {
-    return TDB_ITEM_COUNT(tdb_probe, probes->items);
+    return TDB_ITEM_COUNT(tdb_record, probes->items);
 }
 
-/* Adds it, unless it is there for its arch or for all. */
-tdb_status tdb_probes_add(tdb_probes *probes, const tdb_probe *probe, tdb_error *error);
+/* Adds it, unless it is there for all devices, or for the arch of its own. */
+tdb_status tdb_probes_add(tdb_probes *probes, const tdb_record *probe, tdb_error *error);
 
 /* Adds small, odd and large sizes of each column's kind. */
 tdb_status tdb_probes_add_grid(tdb_probes *probes, const tdb_coverage *plan, tdb_error *error);

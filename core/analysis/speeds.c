@@ -1,8 +1,9 @@
+/* Indexes measurements by arch, problem and config. */
 #include "analysis/speeds.h"
 
 typedef struct {
     char arch[32];
-    tdb_identity identity;
+    tdb_problem problem;
 } problem_key;
 
 static tdb_status index_row(tdb_speeds *speeds, const tdb_measurement *row, tdb_error *error) {
@@ -23,7 +24,7 @@ static tdb_status index_row(tdb_speeds *speeds, const tdb_measurement *row, tdb_
 
 static tdb_status index_subject(tdb_speeds *speeds, uint32_t number, tdb_error *error) {
     const tdb_subject subject = tdb_subject_at(&speeds->measurements, number);
-    problem_key key = {.identity = subject.identity};
+    problem_key key = {.problem = subject.problem};
     memcpy(key.arch, subject.arch, sizeof key.arch);
     uint32_t problem = 0;
     TDB_TRY(tdb_names_add(&speeds->problems, (tdb_text){(const char *)&key, sizeof key}, &problem,
@@ -60,7 +61,7 @@ static bool fits(const tdb_subject *subject, const tdb_inquiry *inquiry) {
     const bool has_kernel = table != NULL && table->evidence == TDB_EVIDENCE_MEASURED;
     return (subject->cus == 0 || device->cus == 0 || subject->cus == device->cus) &&
            agrees(subject->product, device->product) &&
-           (!has_kernel || agrees(subject->kernel, table->variant));
+           (!has_kernel || agrees(subject->kernel, table->kernel));
 }
 
 /* The largest and most fully named device, so that the order of files does not matter. */
@@ -74,9 +75,11 @@ uint32_t tdb_speeds_find(const tdb_speeds *speeds, const tdb_inquiry *inquiry) {
     if (speeds->problems.count == 0) {
         return TDB_NO_NAME;
     }
-    problem_key key = {0};
+    problem_key key = {.problem = tdb_problem_canonical(&inquiry->problem)};
     tdb_text_copy(tdb_text_of(inquiry->query.device->arch), key.arch, sizeof key.arch);
-    tdb_problem_identify(&inquiry->problem, &key.identity);
+    if (!speeds->measurements.has_options) {
+        tdb_problem_clear_options(&key.problem);
+    }
     const uint32_t problem =
         tdb_names_find(&speeds->problems, (tdb_text){(const char *)&key, sizeof key});
     uint32_t number =

@@ -11,7 +11,7 @@ typedef struct {
     tdb_measurements measurements;
     tdb_names pairs;    /* of a subject and a config */
     tdb_buffer winners; /* the tdb_measurement that counts for each pair */
-    tdb_names problems; /* of an arch and an identity */
+    tdb_names problems; /* of an arch and a problem */
     tdb_buffer latest;  /* each problem's last subject */
     tdb_buffer earlier; /* each subject's predecessor with its problem, or TDB_NO_NAME */
 } tdb_speeds;

@@ -1,3 +1,4 @@
+/* Walks two databases side by side to find the tables that differ. */
 #include "analysis/table_changes.h"
 
 const char *tdb_table_change_name(const tdb_table_change *change) {

@@ -1,3 +1,4 @@
+/* Sorts measured rows into sheets of problems by configs. */
 #include "analysis/timings.h"
 
 #include <stdlib.h>
@@ -11,8 +12,8 @@ typedef struct {
 /* A sheet's key is a subject without its sizes. */
 static tdb_status number_sheet(reader *state, uint32_t number, uint32_t *sheet) {
     tdb_subject key = tdb_subject_at(&state->timings->measurements, number);
-    if (key.identity.values[0] != TDB_PRIMITIVE) {
-        memset(&key.identity.values[2], 0, sizeof key.identity - 2 * sizeof(int64_t));
+    if (!tdb_operation_describe(key.problem.operation)->is_family) {
+        tdb_problem_init(&key.problem, key.problem.operation, key.problem.type);
     }
     return tdb_names_add(&state->sheets, (tdb_text){(const char *)&key, sizeof key}, sheet,
                          state->error);

@@ -1,3 +1,4 @@
+/* Visits the problems that tables were tuned for, and finds the nearest to another. */
 #include "analysis/tuned.h"
 
 #include "libraries/best/lookup/arithmetic.h"
@@ -8,25 +9,26 @@ static tdb_status visit_measured(const tdb_table *table, const tdb_tuned_search 
     tdb_measured measured;
     TDB_TRY(tdb_measured_open(table, &measured, error));
     for (size_t number = 0; number < measured.problem_count; number++) {
-        tdb_tuned_problem tuned = {.table = &table->info};
+        tdb_record tuned = {.kernel = table->info.kernel[0] != '\0' ? table->info.kernel : NULL};
         tdb_measured_problem(&measured, number, &tuned.problem);
         TDB_TRY(tdb_search_takes_problem(search, &tuned.problem)
-                    ? search->visit(search->state, &tuned)
+                    ? search->visit(search->state, &table->info, &tuned)
                     : TDB_OK);
     }
     return TDB_OK;
 }
 
-tdb_status tdb_visit_tuned(const tdb_shelf *shelf, const tdb_tuned_search *search,
+tdb_status tdb_visit_tuned(const tdb_loaded_library *loaded, const tdb_tuned_search *search,
                            tdb_error *error) {
-    for (size_t position = 0; position < shelf->tables.count; position++) {
-        const tdb_table *table = &shelf->tables.tables[position];
+    for (size_t position = 0; position < loaded->tables.count; position++) {
+        const tdb_table *table = &loaded->tables.tables[position];
         if (tdb_table_is_measured(table) && tdb_search_takes_table(search, &table->info)) {
             TDB_TRY(visit_measured(table, search, error));
         }
     }
-    const tdb_library_tools *tools = tdb_tools_find(shelf->library->name);
-    return tools->visit_sizes != NULL ? tools->visit_sizes(shelf->index, search) : TDB_OK;
+    const tdb_library_tools *tools = tdb_tools_find(loaded->library->name);
+    return tools->coverage.visit_sizes != NULL ? tools->coverage.visit_sizes(loaded->index, search)
+                                               : TDB_OK;
 }
 
 typedef struct {
@@ -39,7 +41,8 @@ static float log_of(int64_t size) {
     return tdb_log2((float)(size > 0 ? size : 1));
 }
 
-static tdb_status consider(void *context, const tdb_tuned_problem *tuned) {
+static tdb_status consider(void *context, const tdb_table_info *table, const tdb_record *tuned) {
+    (void)table;
     seeker *state = context;
     const tdb_gemm_shape first = state->wanted;
     const tdb_gemm_shape second = tdb_problem_shape(&tuned->problem, 0);
@@ -57,12 +60,12 @@ static tdb_status consider(void *context, const tdb_tuned_problem *tuned) {
     return TDB_OK;
 }
 
-tdb_status tdb_find_nearest_tuned(const tdb_shelf *shelf, tdb_tuned_search search,
+tdb_status tdb_find_nearest_tuned(const tdb_loaded_library *loaded, tdb_tuned_search search,
                                   const tdb_problem *problem, tdb_nearest_tuned *nearest,
                                   tdb_error *error) {
     seeker state = {tdb_problem_shape(problem, 0), nearest, 0};
     nearest->is_found = false;
     search.visit = consider;
     search.state = &state;
-    return tdb_visit_tuned(shelf, &search, error);
+    return tdb_visit_tuned(loaded, &search, error);
 }

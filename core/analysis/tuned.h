@@ -5,7 +5,7 @@
 #include "libraries/database.h"
 #include "libraries/library_tools.h"
 
-tdb_status tdb_visit_tuned(const tdb_shelf *shelf, const tdb_tuned_search *search,
+tdb_status tdb_visit_tuned(const tdb_loaded_library *loaded, const tdb_tuned_search *search,
                            tdb_error *error);
 
 typedef struct {
@@ -14,7 +14,7 @@ typedef struct {
 } tdb_nearest_tuned;
 
 /* Of all that the search takes, the closest to `problem` in logarithms. Its visitor is unused. */
-tdb_status tdb_find_nearest_tuned(const tdb_shelf *shelf, tdb_tuned_search search,
+tdb_status tdb_find_nearest_tuned(const tdb_loaded_library *loaded, tdb_tuned_search search,
                                   const tdb_problem *problem, tdb_nearest_tuned *nearest,
                                   tdb_error *error);
 

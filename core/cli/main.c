@@ -1,3 +1,4 @@
+/* Runs a `tunedb` command line on the native host. */
 #include "cli/native.h"
 
 int main(int argument_count, char **arguments) {

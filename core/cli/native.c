@@ -1,3 +1,4 @@
+/* Fills the host table of the native programs. */
 #include "cli/native.h"
 
 #include <errno.h>
@@ -11,22 +12,6 @@
 #include "support/text.h"
 
 static bool progress_is_shown;
-
-tdb_status tdb_native_fail(tdb_error *error) {
-    const char *cause = errno == EISDIR ? "it is a folder" : strerror(errno);
-    return TDB_FAIL(error, TDB_ERROR_IO, "%c%s", tdb_lower(cause[0]), cause + 1);
-}
-
-bool tdb_native_write(int descriptor, const void *bytes, size_t size) {
-    for (size_t done = 0; done < size;) {
-        const ssize_t written = write(descriptor, (const char *)bytes + done, size - done);
-        if (written < 0 && errno != EINTR) {
-            return false;
-        }
-        done += written > 0 ? (size_t)written : 0;
-    }
-    return true;
-}
 
 static tdb_status print(void *context, tdb_stream stream, const char *bytes, size_t size,
                         tdb_error *error) {

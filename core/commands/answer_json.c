@@ -1,8 +1,9 @@
+/* Writes an answer as JSON. */
 #include "commands/answer_json.h"
 
 #include "commands/describe.h"
+#include "model/blas.h"
 #include "support/json.h"
-#include "workloads/blas_options.h"
 #include "workloads/short_form.h"
 #include "workloads/values.h"
 
@@ -119,6 +120,17 @@ static void write_trail(const tdb_inquiry *inquiry, tdb_buffer *text, tdb_buffer
     tdb_json_end_array(out);
 }
 
+static void write_values(const tdb_problem *problem, size_t first, size_t end, tdb_buffer *text,
+                         tdb_buffer *out) {
+    const tdb_field *fields = tdb_operation_describe(problem->operation)->fields;
+    for (const tdb_field *field = fields + first; field < fields + end; field++) {
+        if (!tdb_field_is_default(problem, field)) {
+            tdb_value_format(field, tdb_field_get(problem, field), text);
+            write_composed(out, field->name, text);
+        }
+    }
+}
+
 static void write_problem_fields(const tdb_problem *problem, tdb_buffer *text, tdb_buffer *out) {
     const tdb_operation_info *info = tdb_operation_describe(problem->operation);
     tdb_json_begin_object(out, "problem_fields");
@@ -131,29 +143,14 @@ static void write_problem_fields(const tdb_problem *problem, tdb_buffer *text, t
     }
     write_composed(out, "type", text);
     tdb_json_begin_object(out, "values");
-    for (size_t position = 0; position < info->field_count; position++) {
-        const tdb_field *field = info->fields[position];
-        const int64_t value = tdb_field_get(problem, field);
-        if (value != tdb_field_default(problem, field)) {
-            tdb_value_format(field, value, text);
-            write_composed(out, field->name, text);
-        }
-    }
+    write_values(problem, 0, info->field_count, text, out);
     if (!is_primitive && tdb_problem_type_b(problem) != problem->type) {
         tdb_json_string(out, "type_b", tdb_type_name(problem->type_b));
     }
-    if (tdb_problem_type_out(problem) != tdb_default_output_type(problem->type)) {
+    if (tdb_problem_type_out(problem) != tdb_problem_default_output(problem)) {
         tdb_json_string(out, "out", tdb_type_name(problem->type_out));
     }
-    for (const tdb_blas_option *option = tdb_blas_options;
-         problem->operation == TDB_GEMM && option->name != NULL; option++) {
-        const int64_t value = tdb_blas_option_get(&problem->gemm.blas, option);
-        if (value != 0) {
-            tdb_blas_option_format(option, value, text);
-            write_composed(out, option->name, text);
-        }
-    }
-
+    write_values(problem, info->field_count, tdb_named_field_count(info), text, out);
     tdb_json_end_object(out);
     tdb_json_end_object(out);
 }

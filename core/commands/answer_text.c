@@ -1,3 +1,4 @@
+/* Writes an answer for people. */
 #include "commands/answer_text.h"
 
 #include <inttypes.h>
@@ -129,7 +130,8 @@ void tdb_write_answer_text(const tdb_inquiry *inquiry, tdb_page *page) {
     write_verdict(inquiry, &text, page);
     write_trail(inquiry, &text, page);
     /* A library that has one row for a problem has nothing to list beside its pick. */
-    const size_t count = inquiry->tools->has_one_candidate ? 0 : inquiry->answer.candidate_count;
+    const size_t count =
+        inquiry->tools->explaining.has_one_candidate ? 0 : inquiry->answer.candidate_count;
     if (count > 0) {
         write_heading(page, "Candidates");
         write_candidate_headings(inquiry, page);

@@ -1,6 +1,6 @@
+/* Parses a command line, and looks up the values of its options. */
 #include "commands/arguments.h"
 
-#include "commands/query.h"
 #include "support/folder.h"
 
 const tdb_option *tdb_command_options(const tdb_command *command, size_t position,
@@ -17,7 +17,11 @@ const tdb_option *tdb_command_options(const tdb_command *command, size_t positio
     }
     const tdb_library_tools *tools = tdb_tools_at(position - 2);
     *title = tools ? tools->title : NULL;
-    return tools ? tools->options : NULL;
+    static const tdb_option none[] = {{0}};
+    if (tools == NULL) {
+        return NULL;
+    }
+    return tools->options != NULL ? tools->options : none;
 }
 
 static const tdb_option *find_option(const tdb_command *command, tdb_text spelled) {

@@ -1,7 +1,9 @@
+/* `tunedb audit` reads logs, has them graded, and saves their untuned problems. */
+#include "analysis/misses.h"
 #include "commands/audit_report.h"
 #include "commands/problem_list.h"
 #include "commands/query.h"
-#include "libraries/library.h"
+
 #include "support/escape.h"
 #include "workloads/logs.h"
 #include "workloads/short_form.h"
@@ -20,7 +22,10 @@ typedef struct {
 } auditor;
 
 static tdb_status note_next_step(auditor *state, const tdb_library_tools *tools, const char *path) {
-    const tdb_text step = tdb_text_of(tools->next_step);
+    if (tools->tuning.next_step == NULL) {
+        return TDB_OK;
+    }
+    const tdb_text step = tdb_text_of(tools->tuning.next_step);
     const size_t place = tdb_text_find(step, "FILE");
     tdb_buffer_truncate(&state->text, 0);
     tdb_buffer_format(&state->text, "For %s, %.*s", tools->title, (int)place, step.start);
@@ -32,15 +37,20 @@ static tdb_status note_next_step(auditor *state, const tdb_library_tools *tools,
                          state->run->error);
 }
 
+static const tdb_dialect *dialect_of(const tdb_inquiry *inquiry) {
+    const tdb_policy_info *policy = inquiry->tools->policies;
+    while (policy->name != NULL && !tdb_same(policy->name, inquiry->answer.policy)) {
+        policy++;
+    }
+    return policy->dialect;
+}
+
 /* A library's dialect may leave out what tells two problems apart, so a line is written once. */
 static tdb_status note_untuned(auditor *state, const tdb_inquiry *inquiry, const char *path) {
-    const bool is_sayable =
-        inquiry->tools->write_problem != NULL && (inquiry->problem.operation == TDB_GEMM ||
-                                                  !tdb_library_find(inquiry->tools->name)->is_blas);
+    const tdb_dialect *dialect = dialect_of(inquiry);
     tdb_buffer_truncate(&state->text, 0);
-    if (is_sayable) {
-        inquiry->tools->write_problem(&inquiry->problem, inquiry->answer.policy, &state->text);
-    } else {
+    if (dialect == NULL || !dialect->write(&inquiry->problem, &state->text)) {
+        tdb_buffer_truncate(&state->text, 0);
         tdb_short_form_write(&inquiry->problem, &state->text);
     }
     uint32_t number = 0;
@@ -139,7 +149,7 @@ static tdb_status read_logs(auditor *state, const tdb_db *db) {
         run->error, run->operands.items[0], 0);
 }
 
-/* What the report would have said of them. */
+/* Prints the workload's warnings and skipped records, for a run that shows no report with them. */
 static void tell_losses(const tdb_host *host, const tdb_workload *workload) {
     for (uint32_t number = 0; number < workload->warnings.count; number++) {
         tdb_host_tell(host, "tunedb: warning: %s", tdb_names_at(&workload->warnings, number).start);
@@ -160,6 +170,7 @@ static tdb_status audit_logs(auditor *state, tdb_device *device) {
     TDB_TRY(read_logs(state, db));
     TDB_TRY(read_device(state, device));
     TDB_TRY(tdb_audit_run(audit, db, &run->arena, run->error));
+    TDB_TRY(tdb_explain_misses(audit, run->error));
     TDB_TRY(tdb_find_offenders(audit, worst, &state->report.offenders, run->error));
     run->unanswered = audit->shares[TDB_GRADE_NONE].problems > 0;
     const char *path = tdb_argument(run, "untuned-to");

@@ -1,3 +1,4 @@
+/* Writes an audit's report as JSON. */
 #include "analysis/pick_map.h"
 #include "commands/answer_json.h"
 #include "commands/arguments.h"
@@ -87,6 +88,16 @@ static void write_brief_answer(const tdb_inquiry *inquiry, tdb_buffer *out) {
     }
 }
 
+/* Calls that were not timed count as the mean of those that were. */
+static void write_time(const tdb_audited *problem, tdb_buffer *out) {
+    const tdb_call_time time = problem->time;
+    if (time.calls == 0) {
+        tdb_json_null(out, "time_us");
+    } else {
+        tdb_json_real(out, "time_us", time.total_us / (double)time.calls * (double)problem->calls);
+    }
+}
+
 static tdb_status write_problems(tdb_invocation *run, tdb_audit *audit) {
     const bool is_brief = tdb_argument(run, "brief") != NULL;
     const bool detailed = tdb_argument(run, "explain") != NULL;
@@ -105,6 +116,7 @@ static tdb_status write_problems(tdb_invocation *run, tdb_audit *audit) {
         tdb_json_fixed(out, "flops_percent", tdb_percent(problem->flops, audit->total.flops), 4);
         tdb_json_integer(out, "calls", (int64_t)problem->calls);
         tdb_json_real(out, "flops", problem->flops);
+        write_time(problem, out);
         tdb_json_string(out, "grade", tdb_grade_name(problem->grade));
         tdb_json_end_object(out);
         TDB_TRY(tdb_flush_json(run));

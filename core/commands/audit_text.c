@@ -1,3 +1,4 @@
+/* Writes an audit's report for people. */
 #include <inttypes.h>
 
 #include "commands/arguments.h"
@@ -26,7 +27,7 @@ static void write_headline(const tdb_audit *audit, tdb_buffer *text, tdb_page *p
     if (audit->has_several_devices) {
         tdb_buffer_add_string(text, "several devices");
     } else {
-        tdb_describe_device(audit->first_device ? audit->first_device : audit->devices, text);
+        tdb_describe_device(audit->first_device ? audit->first_device : audit->usual_device, text);
     }
     tdb_page_paragraph(page, TDB_BOLD, "", tdb_buffer_string(text));
 }

@@ -1,3 +1,4 @@
+/* Exports a database as a C array. */
 #include "commands/c_header.h"
 
 #include "libraries/database.h"

@@ -1,3 +1,4 @@
+/* `tunedb check` lists the defects of sources and measurements. */
 #include <inttypes.h>
 
 #include "analysis/check.h"

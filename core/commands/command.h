@@ -5,6 +5,8 @@
 #include "commands/page.h"
 #include "libraries/sources.h"
 
+extern const tdb_option tdb_query_options[];
+
 typedef struct {
     const char **items;
     size_t count;

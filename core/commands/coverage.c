@@ -1,3 +1,4 @@
+/* `tunedb coverage` shows which devices have tables of their own. */
 #include "analysis/coverage.h"
 
 #include "commands/coverage_text.h"
@@ -126,8 +127,8 @@ static tdb_status run_coverage(tdb_invocation *run) {
         tdb_json_begin_array(&run->out, "libraries");
     }
     const char *only = query.library;
-    for (size_t shelf = 0; shelf < db->shelf_count; shelf++) {
-        query.library = db->shelves[shelf].library->name;
+    for (size_t loaded = 0; loaded < db->library_count; loaded++) {
+        query.library = db->libraries[loaded].library->name;
         if (only == NULL || tdb_same(only, query.library)) {
             TDB_TRY(write_library(run, db, &query));
         }

@@ -1,3 +1,4 @@
+/* Draws the matrices of coverage for people. */
 #include "commands/coverage_text.h"
 
 #include "commands/describe.h"
@@ -241,5 +242,5 @@ void tdb_write_coverage_text(const tdb_coverage *coverage, tdb_buffer *text, tdb
                             tdb_page *) = {[TDB_BY_OPERATION] = write_by_operation,
                                            [TDB_BY_DEVICE] = write_by_device,
                                            [TDB_BY_OUTCOME] = write_by_outcome};
-    writers[coverage->tools->coverage_layout](coverage, text, page);
+    writers[coverage->tools->coverage.layout](coverage, text, page);
 }

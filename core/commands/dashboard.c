@@ -1,3 +1,4 @@
+/* `tunedb dashboard` puts the sources into the page, and serves or saves it. */
 #include "commands/query.h"
 #include "libraries/database.h"
 #include "support/escape.h"

@@ -1,8 +1,10 @@
+/* Words devices, problems and answers for all reports. */
 #include "commands/describe.h"
 
 #include <inttypes.h>
 
-#include "model/gemm_shape.h"
+#include "libraries/best/lookup/measured.h"
+#include "model/problem.h"
 #include "support/json.h"
 #include "workloads/short_form.h"
 
@@ -61,8 +63,8 @@ static void describe_suggestion(const tdb_answer *answer, tdb_buffer *text) {
 void tdb_describe_answer(const tdb_inquiry *inquiry, tdb_buffer *text) {
     const tdb_answer *answer = &inquiry->answer;
     const char *title = inquiry->tools->title;
-    if (inquiry->tools->describe_answer != NULL) {
-        inquiry->tools->describe_answer(answer, text);
+    if (inquiry->tools->explaining.describe_answer != NULL) {
+        inquiry->tools->explaining.describe_answer(answer, text);
     } else if (answer->suggestion) {
         describe_suggestion(answer, text);
     } else if (answer->match == TDB_MATCH_NONE) {
@@ -84,4 +86,13 @@ void tdb_describe_answer(const tdb_inquiry *inquiry, tdb_buffer *text) {
 double tdb_padding_percent(const tdb_problem *problem, int64_t padding) {
     const tdb_gemm_shape shape = tdb_problem_shape(problem, 0);
     return 100 * (double)padding / ((double)padding + (double)(shape.m * shape.n * shape.k));
+}
+
+void tdb_describe_variant_json(const tdb_table_info *table, tdb_buffer *out) {
+    const char *name = tdb_tools_find(table->library)->explaining.variant_name;
+    const bool is_kernel = name == NULL || tdb_table_is_measured(tdb_table_of(table));
+    tdb_json_optional_string(out, "variant", table->variant);
+    if (table->variant[0] != '\0') {
+        tdb_json_string(out, is_kernel ? "kernel" : name, table->variant);
+    }
 }

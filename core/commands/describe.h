@@ -27,4 +27,8 @@ static inline double tdb_percent(double part, double whole) {
     return whole > 0 ? 100 * part / whole : 0;
 }
 
+/* The table's variant, both under that name and under the one for what it is: "kernel", "section",
+ * "vintage" or "generation". */
+void tdb_describe_variant_json(const tdb_table_info *table, tdb_buffer *out);
+
 #endif

@@ -1,3 +1,4 @@
+/* `tunedb devices` lists the known archs and products. */
 #include <inttypes.h>
 
 #include "commands/arguments.h"

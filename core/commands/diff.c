@@ -1,3 +1,4 @@
+/* `tunedb diff` opens two sources, has them compared, and sets the exit status. */
 #include "commands/diff_report.h"
 #include "commands/problem_list.h"
 #include "commands/query.h"
@@ -87,7 +88,7 @@ static tdb_status read_questions(differ *state) {
     const char *named = tdb_argument(run, "library");
     const tdb_library_tools *tools = named != NULL ? tdb_tools_find(named) : NULL;
     const bool is_only_old =
-        tools != NULL && tdb_db_shelf(diff->dbs[TDB_AFTER], tools->name) == NULL;
+        tools != NULL && tdb_db_library(diff->dbs[TDB_AFTER], tools->name) == NULL;
     TDB_TRY(tdb_read_query(run, diff->dbs[is_only_old ? TDB_BEFORE : TDB_AFTER], &diff->query));
     diff->policies[TDB_BEFORE] = tdb_argument(run, "old-policy");
     diff->policies[TDB_AFTER] = diff->query.policy;

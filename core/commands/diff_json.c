@@ -1,3 +1,4 @@
+/* Writes a diff's report as JSON. */
 #include "commands/describe.h"
 #include "commands/diff_report.h"
 #include "support/json.h"
@@ -35,7 +36,7 @@ static void write_table(const tdb_table_change *change, tdb_buffer *out) {
     tdb_json_string(out, "change", tdb_table_change_name(change));
     tdb_json_string(out, "library", table->library);
     tdb_json_string(out, "name", table->name);
-    tdb_json_optional_string(out, "variant", table->variant);
+    tdb_describe_variant_json(table, out);
     tdb_describe_device_json(table->arch, table->cus, table->product, out);
     tdb_json_optional_integer(out, "old_configs", change->configs_before, change->before != NULL);
     tdb_json_optional_integer(out, "new_configs", change->configs_after, change->after != NULL);

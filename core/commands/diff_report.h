@@ -2,6 +2,7 @@
 #define TDB_COMMANDS_DIFF_REPORT_H
 
 #include "analysis/comparison.h"
+#include "analysis/diff.h"
 #include "commands/command.h"
 
 /* Lists up to `most` changed answers: the worst, and otherwise some of each device's. */

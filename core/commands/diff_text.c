@@ -1,3 +1,4 @@
+/* Writes a diff's report for people, plain or in Markdown. */
 #include <inttypes.h>
 
 #include "commands/describe.h"

@@ -1,3 +1,4 @@
+/* `tunedb eval` reports how well each way of ranking configs serves unseen problems. */
 #include "commands/describe.h"
 #include "commands/measurement_input.h"
 #include "commands/page.h"
@@ -45,7 +46,7 @@ static void write_json(const tdb_group *group, const tdb_evaluation *evaluations
     tdb_json_string(out, "library", group->info.library);
     tdb_json_string(out, "table", group->info.name);
     tdb_describe_device_json(group->info.arch, group->info.cus, group->info.product, out);
-    tdb_json_optional_string(out, "kernel", group->info.variant);
+    tdb_json_optional_string(out, "kernel", group->info.kernel);
     tdb_json_string(out, "operation", group->info.operation);
     tdb_json_string(out, "type", group->info.type);
     tdb_json_integer(out, "problems", (int64_t)group->matrix.count);
@@ -77,7 +78,7 @@ static void write_text(const tdb_group *group, const tdb_evaluation *evaluations
     const tdb_device device = tdb_measured_device(&group->info);
     tdb_buffer title = {0};
     tdb_buffer_format(&title, "%s%s%s on ", group->info.name,
-                      group->info.variant[0] != '\0' ? " of " : "", group->info.variant);
+                      group->info.kernel[0] != '\0' ? " of " : "", group->info.kernel);
     tdb_describe_device(&device, &title);
     tdb_buffer_format(&title, ": %zu problem%s", group->matrix.count,
                       tdb_plural(group->matrix.count));

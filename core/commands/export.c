@@ -1,3 +1,4 @@
+/* `tunedb export` selects tables, and has a format write them. */
 #include "analysis/dropped.h"
 #include "commands/c_header.h"
 #include "commands/query.h"
@@ -30,8 +31,8 @@ static tdb_status read_format(exporter *state) {
     tdb_buffer names = {0};
     const tdb_library_tools *tools = NULL;
     for (size_t position = 0; (tools = tdb_tools_at(position)) != NULL; position++) {
-        for (const tdb_export_format *format = tools->formats; format->name != NULL; format++) {
-            consider(state, format, tools, &names);
+        for (size_t format = 0; format < tools->export.format_count; format++) {
+            consider(state, &tools->export.formats[format], tools, &names);
         }
     }
     consider(state, &tdb_c_header_format, NULL, &names);
@@ -173,9 +174,9 @@ static void write_format(const tdb_export_format *format, tdb_page *page) {
 static void write_formats(tdb_page *page) {
     tdb_buffer_add_string(page->out, "\nFormats:\n");
     for (size_t position = 0; tdb_tools_at(position) != NULL; position++) {
-        for (const tdb_export_format *format = tdb_tools_at(position)->formats;
-             format->name != NULL; format++) {
-            write_format(format, page);
+        const tdb_export_tools *export = &tdb_tools_at(position)->export;
+        for (size_t format = 0; format < export->format_count; format++) {
+            write_format(&export->formats[format], page);
         }
     }
     write_format(&tdb_c_header_format, page);

@@ -1,3 +1,4 @@
+/* `tunedb gen` turns measurements into a database. */
 #include <inttypes.h>
 
 #include "commands/gen_report.h"
@@ -33,7 +34,7 @@ static tdb_status generate_and_save(tdb_invocation *run, tdb_generator *generato
     tdb_dataset dataset;
     TDB_TRY(read_least_gain(run, &revision->least_gain));
     TDB_TRY(tdb_read_dataset(run, generator->base, revision, &dataset));
-    TDB_TRY(tdb_revising_tools()->revise(revision));
+    TDB_TRY(tdb_revising_tools()->tuning.rows.revise(revision));
     TDB_TRY(tdb_generate(generator, &dataset));
     if (generator->reports.size == 0 && revision->changes.size == 0) {
         return TDB_FAIL(run->error, TDB_ERROR_INPUT, "no result can be used");

@@ -1,3 +1,4 @@
+/* Writes the report of `gen`, for people or as JSON. */
 #include "commands/gen_report.h"
 
 #include <inttypes.h>
@@ -17,7 +18,7 @@ static void write_report_json(const tdb_list_report *report, tdb_buffer *out) {
     tdb_json_string(out, "table", table->name);
     tdb_describe_device_json(table->arch, report->whole_arch ? 0 : table->cus,
                              report->whole_arch ? NULL : table->product, out);
-    tdb_json_optional_string(out, "kernel", report->whole_arch ? NULL : table->variant);
+    tdb_json_optional_string(out, "kernel", report->whole_arch ? NULL : table->kernel);
     tdb_json_integer(out, "problems", (int64_t)report->problem_count);
     tdb_json_optional_string(out, "base", report->seed_name);
     tdb_json_integer(out, "added", report->list.length - report->list.seed_length);
@@ -34,7 +35,7 @@ static void write_report_row(const tdb_list_report *report, tdb_page *page) {
     const tdb_table_info *table = &report->info;
     const tdb_list *list = &report->list;
     tdb_page_cell(page, TDB_PLAIN, "%s", table->library);
-    tdb_page_cell(page, TDB_BOLD, "%s %s", table->name, report->whole_arch ? "" : table->variant);
+    tdb_page_cell(page, TDB_BOLD, "%s %s", table->name, report->whole_arch ? "" : table->kernel);
     if (report->whole_arch || table->cus == 0) {
         tdb_page_cell(page, TDB_PLAIN, "%s", report->whole_arch ? "all" : table->product);
     } else {

@@ -1,3 +1,4 @@
+/* Makes a sparse checkout of a library's tuning files. */
 #include "commands/git.h"
 
 enum {
@@ -40,8 +41,8 @@ static tdb_status split_location(tdb_invocation *run, const char *location, chec
     }
     const tdb_library_tools *tools = NULL;
     for (size_t position = 0; (tools = tdb_tools_at(position)) != NULL; position++) {
-        if (tools->repository != NULL && tdb_same(state->url, tools->name)) {
-            state->url = tools->repository;
+        if (tools->reading.repository != NULL && tdb_same(state->url, tools->name)) {
+            state->url = tools->reading.repository;
         }
     }
     return TDB_OK;
@@ -59,7 +60,7 @@ static tdb_status choose_paths(const checkout *state) {
     size_t count = 5;
     const tdb_library_tools *tools = NULL;
     for (size_t position = 0; (tools = tdb_tools_at(position)) != NULL; position++) {
-        for (const char *const *path = tools->tuning_paths; path && *path; path++) {
+        for (const char *const *path = tools->reading.tuning_paths; path && *path; path++) {
             arguments[count++] = *path;
         }
     }

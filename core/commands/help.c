@@ -1,3 +1,4 @@
+/* Writes the help of the program and of each command. */
 #include "commands/help.h"
 
 #include "commands/arguments.h"

@@ -1,3 +1,4 @@
+/* `tunedb import` turns sources into one .tdb file. */
 #include <stdio.h>
 
 #include "commands/arguments.h"

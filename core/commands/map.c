@@ -1,3 +1,5 @@
+/* `tunedb map` shows the picks over a plane of two sizes. */
+#include "analysis/map_points.h"
 #include "commands/map_report.h"
 #include "commands/problem_list.h"
 #include "commands/query.h"
@@ -33,8 +35,8 @@ static tdb_status draw(tdb_invocation *run, tdb_device *device, tdb_buffer *prob
                 : TDB_FAIL(run->error, TDB_ERROR_USAGE,
                            "give a problem, such as 'gemm f16 m=1024 n=1024 k=1024'"));
     TDB_TRY(tdb_list_problems(run, db, device, problems));
-    const tdb_listed_problem *listed = TDB_ITEMS(tdb_listed_problem, *problems);
-    const size_t count = TDB_ITEM_COUNT(tdb_listed_problem, *problems);
+    const tdb_record *listed = TDB_ITEMS(tdb_record, *problems);
+    const size_t count = TDB_ITEM_COUNT(tdb_record, *problems);
     if (count > 1) {
         tdb_host_tell(run->host,
                       "tunedb: note: the line stands for %zu problems, and the map is of the first",
@@ -45,6 +47,7 @@ static tdb_status draw(tdb_invocation *run, tdb_device *device, tdb_buffer *prob
     query.caller = listed->caller;
     tdb_prefer_library(db, listed->library, &query);
     TDB_TRY(tdb_pick_map_build(map, db, &query, listed->order, &run->arena, run->error));
+    TDB_TRY(tdb_map_find_points(map, &run->arena, run->error));
     if (tdb_argument(run, "json") != NULL) {
         tdb_write_map_json(map, &run->out);
     } else {

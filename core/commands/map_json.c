@@ -1,3 +1,4 @@
+/* Writes a pick map as JSON. */
 #include "commands/answer_json.h"
 #include "commands/describe.h"
 #include "commands/map_report.h"

@@ -1,3 +1,4 @@
+/* Draws a pick map in letters. */
 #include <inttypes.h>
 
 #include "commands/describe.h"

@@ -1,3 +1,4 @@
+/* Reads the files of `gen` and `eval`, and sends each row to its library. */
 #include "commands/measurement_input.h"
 
 #include <stdlib.h>
@@ -18,7 +19,7 @@ tdb_status tdb_read_cover_options(const tdb_invocation *run, tdb_cover_options *
 
 const tdb_library_tools *tdb_revising_tools(void) {
     size_t position = 0;
-    while (tdb_tools_at(position)->revise == NULL) {
+    while (tdb_tools_at(position)->tuning.rows.revise == NULL) {
         position++;
     }
     return tdb_tools_at(position);
@@ -62,7 +63,7 @@ static tdb_result result_of(const input *state, const tdb_debug_row *row,
         .speed = row->measurement.tflops,
         .variation = -1};
     tdb_debug_name_device(subject->arch, subject->product, 0, &result.device, NULL);
-    tdb_problem_of_identity(&subject->identity, &result.problem);
+    result.problem = subject->problem;
     double spread = 0;
     if (tdb_text_to_real(tdb_debug_cell(row->columns, row->cells, TDB_COLUMN_SPREAD), &spread) &&
         spread < 1e6) {
@@ -102,13 +103,13 @@ static tdb_status take_row(void *context, const tdb_debug_row *row) {
     input *state = context;
     if (row->measurement.subject != state->plain_subject) {
         const tdb_subject subject = tdb_subject_at(&state->measurements, row->measurement.subject);
-        const tdb_operation operation = (tdb_operation)subject.identity.values[0];
+        const tdb_operation operation = subject.problem.operation;
         const char *library = tdb_revising_tools()->name;
         if (tdb_operation_is_primitive(operation) &&
             tdb_text_names(tdb_text_of(subject.kernel), library)) {
             return add_result(state, row, &subject);
         }
-        if (operation == TDB_PRIMITIVE) {
+        if (tdb_operation_describe(operation)->is_family) {
             return TDB_FAIL(state->run->error, TDB_ERROR_INPUT,
                             "only Kernel %s has rows of this operation", library);
         }
@@ -128,7 +129,8 @@ static tdb_status read_file(input *state, const char *path) {
         return TDB_OK;
     }
     TDB_TRY(tdb_blame(need_revision(state), run->error, path, 0));
-    return tdb_revising_tools()->read_results(state->revision, path, tdb_buffer_text(&state->json));
+    return tdb_revising_tools()->tuning.rows.read_results(state->revision, path,
+                                                          tdb_buffer_text(&state->json));
 }
 
 static tdb_status read_all(input *state, const tdb_db *base, tdb_dataset *dataset) {

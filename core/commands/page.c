@@ -1,3 +1,4 @@
+/* Wraps paragraphs and aligns tables for a terminal or for Markdown. */
 #include "commands/page.h"
 
 #include <stdarg.h>

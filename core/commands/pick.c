@@ -1,3 +1,4 @@
+/* `tunedb pick` answers each given problem. */
 #include "commands/answer_json.h"
 #include "commands/answer_text.h"
 #include "commands/problem_list.h"
@@ -45,7 +46,7 @@ static tdb_status present(picker *state) {
     return run->out.size < FLUSH_BYTES ? TDB_OK : tdb_host_flush(run->host, &run->out, run->error);
 }
 
-static tdb_status answer_one(picker *state, tdb_query query, const tdb_listed_problem *listed) {
+static tdb_status answer_one(picker *state, tdb_query query, const tdb_record *listed) {
     query.problem = &listed->problem;
     query.caller = listed->caller;
     query.config = listed->config ? listed->config : query.config;
@@ -91,7 +92,7 @@ static void tell_stop(const tdb_host *host, const tdb_problem *problem, size_t p
 
 static tdb_status answer_all(tdb_invocation *run, const tdb_db *db, const tdb_query *query,
                              const tdb_buffer *problems) {
-    const size_t count = TDB_ITEM_COUNT(tdb_listed_problem, *problems);
+    const size_t count = TDB_ITEM_COUNT(tdb_record, *problems);
     picker state = {run, .page = {.out = &run->out, .colour = run->host->colour},
                     .shown = choose_presentation(run, count)};
     tdb_status status = tdb_inquiry_init(&state.inquiry, db, &run->arena, run->error);
@@ -99,7 +100,7 @@ static tdb_status answer_all(tdb_invocation *run, const tdb_db *db, const tdb_qu
         tdb_page_headings(&state.page, TDB_ANSWER_HEADINGS);
     }
     for (size_t position = 0; status == TDB_OK && position < count; position++) {
-        const tdb_listed_problem *listed = &TDB_ITEMS(tdb_listed_problem, *problems)[position];
+        const tdb_record *listed = &TDB_ITEMS(tdb_record, *problems)[position];
         status = answer_one(&state, *query, listed);
         if (status != TDB_OK && status != TDB_ERROR_IO && count > 1) {
             tell_stop(run->host, &listed->problem, position, count);
@@ -122,7 +123,7 @@ static tdb_status run_pick(tdb_invocation *run) {
     TDB_TRY(tdb_open_sources(run, false, &db));
     TDB_TRY(tdb_read_query(run, db, &query));
     if (!has_device) {
-        const tdb_table_info *table = &tdb_db_shelf(db, query.library)->tables.tables->info;
+        const tdb_table_info *table = &tdb_db_library(db, query.library)->tables.tables->info;
         device = (tdb_device){.cus = table->cus};
         tdb_text_copy(tdb_text_of(table->arch), device.arch, sizeof device.arch);
     }

@@ -1,3 +1,4 @@
+/* Collects the problems of an operand or of --problems. */
 #include "commands/problem_list.h"
 
 #include <inttypes.h>
@@ -16,11 +17,9 @@ typedef struct {
 } collector;
 
 static tdb_status note_record(collector *state, const tdb_record *record, bool *is_new) {
-    tdb_identity identity;
-    tdb_problem_identify(&record->problem, &identity);
     tdb_buffer_truncate(&state->key, 0);
-    tdb_buffer_add(&state->key, &identity, sizeof identity);
-    tdb_buffer_add_text(&state->key, record->config);
+    tdb_add_problem_key(&state->key, &record->problem);
+    tdb_buffer_add_string(&state->key, record->config != NULL ? record->config : "");
     TDB_TRY(tdb_buffer_status(&state->key, state->run->error));
     return tdb_names_add_new(&state->seen, tdb_buffer_text(&state->key), is_new, state->run->error);
 }
@@ -36,15 +35,14 @@ static tdb_status collect(void *context, const tdb_record *record) {
         state->repeats++;
         return TDB_OK;
     }
-    if (TDB_ITEM_COUNT(tdb_listed_problem, *state->problems) == TDB_MAX_PROBLEMS) {
+    if (TDB_ITEM_COUNT(tdb_record, *state->problems) == TDB_MAX_PROBLEMS) {
         return TDB_FAIL(error, TDB_ERROR_LIMIT,
                         "there are more than the limit of %d problems. Split the file",
                         TDB_MAX_PROBLEMS);
     }
-    tdb_listed_problem listed = {record->problem, NULL, record->library, record->caller,
-                                 record->order};
-    if (record->config.length > 0) {
-        listed.config = tdb_arena_copy(&state->run->arena, record->config);
+    tdb_record listed = *record;
+    if (record->config != NULL) {
+        listed.config = tdb_arena_copy(&state->run->arena, tdb_text_of(record->config));
         state->problems->failed |= listed.config == NULL;
     }
     tdb_buffer_add(state->problems, &listed, sizeof listed);
@@ -92,6 +90,20 @@ static void list_algorithms(const tdb_db *db, tdb_buffer *names) {
     }
 }
 
+static uint32_t find_unused_operations(const tdb_db *db) {
+    uint32_t unused = UINT32_MAX;
+    const char *last = "";
+    for (size_t position = 0; db != NULL && position < tdb_table_count(db); position++) {
+        const char *name = tdb_table_at(db, position)->operation;
+        tdb_operation operation = TDB_GEMM;
+        if (!tdb_same(name, last) && tdb_operation_parse(tdb_text_of(name), &operation)) {
+            unused &= ~TDB_OPERATION_BIT(operation);
+        }
+        last = name;
+    }
+    return unused;
+}
+
 /* A problem whose quotes were forgotten arrives as several operands. */
 static tdb_status read_operands(const tdb_invocation *run, tdb_record_sink *sink) {
     tdb_buffer line = {0};
@@ -125,6 +137,7 @@ tdb_status tdb_prepare_sink(tdb_invocation *run, const tdb_db *db, const tdb_dev
     list_algorithms(db, &algorithms);
     *sink = (tdb_record_sink){.arch = device->arch,
                               .last_resort = only_type(run, db),
+                              .unused_operations = find_unused_operations(db),
                               .algorithms = tdb_arena_take(&run->arena, &algorithms),
                               .error = run->error};
     return sink->algorithms != NULL ? read_types(run, sink) : TDB_FAIL_MEMORY(run->error);
@@ -156,7 +169,7 @@ tdb_status tdb_list_problems(tdb_invocation *run, const tdb_db *db, const tdb_de
     if (sink.other_calls > 0) {
         tdb_host_tell(run->host,
                       "tunedb: note: %" PRIu64
-                      " call%s skipped, of functions other than GEMM and 2-D convolution",
+                      " call%s skipped, of functions that no loaded table is for",
                       sink.other_calls, tdb_plural(sink.other_calls));
     }
     if (problems->size == 0) {

@@ -7,7 +7,7 @@
 
 #define TDB_MAX_PROBLEMS 2000000
 
-/* Adds at least one tdb_listed_problem to `problems`, which the caller frees, or fails.
+/* Adds at least one tdb_record to `problems`, which the caller frees, or fails.
  * `db` may be NULL. */
 tdb_status tdb_list_problems(tdb_invocation *run, const tdb_db *db, const tdb_device *device,
                              tdb_buffer *problems);

@@ -1,43 +1,8 @@
+/* Opens a command's sources, and makes its query from the options and the environment. */
 #include "commands/query.h"
 
 #include "libraries/database.h"
 #include "model/device.h"
-
-static tdb_status set_library(tdb_query *query, const char *value, tdb_error *error) {
-    const tdb_library_tools *tools = tdb_tools_find(value);
-    if (tools == NULL) {
-        return TDB_FAIL(
-            error, TDB_ERROR_USAGE,
-            "'%s' is not a library that tunedb knows. `tunedb tables` lists the loaded ones",
-            value);
-    }
-    query->library = tools->name;
-    return TDB_OK;
-}
-
-/* Gives a known policy its own spelling. The library that is asked refuses any that it lacks. */
-static tdb_status set_policy(tdb_query *query, const char *value, tdb_error *error) {
-    (void)error;
-    query->policy = value;
-    const tdb_library_tools *tools = NULL;
-    for (size_t position = 0; (tools = tdb_tools_at(position)) != NULL; position++) {
-        for (const tdb_policy_info *policy = tools->policies; policy->name != NULL; policy++) {
-            if (tdb_text_names(tdb_text_of(value), policy->name)) {
-                query->policy = policy->name;
-            }
-        }
-    }
-    return TDB_OK;
-}
-
-const tdb_option tdb_query_options[] = {
-    {"arch", "ARCH", "the device's arch, such as gfx942", NULL},
-    {"gpu", "NAME", "a product, such as mi300x, in place of --arch and --cus", NULL},
-    {"cus", "N", "the device's CU count", NULL},
-    {"library", "NAME", "whose tables to ask, when several libraries are loaded", set_library},
-    {"policy", "NAME", "the lookup rule, in place of the one that the source implies", set_policy},
-    {0},
-};
 
 static tdb_status open_bundled(tdb_invocation *run) {
     const tdb_host *host = run->host;
@@ -115,21 +80,56 @@ tdb_status tdb_read_device(const tdb_invocation *run, tdb_device *device) {
     return check_one_arch(device, product, run->error);
 }
 
-tdb_status tdb_read_query(const tdb_invocation *run, const tdb_db *db, tdb_query *query) {
-    *query = (tdb_query){0};
+/* The host's text lasts only until its next call. */
+static void add_variables(tdb_invocation *run, const tdb_library_tools *tools, tdb_buffer *named) {
+    for (const tdb_option_variable *each = tools->variables; each != NULL && each->variable != NULL;
+         each++) {
+        const char *value = run->host->environment(run->host->context, each->variable);
+        if (value != NULL) {
+            const tdb_named_option option = {each->option,
+                                             tdb_arena_copy(&run->arena, tdb_text_of(value))};
+            named->failed |= option.value == NULL;
+            tdb_buffer_add(named, &option, sizeof option);
+        }
+    }
+}
+
+static void add_options(const tdb_invocation *run, const tdb_library_tools *tools,
+                        tdb_buffer *named) {
+    for (const tdb_option *each = tools->options; each != NULL && each->name != NULL; each++) {
+        const tdb_named_option option = {each->name, tdb_argument(run, each->name)};
+        if (each->apply == NULL && option.value != NULL) {
+            tdb_buffer_add(named, &option, sizeof option);
+        }
+    }
+}
+
+/* A library's options come after its variables, and so outweigh them. */
+static tdb_status read_library_settings(tdb_invocation *run, tdb_query *query) {
+    tdb_buffer named = {0};
     const tdb_library_tools *tools = NULL;
     for (size_t position = 0; (tools = tdb_tools_at(position)) != NULL; position++) {
         if (tools->read_environment != NULL) {
             tools->read_environment(run->host, query);
         }
+        add_variables(run, tools, &named);
+        add_options(run, tools, &named);
     }
+    query->option_count = TDB_ITEM_COUNT(tdb_named_option, named);
+    query->options = (void *)tdb_arena_take(&run->arena, &named);
+    return query->options != NULL ? TDB_OK : TDB_FAIL_MEMORY(run->error);
+}
+
+tdb_status tdb_read_query(tdb_invocation *run, const tdb_db *db, tdb_query *query) {
+    *query = (tdb_query){0};
+    TDB_TRY(read_library_settings(run, query));
     for (size_t position = 0; position < run->setting_count; position++) {
         const tdb_setting *setting = &run->settings[position];
         if (setting->option->apply != NULL) {
             TDB_TRY(setting->option->apply(query, setting->value, run->error));
         }
     }
-    if (query->library != NULL && tdb_db_shelf(db, query->library) == NULL) {
+    if (query->library != NULL && tdb_db_library(db, query->library) == NULL) {
         return TDB_FAIL(run->error, TDB_ERROR_USAGE, "the sources have no tables of library %s",
                         query->library);
     }

@@ -1,15 +1,12 @@
+/* Finds the command that a line names, runs it, and reports its failure. */
 #include "commands/arguments.h"
 #include "commands/help.h"
-#include "libraries/hipblaslt/commands/logic.h"
+#include "commands/logic/logic.h"
 
 enum {
     EXIT_DONE,
     EXIT_UNANSWERED,
     EXIT_FAILED,
-};
-
-enum {
-    FLUSH_BYTES = 1 << 16
 };
 
 static const tdb_command *const commands[] = {
@@ -21,18 +18,6 @@ static const tdb_command *const commands[] = {
 
 const char *tdb_version(void) {
     return TDB_VERSION;
-}
-
-/* A comma depends on the byte before it, so the last one stays. */
-tdb_status tdb_flush_json(tdb_invocation *run) {
-    if (run->out.size < FLUSH_BYTES) {
-        return TDB_OK;
-    }
-    const char last = run->out.bytes[run->out.size - 1];
-    tdb_buffer_truncate(&run->out, run->out.size - 1);
-    TDB_TRY(tdb_host_flush(run->host, &run->out, run->error));
-    tdb_buffer_add_letter(&run->out, last);
-    return TDB_OK;
 }
 
 static bool asks_for_help(const char *argument) {

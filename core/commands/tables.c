@@ -1,3 +1,4 @@
+/* `tunedb tables` lists the tables of some sources, and their libraries. */
 #include <inttypes.h>
 
 #include "analysis/examples.h"
@@ -6,6 +7,7 @@
 #include "commands/page.h"
 #include "commands/query.h"
 #include "libraries/database.h"
+#include "libraries/registry.h"
 #include "support/json.h"
 
 static void write_format_json(const tdb_export_format *format, tdb_buffer *out) {
@@ -19,9 +21,9 @@ static void write_format_json(const tdb_export_format *format, tdb_buffer *out) 
 static void write_formats_json(tdb_buffer *out) {
     tdb_json_begin_array(out, "formats");
     for (size_t position = 0; tdb_tools_at(position) != NULL; position++) {
-        for (const tdb_export_format *format = tdb_tools_at(position)->formats;
-             format->name != NULL; format++) {
-            write_format_json(format, out);
+        const tdb_export_tools *export = &tdb_tools_at(position)->export;
+        for (size_t format = 0; format < export->format_count; format++) {
+            write_format_json(&export->formats[format], out);
         }
     }
     write_format_json(&tdb_c_header_format, out);
@@ -34,7 +36,8 @@ static void write_library_json(const tdb_library_tools *tools, const tdb_questio
     tdb_json_string(out, "name", tools->name);
     tdb_json_string(out, "title", tools->title);
     tdb_describe_question_json("example", example, out);
-    tdb_json_flag(out, "is_blas", tdb_library_find(tools->name)->is_blas);
+    const tdb_library *library = tdb_library_find(tools->name);
+    tdb_json_flag(out, "is_blas", library->is_column_major && library->depends_on_options);
     tdb_json_begin_array(out, "policies");
     for (const tdb_policy_info *policy = tools->policies; policy->name != NULL; policy++) {
         tdb_json_begin_object(out, NULL);
@@ -44,7 +47,8 @@ static void write_library_json(const tdb_library_tools *tools, const tdb_questio
     }
     tdb_json_end_array(out);
     tdb_json_begin_array(out, "options");
-    for (const tdb_option *option = tools->options; option->name != NULL; option++) {
+    for (const tdb_option *option = tools->options; option != NULL && option->name != NULL;
+         option++) {
         tdb_json_begin_object(out, NULL);
         tdb_json_string(out, "name", option->name);
         tdb_json_optional_string(out, "value", option->value);
@@ -62,7 +66,7 @@ static void write_table_json(const tdb_table_info *table, tdb_buffer *out) {
     tdb_describe_device_json(table->arch, table->cus, table->product, out);
     tdb_json_string(out, "operation", table->operation);
     tdb_json_string(out, "type", table->type);
-    tdb_json_optional_string(out, "variant", table->variant);
+    tdb_describe_variant_json(table, out);
     tdb_json_optional_string(out, "alias_of", table->alias_of);
     tdb_json_string(out, "policy", table->policy);
     tdb_json_string(out, "evidence", tdb_evidence_name(table->evidence));
@@ -74,8 +78,8 @@ static void write_table_json(const tdb_table_info *table, tdb_buffer *out) {
 static tdb_status write_json(const tdb_db *db, tdb_buffer *out, tdb_error *error) {
     tdb_json_begin_object(out, NULL);
     tdb_json_begin_array(out, "libraries");
-    for (size_t shelf = 0; shelf < db->shelf_count; shelf++) {
-        const tdb_table_info *table = tdb_leading_table(&db->shelves[shelf]);
+    for (size_t loaded = 0; loaded < db->library_count; loaded++) {
+        const tdb_table_info *table = tdb_leading_table(&db->libraries[loaded]);
         tdb_question example;
         bool is_found = false;
         TDB_TRY(tdb_table_example(db, table, &example, &is_found, error));

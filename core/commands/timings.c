@@ -1,3 +1,4 @@
+/* `tunedb timings` shows measurements as they were taken. */
 #include "analysis/timings.h"
 
 #include "commands/arguments.h"

@@ -1,3 +1,4 @@
+/* Extends each arch's list until it covers all of the arch's measured devices. */
 #include "generate/arch_lists.h"
 
 #include "generate/generator.h"
@@ -55,7 +56,7 @@ static tdb_status make_lists(const tdb_arch_list_job *job, tdb_measurements *mea
     TDB_TRY(tdb_dataset_build(job->host, measurements, false, arena, &dataset, job->error));
     for (size_t first = 0; first < dataset.group_count;) {
         const size_t count = tdb_dataset_run_length(&dataset, first);
-        if (dataset.groups[first].library->store_list != NULL) {
+        if (dataset.groups[first].library->tuning.arch_lists.store != NULL) {
             TDB_TRY(make_measured_list(job, &dataset.groups[first], count, arena));
         }
         first += count;

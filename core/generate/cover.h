@@ -2,21 +2,7 @@
 #ifndef TDB_GENERATE_COVER_H
 #define TDB_GENERATE_COVER_H
 
-#include "support/arena.h"
-#include "support/error.h"
-
-/* Set `number` is items[starts[number]] up to items[starts[number + 1]], ascending. */
-typedef struct {
-    uint32_t count;
-    uint32_t *starts;
-    uint32_t *items;
-} tdb_sets;
-
-typedef struct {
-    uint32_t *columns;
-    uint32_t size;
-    uint32_t bound; /* no cover is smaller; below `size` only when the search hit its limit */
-} tdb_cover;
+#include "generate/cover_sets.h"
 
 /* No row may be empty. `node_limit` is for each independent part; 0 scales it to a few seconds'
  * work in all. The result lives in the arena, and depends on nothing but the arguments. */

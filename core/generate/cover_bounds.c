@@ -1,3 +1,4 @@
+/* Computes lower and upper bounds on the size of a set cover. */
 #include "generate/cover_bounds.h"
 
 /* Sets the costs and each row's subgradient, and returns the Lagrangian bound at the prices. */

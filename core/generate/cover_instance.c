@@ -1,3 +1,4 @@
+/* Shrinks a set cover by its forced columns and its dominated rows and columns. */
 #include "generate/cover_instance.h"
 
 /* Dominance only speeds the search up, so it gives up after a number of comparisons. */

@@ -2,7 +2,7 @@
 #ifndef TDB_GENERATE_COVER_INSTANCE_H
 #define TDB_GENERATE_COVER_INSTANCE_H
 
-#include "generate/cover.h"
+#include "generate/cover_sets.h"
 
 typedef struct {
     tdb_arena arena;

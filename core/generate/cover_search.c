@@ -1,3 +1,4 @@
+/* Searches for a smallest set cover by branch and bound. */
 #include "generate/cover_search.h"
 
 #include "generate/cover_bounds.h"

@@ -1,3 +1,4 @@
+/* Groups merged rows into the samples of each table. */
 #include "generate/dataset.h"
 
 #include "generate/merged_rows.h"
@@ -35,15 +36,21 @@ static void note_origin(grouper *state, const tdb_measurement *row) {
 /* Adds the subject's sample, if any config of the library ran on it. */
 static void add_sample(grouper *state, size_t number, const tdb_library_tools *library) {
     const tdb_merged_subject *subject = &state->merged.subjects[number];
+    const tdb_operation operation = subject->subject.problem.operation;
+    if (!tdb_tools_take(library, operation)) {
+        return;
+    }
     tdb_sample sample = {.timings = state->next_timing, .arrival = subject->arrival};
     for (size_t position = subject->first; position < subject->first + subject->count; position++) {
         const tdb_measurement *row = &state->merged.rows[state->merged.order[position]];
         const uint32_t rank = state->merged.config_ranks[row->config];
         const tdb_config *config = &state->merged.configs[rank];
+        const bool is_own =
+            config->library == library ||
+            (library->tuning.owns_other_configs && !tdb_tools_take(config->library, operation));
         /* A new failure is news too: it ends a config's timing in the base. */
-        state->has_new_rows |= config->library == library && row->precedence != TDB_FROM_DATABASE;
-        if (config->library == library && row->tflops > 0 &&
-            !(state->no_split_k && config->tiling.split > 1)) {
+        state->has_new_rows |= is_own && row->precedence != TDB_FROM_DATABASE;
+        if (is_own && row->tflops > 0 && !(state->no_split_k && config->tiling.split > 1)) {
             state->next_timing[sample.count++] = (tdb_timing){rank, row->tflops};
             sample.best = row->tflops > sample.best ? row->tflops : sample.best;
             note_origin(state, row);
@@ -52,7 +59,7 @@ static void add_sample(grouper *state, size_t number, const tdb_library_tools *l
     if (sample.count > 0) {
         state->next_timing += sample.count;
         state->subject_ran[number] = true;
-        tdb_problem_of_identity(&subject->subject.identity, &sample.problem);
+        sample.problem = subject->subject.problem;
         tdb_buffer_add(&state->samples, &sample, sizeof sample);
     }
 }
@@ -78,11 +85,14 @@ static void join_origins(grouper *state, tdb_buffer *text) {
 
 static void end_group(grouper *state, const tdb_subject *subject, const tdb_library_tools *library,
                       size_t sample_count) {
-    const tdb_operation operation = (tdb_operation)subject->identity.values[0];
-    const char *type = tdb_type_name(tdb_table_type((tdb_type)subject->identity.values[1]));
+    const tdb_operation operation = subject->problem.operation;
+    const char *spelled = library->tuning.spell_operation != NULL
+                              ? library->tuning.spell_operation(operation)
+                              : tdb_operation_name(operation);
+    const char *type = tdb_type_name(tdb_table_type(subject->problem.type));
     tdb_buffer name = {0};
     tdb_buffer origin = {0};
-    tdb_buffer_format(&name, "%s_%s_%s", subject->arch, library->spell_operation(operation), type);
+    tdb_buffer_format(&name, "%s_%s_%s", subject->arch, spelled, type);
     join_origins(state, &origin);
     const tdb_group group = {
         .library = library,
@@ -92,7 +102,7 @@ static void end_group(grouper *state, const tdb_subject *subject, const tdb_libr
                  .product = keep(state, tdb_text_of(subject->product)),
                  .operation = tdb_operation_name(operation),
                  .type = type,
-                 .variant = keep(state, tdb_text_of(subject->kernel)),
+                 .kernel = keep(state, tdb_text_of(subject->kernel)),
                  .policy = TDB_BEST_POLICY,
                  .origin = keep(state, tdb_buffer_text(&origin)),
                  .cus = (uint32_t)subject->cus,
@@ -133,10 +143,8 @@ static size_t report_left_out(const tdb_host *host, const grouper *state) {
             continue;
         }
         const tdb_subject *subject = &state->merged.subjects[number].subject;
-        tdb_problem problem;
         char text[512];
-        tdb_problem_of_identity(&subject->identity, &problem);
-        tdb_problem_format(&problem, text, sizeof text);
+        tdb_problem_format(&subject->problem, text, sizeof text);
         tdb_host_tell(host, "tunedb: warning: nothing%s ran on %s for %s, so it is left out",
                       state->no_split_k ? " without split-K" : "", subject->arch, text);
     }

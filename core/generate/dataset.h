@@ -2,14 +2,8 @@
 #ifndef TDB_GENERATE_DATASET_H
 #define TDB_GENERATE_DATASET_H
 
-#include "generate/measurements.h"
+#include "generate/merged_rows.h"
 #include "libraries/best/lookup/measured.h"
-
-typedef struct {
-    const char *text;
-    const tdb_library_tools *library;
-    tdb_tiling tiling;
-} tdb_config;
 
 /* A problem on one device, with every config that ran. */
 typedef struct {
@@ -29,7 +23,7 @@ typedef struct {
     uint32_t cus;
 } tdb_matrix;
 
-/* The samples of one table, in order of identity. */
+/* The samples of one table, in the order of tdb_problem_compare. */
 typedef struct {
     const tdb_library_tools *library;
     tdb_table_info info;

@@ -1,3 +1,4 @@
+/* Finds the columns of a .debug file, and reads a row's subject and outcome. */
 #include "generate/debug_columns.h"
 
 #include "libraries/best/lookup/measured.h"

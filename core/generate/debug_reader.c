@@ -1,3 +1,4 @@
+/* Reads a .debug file line by line, and forgives a last line that was cut. */
 #include "generate/debug_reader.h"
 
 #include <inttypes.h>

@@ -1,6 +1,7 @@
+/* Writes the headers and rows of a results file. */
 #include "generate/debug_writer.h"
 
-#include "model/gemm_shape.h"
+#include "model/problem.h"
 #include "support/escape.h"
 #include "workloads/draft.h"
 #include "workloads/short_form.h"
@@ -13,7 +14,8 @@
 #define MEASUREMENT "Status Round Verified MedianNs Spread Samples"
 #define ORIGIN "Kernel KernelHash Backend Product Toolchain Parameters Note"
 
-static const char *const headers[TDB_OPERATION_COUNT] = {
+/* Upstream's columns, in its order. Any other operation gets its own fields' names. */
+static const char *const released_headers[TDB_OPERATION_COUNT] = {
     [TDB_GEMM] = "DataType OutDataType " DEVICE " TransA TransB G M K N PerfConfig LDSBankConflict "
                  "TFlops " MEASUREMENT " TransO ScaledGemm TransScaleA TransScaleB " ORIGIN,
     [TDB_CONV] = "Direction DataType " DEVICE " FilterLayout InputLayout OutputLayout " CONV_SIZES
@@ -60,11 +62,36 @@ tdb_status tdb_debug_check_config(tdb_text config, tdb_error *error) {
     return TDB_OK;
 }
 
-void tdb_debug_write_header(tdb_operation operation, tdb_buffer *out) {
-    for (tdb_text names = tdb_text_of(headers[operation]); names.length > 0;) {
+static void add_field_names(const tdb_field *fields, size_t first, size_t end, tdb_buffer *names) {
+    for (size_t position = first; position < end; position++) {
+        tdb_buffer_add_item(names, " ", fields[position].name);
+    }
+}
+
+static void list_columns(int header, tdb_buffer *names) {
+    const tdb_operation operation = (tdb_operation)(header / 2);
+    const tdb_operation_info *info = tdb_operation_describe(operation);
+    if (released_headers[operation] != NULL) {
+        tdb_buffer_add_string(names, released_headers[operation]);
+    } else {
+        tdb_buffer_add_string(names, "DataType OutDataType Operation " DEVICE);
+        add_field_names(info->fields, 0, info->field_count, names);
+        tdb_buffer_add_string(names, " PerfConfig TFlops " MEASUREMENT " " ORIGIN);
+    }
+    if (header % 2 == 1) {
+        add_field_names(info->fields, info->field_count, tdb_named_field_count(info), names);
+    }
+}
+
+void tdb_debug_write_header(int header, tdb_buffer *out) {
+    tdb_buffer columns = {0};
+    list_columns(header, &columns);
+    for (tdb_text names = tdb_buffer_text(&columns); names.length > 0;) {
         tdb_buffer_add_text(out, tdb_text_take(&names, ' '));
         tdb_buffer_add_letter(out, names.length > 0 ? '\t' : '\n');
     }
+    out->failed |= columns.failed;
+    tdb_buffer_free(&columns);
 }
 
 typedef struct {
@@ -147,8 +174,11 @@ static void add_cell(const row *cells, tdb_text name, tdb_buffer *out) {
         tdb_short_form_write_types(problem, out);
     } else if (!add_named_text(cells, name, out)) {
         const size_t slot = tdb_slot_find(problem->operation, name);
-        const tdb_field *field = tdb_operation_describe(problem->operation)->fields[slot];
-        tdb_value_format_for_rocmlir(field, tdb_field_get(problem, field), out);
+        const tdb_operation_info *info = tdb_operation_describe(problem->operation);
+        const int64_t value = tdb_field_get(problem, &info->fields[slot]);
+        if (value != 0 || !tdb_is_option(info, slot)) {
+            tdb_value_format_for_rocmlir(&info->fields[slot], value, out);
+        }
     }
 }
 
@@ -156,8 +186,12 @@ void tdb_debug_write_row(const tdb_provenance *provenance, const tdb_problem *pr
                          const char *config, uint32_t round, const tdb_outcome *outcome,
                          tdb_buffer *out) {
     const row cells = {provenance, problem, config, round, outcome};
-    for (tdb_text names = tdb_text_of(headers[problem->operation]); names.length > 0;) {
+    tdb_buffer columns = {0};
+    list_columns(tdb_debug_header_of(problem), &columns);
+    for (tdb_text names = tdb_buffer_text(&columns); names.length > 0;) {
         add_cell(&cells, tdb_text_take(&names, ' '), out);
         tdb_buffer_add_letter(out, names.length > 0 ? '\t' : '\n');
     }
+    out->failed |= columns.failed;
+    tdb_buffer_free(&columns);
 }

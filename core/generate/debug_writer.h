@@ -43,7 +43,14 @@ tdb_run_status tdb_run_status_parse(tdb_text name);
 /* Fails unless a row gives the config back as it is. */
 tdb_status tdb_debug_check_config(tdb_text config, tdb_error *error);
 
-void tdb_debug_write_header(tdb_operation operation, tdb_buffer *out);
+/* Problems with one number share a header: that of their operation, with or without its options. */
+#define TDB_DEBUG_HEADER_COUNT (2 * TDB_OPERATION_COUNT)
+
+static inline int tdb_debug_header_of(const tdb_problem *problem) {
+    return 2 * (int)problem->operation + tdb_problem_has_options(problem);
+}
+
+void tdb_debug_write_header(int header, tdb_buffer *out);
 void tdb_debug_write_row(const tdb_provenance *provenance, const tdb_problem *problem,
                          const char *config, uint32_t round, const tdb_outcome *outcome,
                          tdb_buffer *out);

@@ -1,3 +1,4 @@
+/* Brings older rows in line with the parameters that their kernel has now. */
 #include "generate/declarations.h"
 
 #include <inttypes.h>

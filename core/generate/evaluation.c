@@ -1,3 +1,4 @@
+/* Fits each method on four folds, and scores it on the fifth. */
 #include "generate/evaluation.h"
 
 #include <stdlib.h>

@@ -86,7 +86,7 @@ static split find_split(grower *state, branch node) {
         add_targets(state->targets[state->members[position]], totals);
     }
     split best = {0};
-    for (size_t feature = 0; feature < state->examples->feature_count; feature++) {
+    for (size_t feature = 0; feature < state->examples->model.features.count; feature++) {
         float lowest = feature_of(state, node.first, feature);
         float highest = lowest;
         for (size_t position = node.first; position < node.first + node.count; position++) {

@@ -1,3 +1,4 @@
+/* Makes the lists and measured tables of a dataset, on top of any base. */
 #include "generate/generator.h"
 
 #include "generate/measured_table.h"
@@ -18,7 +19,7 @@ tdb_status tdb_store_arch_list(const tdb_library_tools *library, tdb_table_info 
     if (status == TDB_OK) {
         const tdb_list_plan plan = {
             info, list->texts, subsets, matrix->count, same_list ? seed : NULL, list->seed_entries};
-        status = library->store_list(&plan, builder, error);
+        status = library->tuning.arch_lists.store(&plan, builder, error);
     }
     tdb_arena_free(&scratch);
     return status;
@@ -30,9 +31,9 @@ static tdb_status find_seed(const tdb_generator *generator, const tdb_group *gro
     if (generator->base == NULL) {
         return TDB_OK;
     }
-    if (group->library->find_list != NULL) {
-        seed->table = group->library->find_list(generator->base, &group->info,
-                                                &group->matrix.samples[0].problem);
+    if (group->library->tuning.arch_lists.find != NULL) {
+        seed->table = group->library->tuning.arch_lists.find(generator->base, &group->info,
+                                                             &group->matrix.samples[0].problem);
         seed->length = seed->table ? seed->table->info.config_count : 0;
         return TDB_OK;
     }
@@ -74,7 +75,8 @@ static tdb_status update_aliases(const tdb_generator *generator, const tdb_group
             tdb_same(plan.info.alias_of, group->info.name) &&
             !tdb_builder_has(generator->builder, &plan.info)) {
             plan.info.config_count = list->length;
-            TDB_TRY(group->library->store_list(&plan, generator->builder, generator->error));
+            TDB_TRY(group->library->tuning.arch_lists.store(&plan, generator->builder,
+                                                            generator->error));
         }
     }
     return TDB_OK;
@@ -83,7 +85,7 @@ static tdb_status update_aliases(const tdb_generator *generator, const tdb_group
 /* The groups share a library and a name. */
 static tdb_status generate_run(tdb_generator *generator, const tdb_group *groups, size_t count) {
     const double threshold = generator->options.threshold;
-    const bool has_arch_list = groups->library->store_list != NULL;
+    const bool has_arch_list = groups->library->tuning.arch_lists.store != NULL;
     const tdb_matrix joint = tdb_joint_matrix(groups, count);
     bool has_new_rows = groups->has_new_rows;
     for (size_t position = 1; position < count; position++) {

@@ -1,3 +1,4 @@
+/* Builds and orders a quick-tuning list, and finds each problem's part of it. */
 #include "generate/list.h"
 
 #include <stdlib.h>

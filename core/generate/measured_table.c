@@ -1,5 +1,7 @@
+/* Writes the parts of a measured table. */
 #include "generate/measured_table.h"
 
+#include "generate/description.h"
 #include "generate/training.h"
 
 enum {
@@ -7,12 +9,15 @@ enum {
     PROBLEMS = 0,
     TIMINGS,
     PREDICTOR,
+    COLUMNS,
+    MODEL,
     PART_COUNT,
 };
 
 typedef struct {
     const tdb_matrix *matrix;
     double threshold;
+    tdb_stored_columns columns;
     tdb_arena arena;
     uint32_t *indices; /* each config's position in the table plus 1, or 0 */
     bool *always_kept;
@@ -79,11 +84,10 @@ static void add_problem(table_writer *writer, const tdb_sample *sample) {
     const size_t count = TDB_ITEM_COUNT(tdb_timing, writer->kept);
     tdb_buffer *problems = &writer->parts[PROBLEMS].contents;
     tdb_buffer *timings = &writer->parts[TIMINGS].contents;
-    tdb_identity identity;
-    tdb_problem_identify(&sample->problem, &identity);
-    for (size_t position = 0; position < tdb_identity_length(sample->problem.operation);
-         position++) {
-        tdb_buffer_add_u64(problems, (uint64_t)identity.values[position]);
+    int64_t values[TDB_LEADING_COLUMNS + TDB_MAX_FIELDS];
+    tdb_stored_values_of(&writer->columns, &sample->problem, values);
+    for (size_t position = 0; position < tdb_stored_value_count(&writer->columns); position++) {
+        tdb_buffer_add_u64(problems, (uint64_t)values[position]);
     }
     tdb_buffer_add_u32(problems, (uint32_t)(timings->size / TDB_TIMING_SIZE));
     tdb_buffer_add_u16(problems, (uint16_t)count);
@@ -120,6 +124,7 @@ static tdb_status add_predictor(table_writer *writer, tdb_error *error) {
         writer->always_kept[examples.configs[config]] = true;
     }
     TDB_TRY(tdb_buffer_status(&writer->configs, error));
+    tdb_write_model(&examples.model, writer->columns.operation, &writer->parts[MODEL].contents);
     return tdb_train(&examples, indices, &writer->parts[PREDICTOR].contents, error);
 }
 
@@ -134,8 +139,8 @@ static tdb_status write_parts(table_writer *writer, const tdb_list *list,
     add_list(writer, list, other_list);
     TDB_TRY(add_predictor(writer, error));
     tdb_buffer *problems = &writer->parts[PROBLEMS].contents;
-    tdb_buffer_add_u32(problems,
-                       (uint32_t)tdb_identity_length(matrix->samples[0].problem.operation));
+    tdb_write_columns(&writer->columns, &writer->parts[COLUMNS].contents);
+    tdb_buffer_add_u32(problems, (uint32_t)tdb_stored_value_count(&writer->columns));
     tdb_buffer_add_u32(problems, list->length);
     add_double(problems, writer->threshold);
     for (size_t number = 0; number < matrix->count; number++) {
@@ -149,9 +154,12 @@ tdb_status tdb_store_measured_table(const tdb_group *group, const tdb_list *list
                                     tdb_builder *builder, tdb_error *error) {
     table_writer writer = {.matrix = &group->matrix,
                            .threshold = threshold,
+                           .columns = tdb_choose_columns(&group->matrix),
                            .parts = {{.tag = TDB_PART_PROBLEMS},
                                      {.tag = TDB_PART_TIMINGS},
-                                     {.tag = TDB_PART_PREDICTOR}}};
+                                     {.tag = TDB_PART_PREDICTOR},
+                                     {.tag = TDB_PART_COLUMNS},
+                                     {.tag = TDB_PART_MODEL}}};
     tdb_status status = write_parts(&writer, list, other_list, error);
     if (status == TDB_OK) {
         tdb_table_draft draft = {group->info, TDB_ITEMS(tdb_text, writer.configs), writer.parts,

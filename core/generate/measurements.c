@@ -1,3 +1,4 @@
+/* Collects timings from files and from databases. */
 #include "generate/measurements.h"
 
 #include "libraries/best/lookup/measured.h"
@@ -26,7 +27,8 @@ tdb_status tdb_measurements_add_subject(tdb_measurements *measurements, const td
                         "the kernel's name is longer than the limit of %zu bytes",
                         sizeof subject.kernel - 1);
     }
-    tdb_problem_identify(problem, &subject.identity);
+    subject.problem = tdb_problem_canonical(problem);
+    measurements->has_options |= tdb_problem_has_options(problem);
     return tdb_names_add(&measurements->subjects,
                          (tdb_text){(const char *)&subject, sizeof subject}, number, error);
 }
@@ -42,10 +44,11 @@ tdb_status tdb_measurements_add_version(tdb_measurements *measurements, uint32_t
 }
 
 tdb_question tdb_subject_question(const tdb_subject *subject) {
-    tdb_question question = {.device = {.cus = (uint32_t)subject->cus}};
+    tdb_question question = {.device = {.cus = (uint32_t)subject->cus},
+                             .problem = subject->problem};
     memcpy(question.device.arch, subject->arch, sizeof subject->arch);
     memcpy(question.device.product, subject->product, sizeof subject->product);
-    tdb_problem_of_identity(&subject->identity, &question.problem);
+
     return question;
 }
 
@@ -67,9 +70,8 @@ static tdb_status add_table(tdb_measurements *measurements, const tdb_table *tab
     for (size_t number = 0; number < measured.problem_count; number++) {
         tdb_problem problem;
         tdb_measured_problem(&measured, number, &problem);
-        TDB_TRY(tdb_measurements_add_subject(measurements, &device,
-                                             tdb_text_of(table->info.variant), &problem,
-                                             &row.subject, error));
+        TDB_TRY(tdb_measurements_add_subject(measurements, &device, tdb_text_of(table->info.kernel),
+                                             &problem, &row.subject, error));
         const tdb_timings timings = tdb_measured_timings(&measured, number);
         for (size_t position = 0; position < timings.count; position++) {
             const tdb_timing timing = tdb_timing_at(timings, position);

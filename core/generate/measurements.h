@@ -14,7 +14,7 @@ typedef struct {
     char product[64];
     char kernel[64];
     uint64_t cus;
-    tdb_identity identity;
+    tdb_problem problem; /* canonical */
 } tdb_subject;
 
 /* Of two rows for one subject and config, the higher precedence wins, and then the faster. */
@@ -38,6 +38,7 @@ typedef struct {
     tdb_names origins;
     tdb_buffer rows; /* of tdb_measurement */
     uint32_t file_count;
+    bool has_options;   /* some subject's problem has; else all were timed without regard to them */
     tdb_names versions; /* each a subject's number, and then a KernelHash that it was timed with */
     tdb_names hashed_subjects;
     tdb_names declared_texts;

@@ -1,3 +1,4 @@
+/* Sorts rows by subject and config, and keeps the one that counts of each pair. */
 #include "generate/merged_rows.h"
 
 #include <stdlib.h>
@@ -9,7 +10,7 @@ static int compare_configs(const void *left, const void *right) {
 static void classify(tdb_config *config) {
     config->library = tdb_tools_owning(config->text);
     tdb_config_view view;
-    config->library->describe_config(NULL, config->text, &view);
+    tdb_describe_config(&config->library->explaining, NULL, config->text, &view);
     config->tiling = view.tiling;
 }
 
@@ -34,10 +35,10 @@ static bool sort_configs(const tdb_names *names, tdb_arena *arena, tdb_merged_ro
 
 int tdb_compare_tables_of(const tdb_subject *left, const tdb_subject *right) {
     int order = strcmp(left->arch, right->arch);
-    order = order != 0 ? order : TDB_ORDER(left->identity.values[0], right->identity.values[0]);
+    order = order != 0 ? order : TDB_ORDER(left->problem.operation, right->problem.operation);
     order = order != 0 ? order
-                       : TDB_ORDER(tdb_table_type((tdb_type)left->identity.values[1]),
-                                   tdb_table_type((tdb_type)right->identity.values[1]));
+                       : TDB_ORDER(tdb_table_type(left->problem.type),
+                                   tdb_table_type(right->problem.type));
     order = order != 0 ? order : strcmp(left->kernel, right->kernel);
     order = order != 0 ? order : TDB_ORDER(left->cus, right->cus);
     return order != 0 ? order : strcmp(left->product, right->product);
@@ -46,11 +47,8 @@ int tdb_compare_tables_of(const tdb_subject *left, const tdb_subject *right) {
 static int compare_subjects(const void *left, const void *right) {
     const tdb_subject *first = &((const tdb_merged_subject *)left)->subject;
     const tdb_subject *second = &((const tdb_merged_subject *)right)->subject;
-    int order = tdb_compare_tables_of(first, second);
-    for (size_t position = 0; order == 0 && position < TDB_IDENTITY_LENGTH; position++) {
-        order = TDB_ORDER(first->identity.values[position], second->identity.values[position]);
-    }
-    return order;
+    const int order = tdb_compare_tables_of(first, second);
+    return order != 0 ? order : tdb_problem_compare(&first->problem, &second->problem);
 }
 
 /* A counting sort. `starts` has a zero for each config, and one more. */

@@ -2,7 +2,13 @@
 #ifndef TDB_GENERATE_MERGED_ROWS_H
 #define TDB_GENERATE_MERGED_ROWS_H
 
-#include "generate/dataset.h"
+#include "generate/measurements.h"
+
+typedef struct {
+    const char *text;
+    const tdb_library_tools *library;
+    tdb_tiling tiling;
+} tdb_config;
 
 typedef struct {
     tdb_subject subject;

@@ -1,3 +1,4 @@
+/* Ranks a cover's configs by the closest measured problem. */
 #include "generate/nearest.h"
 
 #include "libraries/best/lookup/arithmetic.h"

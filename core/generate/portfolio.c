@@ -1,3 +1,4 @@
+/* Orders configs so that each adds the most speed to those before it. */
 #include "generate/portfolio.h"
 
 /* Shares are whole numbers of 2^-30, so that gains can be kept up to date exactly. */

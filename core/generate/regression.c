@@ -96,7 +96,7 @@ static void solve(equations *sums, float weights[TDB_EFFECT_COUNT]) {
 void tdb_fit_effects(const tdb_examples *examples, const tdb_predictor *predictor,
                      float weights[TDB_EFFECT_COUNT]) {
     /* Without data, speed follows the filled share of the tiles and nothing else. */
-    equations sums = {.rows[0][SPEED] = RIDGE};
+    equations sums = {.rows[TDB_EFFECT_FILLED_TILES][SPEED] = RIDGE};
     for (size_t effect = 0; effect < TDB_EFFECT_COUNT; effect++) {
         sums.rows[effect][effect] = RIDGE;
     }

@@ -1,5 +1,7 @@
+/* Prepares a predictor's examples, has it fitted, and writes its part. */
 #include "generate/training.h"
 
+#include "generate/description.h"
 #include "generate/portfolio.h"
 #include "libraries/best/lookup/arithmetic.h"
 #include "model/answer.h"
@@ -14,6 +16,7 @@ tdb_status tdb_examples_prepare(const tdb_matrix *matrix, tdb_arena *arena, tdb_
     *examples =
         (tdb_examples){.matrix = matrix,
                        .count = count,
+                       .model = tdb_choose_model(matrix),
                        .problems = TDB_NEW(arena, uint32_t, count),
                        .features = tdb_arena_allocate(arena, count, sizeof *examples->features),
                        .shares = tdb_arena_allocate(arena, count, sizeof *examples->shares)};
@@ -21,6 +24,7 @@ tdb_status tdb_examples_prepare(const tdb_matrix *matrix, tdb_arena *arena, tdb_
         return TDB_FAIL_MEMORY(error);
     }
     tdb_pool *pool = &examples->pool;
+    tdb_pool_init(pool);
     TDB_TRY(tdb_portfolio(matrix, NULL, TDB_MAX_POOL, examples->configs, &pool->count, error));
     for (size_t config = 0; config < pool->count; config++) {
         const tdb_tiling tiling = matrix->configs[examples->configs[config]].tiling;
@@ -32,8 +36,8 @@ tdb_status tdb_examples_prepare(const tdb_matrix *matrix, tdb_arena *arena, tdb_
     for (size_t example = 0; example < count; example++) {
         examples->problems[example] = (uint32_t)((uint64_t)example * matrix->count / count);
         const tdb_sample *sample = &matrix->samples[examples->problems[example]];
-        examples->feature_count =
-            tdb_problem_features(&sample->problem, examples->features[example]);
+        tdb_problem_features(&examples->model.features, &sample->problem,
+                             examples->features[example]);
         for (size_t config = 0; config < pool->count; config++) {
             examples->shares[example][config] =
                 (float)tdb_sample_share(sample, examples->configs[config]);
@@ -64,7 +68,7 @@ static void add_example(const tdb_examples *examples, size_t example, const floa
     }
     tdb_buffer_add_u32(part, examples->problems[example]);
     add_floats(part, &best_share, 1);
-    add_floats(part, examples->features[example], examples->feature_count);
+    add_floats(part, examples->features[example], examples->model.features.count);
     for (size_t config = 0; config < examples->pool.count; config++) {
         const float relative = best_merit > 0 ? merits[config] / best_merit : 0;
         tdb_buffer_add_u16(part, (uint16_t)(relative * UINT16_MAX));
@@ -76,7 +80,7 @@ static void write_part(const tdb_examples *examples, const uint32_t *indices, co
     const tdb_pool *pool = &examples->pool;
     tdb_buffer_truncate(part, 0);
     tdb_buffer_add_u32(part, (uint32_t)pool->count);
-    tdb_buffer_add_u32(part, (uint32_t)examples->feature_count);
+    tdb_buffer_add_u32(part, (uint32_t)examples->model.features.count);
     tdb_buffer_add_u32(part, (uint32_t)examples->count);
     tdb_buffer_add_u32(part, TDB_TREE_COUNT);
     add_floats(part, weights, TDB_EFFECT_COUNT);
@@ -96,8 +100,7 @@ tdb_status tdb_open_trained(const tdb_examples *examples, const tdb_buffer *part
                             tdb_predictor *predictor, tdb_error *error) {
     const tdb_matrix *matrix = examples->matrix;
     return tdb_predictor_open((tdb_bytes){(const uint8_t *)part->bytes, part->size},
-                              matrix->samples[0].problem.operation, matrix->count, SIZE_MAX,
-                              predictor)
+                              &examples->model, matrix->count, SIZE_MAX, predictor)
                ? TDB_OK
                : TDB_FAIL(error, TDB_ERROR_INPUT,
                           "no predictor can be fitted to these measurements");

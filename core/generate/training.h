@@ -13,7 +13,7 @@ typedef struct {
     uint32_t configs[TDB_MAX_POOL]; /* their numbers in the matrix */
     size_t count;
     uint32_t *problems; /* each example's number in the matrix */
-    size_t feature_count;
+    tdb_model model;
     float (*features)[TDB_MAX_FEATURES];
     float (*shares)[TDB_MAX_POOL]; /* of the best speed; 0 where a config did not run */
 } tdb_examples;

@@ -1,9 +1,7 @@
+/* Opens a database with some libraries, and passes each query to the one that suits it. */
 #include "libraries/database.h"
 
 #include <stdlib.h>
-
-#include "model/blas.h"
-#include "model/problem_check.h"
 
 static bool configs_are_short(tdb_tables tables) {
     for (const tdb_table *table = tables.tables; table < tables.tables + tables.count; table++) {
@@ -16,20 +14,30 @@ static bool configs_are_short(tdb_tables tables) {
     return true;
 }
 
-static tdb_status open_shelf(tdb_db *db, tdb_tables tables, tdb_error *error) {
+static const tdb_library *find_linked(const tdb_db *db, const char *name) {
+    for (size_t position = 0; position < db->linked_count; position++) {
+        if (tdb_same(db->linked[position]->name, name)) {
+            return db->linked[position];
+        }
+    }
+    return NULL;
+}
+
+static tdb_status open_library(tdb_db *db, tdb_tables tables, tdb_error *error) {
     const char *name = tables.tables[0].info.library;
-    const tdb_library *library = tdb_library_find(name);
+    const tdb_library *library = find_linked(db, name);
     if (library == NULL) {
         return TDB_FAIL(error, TDB_ERROR_UNSUPPORTED,
-                        "the database has tables of an unknown library, '%s'. Use a newer tunedb",
+                        "the database has tables of an unknown library, '%s'. Use a newer tunedb, "
+                        "or a program that links that library",
                         name);
     }
     if (!library->has_long_configs && !configs_are_short(tables)) {
         return TDB_FAIL_DAMAGED(error, "a list of configs is malformed");
     }
-    tdb_shelf *shelf = &db->shelves[db->shelf_count++];
-    *shelf = (tdb_shelf){.library = library, .tables = tables};
-    return library->open(tables, &db->arena, &shelf->index, error);
+    tdb_loaded_library *loaded = &db->libraries[db->library_count++];
+    *loaded = (tdb_loaded_library){.library = library, .tables = tables};
+    return library->open(tables, &db->arena, &loaded->index, error);
 }
 
 static tdb_status open_contents(tdb_db *db, tdb_error *error) {
@@ -39,20 +47,34 @@ static tdb_status open_contents(tdb_db *db, tdb_error *error) {
     for (size_t end = 1; end <= db->tables.count; end++) {
         if (end == db->tables.count ||
             !tdb_same(tables[end].info.library, tables[first].info.library)) {
-            TDB_TRY(open_shelf(db, (tdb_tables){&tables[first], end - first}, error));
+            TDB_TRY(open_library(db, (tdb_tables){&tables[first], end - first}, error));
             first = end;
         }
     }
     return TDB_OK;
 }
 
-tdb_status tdb_open(const void *bytes, size_t size, tdb_db **db, tdb_error *error) {
+/* Tables are sorted by library, so no more libraries can be loaded than are linked. */
+static tdb_status link_libraries(tdb_db *db, const tdb_library *const *libraries, size_t count,
+                                 tdb_error *error) {
+    db->linked = TDB_NEW(&db->arena, const tdb_library *, count);
+    db->libraries = TDB_NEW(&db->arena, tdb_loaded_library, count);
+    TDB_TRY(db->linked != NULL && db->libraries != NULL ? TDB_OK : TDB_FAIL_MEMORY(error));
+    for (; db->linked_count < count; db->linked_count++) {
+        db->linked[db->linked_count] = libraries[db->linked_count];
+    }
+    return TDB_OK;
+}
+
+tdb_status tdb_open_with(const tdb_library *const *libraries, size_t library_count,
+                         const void *bytes, size_t size, tdb_db **db, tdb_error *error) {
     *db = calloc(1, sizeof **db);
     if (*db == NULL) {
         return TDB_FAIL_MEMORY(error);
     }
     (*db)->file = (tdb_bytes){bytes, size};
-    const tdb_status status = open_contents(*db, error);
+    tdb_status status = link_libraries(*db, libraries, library_count, error);
+    status = status == TDB_OK ? open_contents(*db, error) : status;
     if (status != TDB_OK) {
         tdb_close(*db);
         *db = NULL;
@@ -75,49 +97,76 @@ const tdb_table_info *tdb_table_at(const tdb_db *db, size_t position) {
     return position < db->tables.count ? &db->tables.tables[position].info : NULL;
 }
 
-const tdb_shelf *tdb_db_shelf(const tdb_db *db, const char *library) {
-    for (size_t position = 0; position < db->shelf_count; position++) {
-        if (tdb_same(db->shelves[position].library->name, library)) {
-            return &db->shelves[position];
+const tdb_loaded_library *tdb_db_library(const tdb_db *db, const char *library) {
+    for (size_t position = 0; position < db->library_count; position++) {
+        if (tdb_same(db->libraries[position].library->name, library)) {
+            return &db->libraries[position];
         }
     }
     return NULL;
 }
 
-static bool takes(const tdb_shelf *shelf, const tdb_query *query) {
-    return (shelf->library->operations >> query->problem->operation & 1) != 0;
+static bool takes(const tdb_loaded_library *loaded, const tdb_query *query) {
+    return tdb_library_takes(loaded->library, query->problem->operation);
 }
 
-/* How well a shelf's closest table suits the query: its operation counts most, then arch, type.
- * BLAS options outweigh all three. */
-static int suitability(const tdb_shelf *shelf, const tdb_query *query) {
-    if (!takes(shelf, query)) {
+/* How well a library's closest table suits the query: its operation counts most, then arch, type.
+ * The problem's options outweigh all three. */
+static int suitability(const tdb_loaded_library *loaded, const tdb_query *query) {
+    if (!takes(loaded, query)) {
         return -1;
     }
     const char *operation = tdb_problem_operation_name(query->problem);
     const char *type = tdb_type_name(tdb_table_type(query->problem->type));
     int best = 0;
-    for (size_t position = 0; position < shelf->tables.count; position++) {
-        const tdb_table_info *table = &shelf->tables.tables[position].info;
+    for (size_t position = 0; position < loaded->tables.count; position++) {
+        const tdb_table_info *table = &loaded->tables.tables[position].info;
         const int score = 4 * tdb_same(table->operation, operation) +
                           2 * tdb_same(table->arch, query->device->arch) +
                           tdb_same(table->type, type);
         best = score > best ? score : best;
     }
-    return best + 8 * (shelf->library->is_blas && tdb_problem_has_blas_options(query->problem));
+    return best +
+           8 * (loaded->library->depends_on_options && tdb_problem_has_options(query->problem));
 }
 
-const tdb_shelf *tdb_db_choose_shelf(const tdb_db *db, const tdb_query *query) {
+const tdb_loaded_library *tdb_db_choose_library(const tdb_db *db, const tdb_query *query) {
     if (query->library != NULL) {
-        return tdb_db_shelf(db, query->library);
+        return tdb_db_library(db, query->library);
     }
-    const tdb_shelf *best = db->shelf_count > 0 ? db->shelves : NULL;
-    for (size_t position = 1; position < db->shelf_count; position++) {
-        if (suitability(&db->shelves[position], query) >= suitability(best, query)) {
-            best = &db->shelves[position];
+    const tdb_loaded_library *best = db->library_count > 0 ? db->libraries : NULL;
+    for (size_t position = 1; position < db->library_count; position++) {
+        if (suitability(&db->libraries[position], query) >= suitability(best, query)) {
+            best = &db->libraries[position];
         }
     }
     return best;
+}
+
+static bool has_option(const tdb_library *library, const char *name) {
+    for (const char *const *known = library->option_names; known != NULL && *known != NULL;
+         known++) {
+        if (tdb_same(*known, name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* One query may go to any library, so it may have the options of any. */
+static tdb_status check_named_options(const tdb_db *db, const tdb_query *query, tdb_error *error) {
+    for (size_t option = 0; option < query->option_count; option++) {
+        const char *name = query->options[option].name;
+        size_t library = 0;
+        while (library < db->linked_count && !has_option(db->linked[library], name)) {
+            library++;
+        }
+        if (library == db->linked_count) {
+            return TDB_FAIL(error, TDB_ERROR_USAGE, "no library takes an option '%s' by name",
+                            name);
+        }
+    }
+    return TDB_OK;
 }
 
 static tdb_status ask(const tdb_db *db, const tdb_query *query, bool choose, tdb_answer *answer,
@@ -128,18 +177,19 @@ static tdb_status ask(const tdb_db *db, const tdb_query *query, bool choose, tdb
     }
     TDB_TRY(choose ? tdb_problem_check(query->problem, error)
                    : tdb_problem_check_kind(query->problem, error));
-    const tdb_shelf *shelf = tdb_db_choose_shelf(db, query);
-    if (shelf == NULL) {
+    TDB_TRY(check_named_options(db, query, error));
+    const tdb_loaded_library *loaded = tdb_db_choose_library(db, query);
+    if (loaded == NULL) {
         return TDB_FAIL(error, TDB_ERROR_USAGE, "no tables of %s library are loaded",
                         query->library ? "that" : "any");
     }
-    if (!takes(shelf, query)) {
+    if (!takes(loaded, query)) {
         return TDB_FAIL(error, TDB_ERROR_USAGE,
                         "library %s has no tables for %s. Give a source that has, with --db",
-                        shelf->library->name, tdb_problem_operation_name(query->problem));
+                        loaded->library->name, tdb_problem_operation_name(query->problem));
     }
-    answer->library = shelf->library->name;
-    return shelf->library->answer(shelf->index, query, choose, answer, error);
+    answer->library = loaded->library->name;
+    return loaded->library->answer(loaded->index, query, choose, answer, error);
 }
 
 tdb_status tdb_lookup(const tdb_db *db, const tdb_query *query, tdb_answer *answer,

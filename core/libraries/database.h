@@ -4,26 +4,27 @@
 
 #include "libraries/library.h"
 
-#define TDB_MAX_LIBRARIES 8
-
+/* A library that the file has tables of. */
 typedef struct {
     const tdb_library *library;
     tdb_tables tables;
     const void *index;
-} tdb_shelf;
+} tdb_loaded_library;
 
 struct tdb_db {
     tdb_arena arena;
     tdb_bytes file;
     tdb_tables tables;
-    tdb_shelf shelves[TDB_MAX_LIBRARIES];
-    size_t shelf_count;
+    const tdb_library **linked; /* all that it was opened with */
+    size_t linked_count;
+    tdb_loaded_library *libraries;
+    size_t library_count;
 };
 
 /* NULL when the database has no table of that library. */
-const tdb_shelf *tdb_db_shelf(const tdb_db *db, const char *library);
+const tdb_loaded_library *tdb_db_library(const tdb_db *db, const char *library);
 
 /* The library that the query names, else the one that suits it best. NULL when there is none. */
-const tdb_shelf *tdb_db_choose_shelf(const tdb_db *db, const tdb_query *query);
+const tdb_loaded_library *tdb_db_choose_library(const tdb_db *db, const tdb_query *query);
 
 #endif

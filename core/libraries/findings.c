@@ -1,3 +1,4 @@
+/* Collects findings, and remembers the file and line of what they are about. */
 #include "libraries/findings.h"
 
 #include <stdarg.h>

@@ -1,3 +1,4 @@
+/* Finds the files of a source, and hands each to the library that recognises it. */
 #include "libraries/reading.h"
 
 #include "libraries/database.h"
@@ -7,7 +8,7 @@
 static bool is_wanted(const char *path) {
     const tdb_library_tools *tools = NULL;
     for (size_t position = 0; (tools = tdb_tools_at(position)) != NULL; position++) {
-        if (tools->wants != NULL && tools->wants(path)) {
+        if (tools->reading.wants != NULL && tools->reading.wants(path)) {
             return true;
         }
     }
@@ -26,7 +27,7 @@ static tdb_status plan_found_file(void *context, const char *path) {
     const char *copy = tdb_arena_copy(state->arena, tdb_text_of(path));
     TDB_TRY(copy != NULL ? TDB_OK : TDB_FAIL_MEMORY(state->error));
     const tdb_reading reading = {copy, tdb_path_below(state->folder, copy),
-                                 .is_spare = tdb_path_has_ending(path, ".tdb")};
+                                 .is_deferred = tdb_path_has_ending(path, ".tdb")};
     tdb_buffer_add(state->readings, &reading, sizeof reading);
     return tdb_buffer_status(state->readings, state->error);
 }
@@ -68,10 +69,12 @@ static tdb_status read_unrecognised(const tdb_source_file *file, tdb_reading *re
     const tdb_library_tools *tools = NULL;
     for (size_t position = 0; (tools = tdb_tools_at(position)) != NULL; position++) {
         const tdb_status status =
-            tools->doubt != NULL && tools->wants(file->origin) ? tools->doubt(file) : TDB_OK;
+            tools->reading.check_unrecognised != NULL && tools->reading.wants(file->origin)
+                ? tools->reading.check_unrecognised(file)
+                : TDB_OK;
         if (status != TDB_OK) {
             reading->tools = tools;
-            reading->is_doubted = true;
+            reading->may_be_foreign = true;
             return status;
         }
     }
@@ -89,8 +92,9 @@ static tdb_status read_contents(const tdb_source_file *file, tdb_reading *readin
         return read_database(file);
     }
     for (size_t position = 0; (reading->tools = tdb_tools_at(position)) != NULL; position++) {
-        if (reading->tools->recognises != NULL && reading->tools->recognises(contents)) {
-            return reading->tools->read(file);
+        if (reading->tools->reading.recognises != NULL &&
+            reading->tools->reading.recognises(contents)) {
+            return reading->tools->reading.read(file);
         }
     }
     return read_unrecognised(file, reading);
@@ -124,7 +128,7 @@ typedef struct {
 
 static void read_next(void *context, size_t position) {
     const batch *state = context;
-    if (!state->readings[position].is_spare) {
+    if (!state->readings[position].is_deferred) {
         tdb_read_one(state->host, &state->readings[position]);
     }
 }

@@ -8,13 +8,13 @@ typedef struct {
     const char *path;
     const char *origin; /* the path below its folder; of a file that was named, its name */
     bool is_named;
-    bool is_spare;   /* a .tdb file in a folder, which waits until it is needed */
-    tdb_text mapped; /* its contents, if they are there already: a pipe gives them only once */
+    bool is_deferred; /* a .tdb file in a folder, which is read only if no other file has tables */
+    tdb_text mapped;  /* its contents, if they are there already: a pipe gives them only once */
 
     tdb_status status;
     tdb_error error;
-    const tdb_library_tools *tools; /* of the library that took it or doubts it; else NULL */
-    bool is_doubted;                /* it failed, but may be no library's file at all */
+    const tdb_library_tools *tools; /* of the library that read it or found it damaged; else NULL */
+    bool may_be_foreign;            /* it failed, but may be no library's file at all */
     bool is_database;
     tdb_builder builder;
     tdb_findings findings;
@@ -26,7 +26,7 @@ tdb_status tdb_plan_readings(const tdb_host *host, const char *path, tdb_arena *
 
 void tdb_read_one(const tdb_host *host, tdb_reading *reading);
 
-/* Reads all that are not spare. */
+/* Reads all that are not deferred. */
 void tdb_read_all(const tdb_host *host, tdb_reading *readings, size_t count);
 
 /* May be called again. */

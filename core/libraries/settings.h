@@ -2,7 +2,23 @@
 #ifndef TDB_LIBRARIES_SETTINGS_H
 #define TDB_LIBRARIES_SETTINGS_H
 
+#include "model/gemm_shape.h"
 #include "support/buffer.h"
+
+#define TDB_MAX_CONFIG_FIELDS 48
+
+typedef struct {
+    char name[40];
+    int64_t value;
+} tdb_config_field;
+
+/* What reports show of a config. */
+typedef struct {
+    tdb_config_field fields[TDB_MAX_CONFIG_FIELDS];
+    size_t field_count;
+    tdb_tiling tiling;
+    char label[96]; /* stands in for a config whose text is too long to read; else empty */
+} tdb_config_view;
 
 typedef struct {
     tdb_text name; /* empty when the config gives none */
@@ -17,5 +33,9 @@ tdb_config_setting tdb_take_setting(tdb_text *config);
 tdb_text tdb_find_setting(tdb_text config, tdb_text name);
 
 void tdb_add_setting(tdb_buffer *config, tdb_text name, tdb_text value);
+
+/* Shows the settings that are whole numbers. One with no name takes the next of the
+ * blank-separated `names`. */
+void tdb_view_settings(tdb_text config, tdb_text names, tdb_config_view *view);
 
 #endif

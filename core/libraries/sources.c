@@ -1,3 +1,4 @@
+/* Joins the tables of all sources into one database, and reports what could not be read. */
 #include "libraries/sources.h"
 
 #include "libraries/database.h"
@@ -62,15 +63,16 @@ static tdb_status take_named(loader *state, tdb_reading *reading) {
 static bool has_tables_of(const tdb_reading *readings, size_t count,
                           const tdb_library_tools *tools) {
     for (size_t position = 0; position < count; position++) {
-        if (readings[position].tools == tools && !readings[position].is_doubted) {
+        if (readings[position].tools == tools && !readings[position].may_be_foreign) {
             return true;
         }
     }
     return false;
 }
 
-/* A doubted file is taken for a damaged one only in a folder that has files of its library. */
-static void settle_doubts(tdb_reading *readings, size_t count) {
+/* An unrecognised file is taken for a damaged one only in a folder that has files of its library.
+ */
+static void forgive_foreign_files(tdb_reading *readings, size_t count) {
     const tdb_library_tools *tools = NULL;
     for (size_t library = 0; (tools = tdb_tools_at(library)) != NULL; library++) {
         const bool is_absent = !has_tables_of(readings, count, tools);
@@ -83,19 +85,19 @@ static void settle_doubts(tdb_reading *readings, size_t count) {
     }
 }
 
-static bool is_telling(const tdb_reading *reading) {
+static bool gave_tables_or_failed(const tdb_reading *reading) {
     return reading->status != TDB_OK || tdb_builder_count(&reading->builder) > 0;
 }
 
 /* A folder's .tdb files count only when it has no other tables: they are often made from those. */
-static void read_spares_if_needed(const tdb_host *host, tdb_reading *readings, size_t count) {
+static void read_deferred_if_needed(const tdb_host *host, tdb_reading *readings, size_t count) {
     for (size_t position = 0; position < count; position++) {
-        if (is_telling(&readings[position])) {
+        if (gave_tables_or_failed(&readings[position])) {
             return;
         }
     }
     for (size_t position = 0; position < count; position++) {
-        if (readings[position].is_spare) {
+        if (readings[position].is_deferred) {
             tdb_read_one(host, &readings[position]);
         }
     }
@@ -117,8 +119,8 @@ static void report_failures(loader *state, const tdb_reading *readings, size_t c
 }
 
 static tdb_status take_folder(loader *state, tdb_reading *readings, size_t count) {
-    settle_doubts(readings, count);
-    read_spares_if_needed(state->host, readings, count);
+    forgive_foreign_files(readings, count);
+    read_deferred_if_needed(state->host, readings, count);
     const size_t before = tdb_builder_count(&state->builder);
     const tdb_reading *first_failure = NULL;
     for (tdb_reading *reading = readings; reading < readings + count; reading++) {

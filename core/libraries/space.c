@@ -1,3 +1,4 @@
+/* Collects the configs of a search space. */
 #include "libraries/space.h"
 
 tdb_status tdb_space_add(tdb_space *space, tdb_text config, tdb_error *error) {

@@ -1,14 +1,19 @@
+/* The registry of the libraries' tools: NAME stands for tdb_NAME_tools. */
 #include "libraries/library_tools.h"
 
-#include "libraries/custom/tools/library.h"
-#include "libraries/hipblaslt/tools/library.h"
-#include "libraries/rocmlir/tools/library.h"
-#include "libraries/rocprim/tools/library.h"
+#include "libraries/registry.h"
 
-static const tdb_library_tools *const libraries[] = {
-    &tdb_rocmlir_tools, &tdb_hipblaslt_tools, &tdb_rocprim_tools,
-    &tdb_custom_tools, /* last, because it owns any config */
-};
+#define LIBRARIES(EACH)                                                                            \
+    EACH(rocmlir)                                                                                  \
+    EACH(hipblaslt)                                                                                \
+    EACH(rocprim)                                                                                  \
+    EACH(custom)
+
+#define DECLARE(name) extern const tdb_library_tools tdb_##name##_tools;
+LIBRARIES(DECLARE)
+
+#define LIST(name) &tdb_##name##_tools,
+static const tdb_library_tools *const libraries[] = {LIBRARIES(LIST)};
 
 const tdb_library_tools *tdb_tools_at(size_t position) {
     return position < TDB_COUNT(libraries) ? libraries[position] : NULL;
@@ -21,4 +26,29 @@ const tdb_library_tools *tdb_tools_find(const char *name) {
         }
     }
     return NULL;
+}
+
+const tdb_library_tools *tdb_tools_owning(const char *config) {
+    const tdb_library_tools *fallback = NULL;
+    for (size_t position = 0; position < TDB_COUNT(libraries); position++) {
+        const tdb_tuning_tools *tuning = &libraries[position]->tuning;
+        if (config != NULL && tuning->owns_config != NULL && tuning->owns_config(config)) {
+            return libraries[position];
+        }
+        fallback = tuning->owns_other_configs ? libraries[position] : fallback;
+    }
+    return fallback;
+}
+
+bool tdb_tools_take(const tdb_library_tools *tools, tdb_operation operation) {
+    return tdb_library_takes(tdb_library_find(tools->name), operation);
+}
+
+const char *tdb_step_describe(const tdb_answer *answer, const tdb_step *step, char *text,
+                              size_t capacity) {
+    tdb_buffer sentence = {0};
+    const char *kind = tdb_tools_find(answer->library)->explaining.describe_step(step, &sentence);
+    tdb_text_copy(tdb_buffer_text(&sentence), text, capacity);
+    tdb_buffer_free(&sentence);
+    return kind;
 }

@@ -1,4 +1,10 @@
+/* The parts of an answer that are not inline: steps' details, and the names of its grades. */
 #include "model/answer.h"
+
+void tdb_step_fill(tdb_step *step, uint32_t code, const void *details, size_t size) {
+    *step = (tdb_step){.code = code};
+    memcpy(step->numbers, details, size);
+}
 
 const char *tdb_match_name(tdb_match match) {
     static const char *const names[] = {"none",    "exact",   "nearest",     "predicted",

@@ -2,7 +2,7 @@
 #ifndef TDB_MODEL_BLAS_H
 #define TDB_MODEL_BLAS_H
 
-#include "model/gemm_shape.h"
+#include "model/problem.h"
 
 typedef enum {
     TDB_MATRIX_A,
@@ -11,11 +11,6 @@ typedef enum {
     TDB_MATRIX_D,
     TDB_MATRIX_COUNT,
 } tdb_blas_matrix;
-
-static inline bool tdb_problem_has_blas_options(const tdb_problem *problem) {
-    static const tdb_blas none;
-    return problem->operation == TDB_GEMM && memcmp(&problem->gemm.blas, &none, sizeof none) != 0;
-}
 
 static inline tdb_compute tdb_default_compute(tdb_type type) {
     if (type == TDB_F64 || type == TDB_F64_COMPLEX) {

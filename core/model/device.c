@@ -1,3 +1,4 @@
+/* Reads a device from the name of its arch or its product. */
 #include "model/device.h"
 
 size_t tdb_find_gfx(tdb_text text) {

@@ -1,3 +1,4 @@
+/* Looks up archs and products in the compiled-in db/devices.txt. */
 #include "model/device.h"
 
 #define YES true

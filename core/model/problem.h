@@ -1,81 +1,29 @@
-/* Problems, field by field. Readers, writers and comparisons all work from these tables. */
+/* What can be asked of any problem. Its operation's description has the answers. */
 #ifndef TDB_MODEL_PROBLEM_H
 #define TDB_MODEL_PROBLEM_H
 
-#include "model/type.h"
-
-#define TDB_OPERATION_COUNT (TDB_PRIMITIVE + 1)
-#define TDB_MATRIX_OPERATION_COUNT (TDB_CONV_GEMM + 1)
-#define TDB_MAX_FIELDS 32
-#define TDB_MAX_SIZE ((int64_t)1 << 40)
-
-typedef enum {
-    TDB_FIELD_SIZE,   /* 1 to TDB_MAX_SIZE */
-    TDB_FIELD_AMOUNT, /* 0 to TDB_MAX_SIZE */
-    TDB_FIELD_FLAG,
-    TDB_FIELD_DIRECTION,
-    TDB_FIELD_LAYOUT, /* its value is its letters, the first in the lowest byte */
-} tdb_field_kind;
-
-typedef struct {
-    const char *name;    /* in the short form */
-    const char *aliases; /* other names, blank-separated; rocMLIR's column names are among them */
-    const char *flag;    /* in rocMLIR's configs dialect; NULL when it has none */
-    uint32_t offset;
-    tdb_field_kind kind;
-    int64_t fallback; /* 0 for a size that must be given */
-} tdb_field;
-
-typedef struct {
-    const char *name;
-    const char *aliases;
-    const tdb_field *const *fields;
-    size_t field_count;
-} tdb_operation_info;
-
-const tdb_operation_info *tdb_operation_describe(tdb_operation operation);
-const char *tdb_operation_name(tdb_operation operation);
-/* TDB_PRIMITIVE has no name that parses. */
-bool tdb_operation_parse(tdb_text text, tdb_operation *operation);
+#include "model/operation.h"
 
 /* The operation's name, or the algorithm's. */
 static inline const char *tdb_problem_operation_name(const tdb_problem *problem) {
-    return problem->operation == TDB_PRIMITIVE ? problem->primitive.algorithm
-                                               : tdb_operation_name(problem->operation);
+    const tdb_operation_info *info = tdb_operation_describe(problem->operation);
+    return info->is_family ? problem->primitive.algorithm : info->name;
 }
-
-static inline bool tdb_operation_is_primitive(tdb_operation operation) {
-    return operation == TDB_SCAN || operation == TDB_PRIMITIVE;
-}
-
-static inline bool tdb_operation_has_conv(tdb_operation operation) {
-    return operation == TDB_CONV || operation == TDB_CONV_GEMM;
-}
-
-/* Attention and its kin: two products in one kernel. */
-static inline bool tdb_operation_is_fused(tdb_operation operation) {
-    return operation == TDB_ATTENTION || operation == TDB_GEMM_GEMM || operation == TDB_CONV_GEMM;
-}
-
-static inline bool tdb_field_is_required(const tdb_field *field) {
-    return field->kind == TDB_FIELD_SIZE && field->fallback == 0;
-}
-
-int64_t tdb_field_get(const tdb_problem *problem, const tdb_field *field);
-void tdb_field_set(tdb_problem *problem, const tdb_field *field, int64_t value);
-
-/* The field whose value this one takes by default, as trailing padding takes the leading; or NULL.
- */
-const tdb_field *tdb_field_leader(tdb_operation operation, const tdb_field *field);
-
-/* The field's value when it is not given. */
-int64_t tdb_field_default(const tdb_problem *problem, const tdb_field *field);
-
-/* "fwd", "bwd" or "wrw". */
-const char *tdb_direction_name(int64_t direction);
 
 static inline tdb_type tdb_problem_type_b(const tdb_problem *problem) {
     return problem->type_b != TDB_TYPE_UNSET ? problem->type_b : problem->type;
+}
+
+/* The result's type when none is given. */
+static inline tdb_type tdb_problem_default_output(const tdb_problem *problem) {
+    const tdb_type usual = tdb_default_output_type(problem->type);
+    const tdb_type quantised = tdb_operation_describe(problem->operation)->quantised_output;
+    return usual != problem->type && quantised != TDB_TYPE_UNSET ? quantised : usual;
+}
+
+static inline tdb_type tdb_problem_type_out(const tdb_problem *problem) {
+    return problem->type_out != TDB_TYPE_UNSET ? problem->type_out
+                                               : tdb_problem_default_output(problem);
 }
 
 /* The bytes of a primitive's first or second type; 0 when it has no second. */
@@ -84,29 +32,72 @@ static inline int64_t tdb_item_bytes(const tdb_problem *problem, bool second) {
                   : problem->primitive.size + tdb_type_bytes(problem->type);
 }
 
-static inline tdb_type tdb_problem_type_out(const tdb_problem *problem) {
-    return problem->type_out != TDB_TYPE_UNSET ? problem->type_out
-                                               : tdb_default_output_type(problem->type);
+/* The bytes of this many elements of each of the problem's three types, which must all be set. */
+static inline double tdb_operand_bytes(const tdb_problem *problem, double first, double second,
+                                       double result) {
+    return (first * tdb_type_bits(problem->type) + second * tdb_type_bits(problem->type_b) +
+            result * tdb_type_bits(problem->type_out)) /
+           8;
+}
+
+static inline int64_t tdb_problem_kernel_count(const tdb_problem *problem) {
+    const tdb_operation_info *info = tdb_operation_describe(problem->operation);
+    return info->kernel_count != NULL ? info->kernel_count(problem) : 1;
+}
+
+static inline tdb_gemm_shape tdb_problem_shape(const tdb_problem *problem, int64_t kernel) {
+    return tdb_operation_describe(problem->operation)->shape(problem, kernel);
+}
+
+static inline double tdb_problem_flops(const tdb_problem *problem) {
+    return tdb_operation_describe(problem->operation)->flops(problem);
+}
+
+double tdb_problem_bytes(const tdb_problem *problem);
+
+static inline double tdb_problem_tflops(const tdb_problem *problem, double ns) {
+    return tdb_problem_flops(problem) / ns / 1e3;
+}
+
+static inline const char *tdb_speed_unit(const tdb_problem *problem) {
+    return tdb_operation_is_primitive(problem->operation) ? "GB/s" : "TFLOP/s";
+}
+
+static inline double tdb_speed_in_unit(const tdb_problem *problem, double tflops) {
+    return tdb_operation_is_primitive(problem->operation)
+               ? tflops * 1e3 * (tdb_problem_bytes(problem) / tdb_problem_flops(problem))
+               : tflops;
+}
+
+/* The part of tdb_problem_check that makes a problem safe to look up: its enums are in range. */
+static inline tdb_status tdb_problem_check_kind(const tdb_problem *problem, tdb_error *error) {
+    const tdb_operation_info *info = (size_t)problem->operation < TDB_OPERATION_COUNT
+                                         ? tdb_operation_describe(problem->operation)
+                                         : NULL;
+    if (info == NULL || problem->type == TDB_TYPE_UNSET ||
+        !tdb_types_include(info->types, problem->type) ||
+        !tdb_types_include(info->types, problem->type_b) ||
+        !tdb_types_include(info->types, problem->type_out)) {
+        return TDB_FAIL(error, TDB_ERROR_INPUT,
+                        "the problem has no valid operation, or no type that its operation takes");
+    }
+    return info->check_types != NULL ? info->check_types(problem, error) : TDB_OK;
 }
 
 /* A problem of ordinary size, to stand for its operation and type. */
 void tdb_problem_make_typical(tdb_problem *problem, tdb_operation operation, tdb_type type);
 
-/* A problem but for its BLAS options: the operation, the three types, then the operation's fields
- * in order, a primitive's sizes and name, then zeros. */
-enum {
-    TDB_IDENTITY_FIELDS = 4,
-    TDB_IDENTITY_LENGTH = TDB_IDENTITY_FIELDS + TDB_MAX_FIELDS,
-};
+bool tdb_problem_has_options(const tdb_problem *problem);
+void tdb_problem_clear_options(tdb_problem *problem);
 
-typedef struct {
-    int64_t values[TDB_IDENTITY_LENGTH];
-} tdb_identity;
+/* Clears what a sound problem has by default or without effect. */
+void tdb_problem_tidy(tdb_problem *problem);
 
-void tdb_problem_identify(const tdb_problem *problem, tdb_identity *identity);
-void tdb_problem_of_identity(const tdb_identity *identity, tdb_problem *problem);
+/* The same problem with its types spelled out and all unused bytes zero, so that equal problems
+ * have equal bytes. */
+tdb_problem tdb_problem_canonical(const tdb_problem *problem);
 
-/* How many of an identity's values the operation uses. */
-size_t tdb_identity_length(tdb_operation operation);
+/* Orders canonical problems by operation, types, and then field by field. */
+int tdb_problem_compare(const tdb_problem *left, const tdb_problem *right);
 
 #endif

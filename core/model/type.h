@@ -4,8 +4,16 @@
 
 #include "model/device.h"
 
-#define TDB_TYPE_COUNT (TDB_STRUCT + 1)
+#define TDB_TYPE_COUNT (TDB_I4 + 1)
 #define TDB_MATRIX_TYPE_COUNT (TDB_BF6 + 1)
+
+/* Sets of types. Each includes TDB_TYPE_UNSET. */
+#define TDB_TYPE_BIT(type) ((uint32_t)1 << (type))
+#define TDB_MATRIX_TYPES (TDB_TYPE_BIT(TDB_MATRIX_TYPE_COUNT) - 1)
+
+static inline bool tdb_types_include(uint32_t types, tdb_type type) {
+    return (size_t)type < TDB_TYPE_COUNT && (types >> type & 1) != 0;
+}
 
 const char *tdb_type_name(tdb_type type);
 
@@ -30,6 +38,9 @@ tdb_fp8_encoding tdb_type_encoding(tdb_type type, tdb_fp8_encoding native);
 
 /* At least 1; 0 for TDB_STRUCT and TDB_TYPE_UNSET. */
 uint32_t tdb_type_bytes(tdb_type type);
+
+/* When elements are packed. */
+uint32_t tdb_type_bits(tdb_type type);
 
 tdb_type tdb_default_output_type(tdb_type type);
 

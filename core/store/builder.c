@@ -1,3 +1,4 @@
+/* Lays out tables, settles which version of each is kept, and writes the file. */
 #include "store/builder.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* Validates the envelope and the directory of a .tdb file. */
 #include "store/file.h"
 
 #include <inttypes.h>
@@ -16,11 +17,11 @@ static tdb_status check_envelope(tdb_bytes file, tdb_error *error) {
         return TDB_FAIL_DAMAGED(error, "it is cut short");
     }
     const uint32_t version = tdb_load_u32(file.bytes + TDB_HEADER_VERSION);
-    if (version != TDB_FORMAT_VERSION) {
+    if (version < TDB_OLDEST_FORMAT_VERSION || version > TDB_FORMAT_VERSION) {
         return TDB_FAIL(error, TDB_ERROR_UNSUPPORTED,
                         "the database has format version %" PRIu32 ", and this tunedb reads "
-                        "version %u. Use a newer tunedb",
-                        version, TDB_FORMAT_VERSION);
+                        "versions %u to %u. Use a newer tunedb",
+                        version, TDB_OLDEST_FORMAT_VERSION, TDB_FORMAT_VERSION);
     }
     const uint64_t stated_size = tdb_load_u64(file.bytes + TDB_HEADER_FILE_SIZE);
     if (stated_size != file.size) {

@@ -10,7 +10,8 @@
 #include "support/bytes.h"
 
 #define TDB_MAGIC "\x89TDB\r\n\x1A\n"
-#define TDB_FORMAT_VERSION 1U
+#define TDB_FORMAT_VERSION 2U
+#define TDB_OLDEST_FORMAT_VERSION 1U
 #define TDB_MAX_CONFIGS 65535U
 #define TDB_MAX_STRING_BYTES 4095U
 

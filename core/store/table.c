@@ -1,3 +1,4 @@
+/* Validates the parts that every table has, and orders tables. */
 #include "store/table.h"
 
 #include "support/text.h"
@@ -116,14 +117,19 @@ static bool is_known(uint32_t tag, const uint32_t *known) {
            tag == TDB_PART_CONFIGS;
 }
 
+tdb_status tdb_fail_newer(const tdb_table *table, const char *kind, tdb_text name,
+                          tdb_error *error) {
+    return TDB_FAIL(
+        error, TDB_ERROR_UNSUPPORTED,
+        "table %s needs the %s '%.*s', which this version cannot read. Use a newer tunedb",
+        table->info.name, kind, TDB_SHOWN(name));
+}
+
 tdb_status tdb_table_check_parts(const tdb_table *table, const uint32_t *known, tdb_error *error) {
     for (size_t position = 0; position < part_count(table->whole); position++) {
         const uint8_t *row = part_row(table->whole, position);
         if (!is_known(tdb_load_u32(row), known) && !tdb_part_is_optional(tdb_load_u32(row))) {
-            return TDB_FAIL(error, TDB_ERROR_UNSUPPORTED,
-                            "table %s needs a part '%.4s' that this version cannot read. Use a "
-                            "newer tunedb",
-                            table->info.name, (const char *)row);
+            return tdb_fail_newer(table, "part", (tdb_text){(const char *)row, 4}, error);
         }
     }
     return TDB_OK;

@@ -4,6 +4,7 @@
 
 #include "store/format.h"
 #include "support/error.h"
+#include "support/text.h"
 
 typedef struct {
     const uint8_t *bytes;
@@ -26,6 +27,15 @@ tdb_status tdb_table_open(tdb_bytes whole, tdb_table *table, tdb_error *error);
 
 /* Empty when the table has no such part. */
 tdb_bytes tdb_table_part(const tdb_table *table, uint32_t tag);
+
+static inline tdb_text tdb_table_text(const tdb_table *table, uint32_t tag) {
+    const tdb_bytes part = tdb_table_part(table, tag);
+    return (tdb_text){(const char *)part.bytes, part.size};
+}
+
+/* Fails, as the table needs a `kind` of thing with this name that only a later release knows. */
+tdb_status tdb_fail_newer(const tdb_table *table, const char *kind, tdb_text name,
+                          tdb_error *error);
 
 /* Fails when the table has a required part besides the common ones and the zero-ended `known`. */
 tdb_status tdb_table_check_parts(const tdb_table *table, const uint32_t *known, tdb_error *error);

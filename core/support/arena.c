@@ -1,3 +1,4 @@
+/* Hands out memory from blocks that are freed together. */
 #include "support/arena.h"
 
 #include <stdlib.h>

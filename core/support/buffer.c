@@ -1,3 +1,4 @@
+/* Grows a buffer, and adds text and numbers to it. */
 #include "support/buffer.h"
 
 #include <stdarg.h>

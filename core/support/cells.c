@@ -1,3 +1,4 @@
+/* Finds a table's separator, and splits its rows into cells. */
 #include "support/cells.h"
 
 #include "support/bytes.h"

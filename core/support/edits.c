@@ -1,3 +1,4 @@
+/* Gathers replacements, and applies them to a text. */
 #include "support/edits.h"
 
 typedef struct {

@@ -1,3 +1,4 @@
+/* Fills in errors. */
 #include "support/error.h"
 
 #include <stdarg.h>

@@ -1,3 +1,4 @@
+/* Escapes text for JSON, terminals, Markdown and shells. */
 #include "support/escape.h"
 
 #define NOT_UTF8 UINT32_MAX

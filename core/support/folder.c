@@ -1,3 +1,4 @@
+/* Walks a folder in a fixed order. */
 #include "support/folder.h"
 
 #include "support/arena.h"

@@ -1,3 +1,4 @@
+/* Compiles xxHash in. */
 #include "support/hash.h"
 
 #define XXH_INLINE_ALL

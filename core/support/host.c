@@ -1,3 +1,4 @@
+/* Calls the host, and blames its failures on their paths. */
 #include "support/host.h"
 
 #include <inttypes.h>

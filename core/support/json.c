@@ -1,3 +1,4 @@
+/* Writes the values and brackets of JSON. */
 #include "support/json.h"
 
 #include "support/escape.h"

@@ -1,3 +1,4 @@
+/* Cuts a stream of chunks into lines. */
 #include "support/lines.h"
 
 #include <inttypes.h>

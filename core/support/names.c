@@ -1,3 +1,4 @@
+/* A hash table of byte strings. */
 #include "support/names.h"
 
 #include <stdlib.h>

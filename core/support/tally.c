@@ -1,3 +1,4 @@
+/* Counts by name. */
 #include "support/tally.h"
 
 tdb_status tdb_tally_add(tdb_tally *tally, const char *rule, uint64_t count, tdb_error *error) {

@@ -1,3 +1,4 @@
+/* Compares, splits and parses pieces of text. */
 #include "support/text.h"
 
 bool tdb_text_equal(tdb_text left, tdb_text right) {

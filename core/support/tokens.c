@@ -1,3 +1,4 @@
+/* Splits C++ into tokens. */
 #include "support/tokens.h"
 
 static bool is_word_letter(char letter) {

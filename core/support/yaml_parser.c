@@ -11,7 +11,7 @@ tdb_status tdb_yaml_check_syntax(tdb_text text, const char *file, tdb_error *err
 }
 
 tdb_status tdb_yaml_parse(tdb_text text, const char *file, tdb_yaml_filter needs, tdb_arena *arena,
-                          const tdb_yaml **root, tdb_error *error) {
+                          const tdb_node **root, tdb_error *error) {
     (void)text;
     (void)file;
     (void)needs;
@@ -41,7 +41,7 @@ typedef struct {
 } open_collection;
 
 typedef struct {
-    tdb_yaml node;   /* with line 0 until it is whole */
+    tdb_node node;   /* with line 0 until it is whole */
     uint64_t weight; /* its nodes and their text's bytes, were its aliases written out */
 } anchored_node;
 
@@ -87,9 +87,9 @@ static const char *place_of(builder *state, yaml_mark_t mark) {
     return state->text.start + state->byte;
 }
 
-static tdb_yaml node_at(builder *state, const yaml_event_t *event, tdb_yaml_kind kind) {
+static tdb_node node_at(builder *state, const yaml_event_t *event, tdb_node_kind kind) {
     const char *start = place_of(state, event->start_mark);
-    return (tdb_yaml){.kind = (uint8_t)kind,
+    return (tdb_node){.kind = (uint8_t)kind,
                       .line = (uint32_t)event->start_mark.line + 1,
                       .column = (uint32_t)event->start_mark.column,
                       .text = {start, 0},
@@ -108,22 +108,22 @@ static tdb_status number_anchor(builder *state, const yaml_char_t *name, uint32_
     return tdb_buffer_status(&state->anchored, state->error);
 }
 
-static void keep_anchor(builder *state, uint32_t anchor, const tdb_yaml *node, uint64_t weight) {
+static void keep_anchor(builder *state, uint32_t anchor, const tdb_node *node, uint64_t weight) {
     if (anchor != TDB_NO_NAME) {
         TDB_ITEMS(anchored_node, state->anchored)[anchor] = (anchored_node){*node, weight};
     }
 }
 
-static tdb_status add_node(builder *state, const tdb_yaml *node) {
+static tdb_status add_node(builder *state, const tdb_node *node) {
     tdb_buffer_add(&state->pending, node, sizeof *node);
     return tdb_buffer_status(&state->pending, state->error);
 }
 
 /* Nulls and booleans have several spellings. */
-static void classify_plain(tdb_yaml *node) {
+static void classify_plain(tdb_node *node) {
     const tdb_text text = node->text;
     if (text.length == 0 || tdb_text_is(text, "~") || tdb_text_is(text, "null")) {
-        node->kind = TDB_YAML_NULL;
+        node->kind = TDB_NODE_NULL;
         node->hash = 0;
     } else if (text.length <= strlen("false") && tdb_is_letter(text.start[0])) {
         node->hash = tdb_text_names(text, "true yes") ? 1 : node->hash;
@@ -133,7 +133,7 @@ static void classify_plain(tdb_yaml *node) {
 
 static tdb_status add_scalar(builder *state, const yaml_event_t *event) {
     const tdb_text value = {(const char *)event->data.scalar.value, event->data.scalar.length};
-    tdb_yaml node = node_at(state, event, TDB_YAML_SCALAR);
+    tdb_node node = node_at(state, event, TDB_NODE_SCALAR);
     node.text.start = tdb_text_equal(value, node.source) ? node.source.start
                                                          : tdb_arena_copy(state->arena, value);
     node.text.length = value.length;
@@ -164,8 +164,8 @@ static tdb_status add_alias(builder *state, const yaml_event_t *event) {
                         "the aliases stand for more than the limit of %zu MiB",
                         TDB_MAX_ALIASED_BYTES >> 20);
     }
-    const tdb_yaml here = node_at(state, event, TDB_YAML_NULL);
-    tdb_yaml node = anchored->node;
+    const tdb_node here = node_at(state, event, TDB_NODE_NULL);
+    tdb_node node = anchored->node;
     node.is_alias = true;
     node.line = here.line;
     node.column = here.column;
@@ -184,22 +184,22 @@ static tdb_status begin_collection(builder *state, const yaml_event_t *event) {
     TDB_TRY(check_depth(state));
 
     const bool is_mapping = event->type == YAML_MAPPING_START_EVENT;
-    tdb_yaml node = node_at(state, event, is_mapping ? TDB_YAML_MAPPING : TDB_YAML_SEQUENCE);
+    tdb_node node = node_at(state, event, is_mapping ? TDB_NODE_MAPPING : TDB_NODE_SEQUENCE);
     node.is_flow = is_mapping ? event->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE
                               : event->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE;
     open_collection *opened = &state->open[state->depth++];
     opened->weight_before = state->weight++;
-    opened->place = TDB_ITEM_COUNT(tdb_yaml, state->pending);
+    opened->place = TDB_ITEM_COUNT(tdb_node, state->pending);
     TDB_TRY(number_anchor(
         state, is_mapping ? event->data.mapping_start.anchor : event->data.sequence_start.anchor,
         &opened->anchor));
     return add_node(state, &node);
 }
 
-static uint64_t hash_of_children(const tdb_yaml *node) {
+static uint64_t hash_of_children(const tdb_node *node) {
     uint64_t hash = node->kind;
     for (size_t child = 0; child < node->count; child++) {
-        if (node->kind == TDB_YAML_SEQUENCE) {
+        if (node->kind == TDB_NODE_SEQUENCE) {
             hash = tdb_hash_pair(hash, node->children[child].hash);
         } else if (child % 2 == 1) {
             hash += tdb_hash_pair(node->children[child - 1].hash, node->children[child].hash);
@@ -213,10 +213,10 @@ static tdb_status end_collection(builder *state, const yaml_event_t *event) {
         return TDB_FAIL(state->error, TDB_ERROR_INPUT, "a collection ends that never began");
     }
     const open_collection ended = state->open[--state->depth];
-    const tdb_yaml *first = &TDB_ITEMS(tdb_yaml, state->pending)[ended.place];
-    tdb_yaml node = *first;
-    node.count = (uint32_t)(TDB_ITEM_COUNT(tdb_yaml, state->pending) - ended.place - 1);
-    tdb_yaml *children = TDB_NEW(state->arena, tdb_yaml, node.count);
+    const tdb_node *first = &TDB_ITEMS(tdb_node, state->pending)[ended.place];
+    tdb_node node = *first;
+    node.count = (uint32_t)(TDB_ITEM_COUNT(tdb_node, state->pending) - ended.place - 1);
+    tdb_node *children = TDB_NEW(state->arena, tdb_node, node.count);
     TDB_TRY(children != NULL ? TDB_OK : TDB_FAIL_MEMORY(state->error));
     node.children = memcpy(children, first + 1, node.count * sizeof node);
     node.hash = hash_of_children(&node);
@@ -231,11 +231,11 @@ static bool is_needless_key(const builder *state, const yaml_event_t *event) {
     if (state->needs == NULL || state->depth != RECORD_DEPTH || state->pending.bytes == NULL) {
         return false;
     }
-    const tdb_yaml *nodes = TDB_ITEMS(tdb_yaml, state->pending);
+    const tdb_node *nodes = TDB_ITEMS(tdb_node, state->pending);
     const size_t record = state->open[RECORD_DEPTH - 1].place;
-    return nodes[record].kind == TDB_YAML_MAPPING &&
-           nodes[state->open[RECORD_DEPTH - 2].place].kind == TDB_YAML_SEQUENCE &&
-           (TDB_ITEM_COUNT(tdb_yaml, state->pending) - record) % 2 == 1 &&
+    return nodes[record].kind == TDB_NODE_MAPPING &&
+           nodes[state->open[RECORD_DEPTH - 2].place].kind == TDB_NODE_SEQUENCE &&
+           (TDB_ITEM_COUNT(tdb_node, state->pending) - record) % 2 == 1 &&
            !state->needs(
                (tdb_text){(const char *)event->data.scalar.value, event->data.scalar.length});
 }
@@ -333,7 +333,7 @@ tdb_status tdb_yaml_check_syntax(tdb_text text, const char *file, tdb_error *err
 }
 
 tdb_status tdb_yaml_parse(tdb_text text, const char *file, tdb_yaml_filter needs, tdb_arena *arena,
-                          const tdb_yaml **root, tdb_error *error) {
+                          const tdb_node **root, tdb_error *error) {
     if (text.length > TDB_MAX_YAML_BYTES) {
         tdb_error_set(error, TDB_ERROR_LIMIT, "the file is larger than the limit of %zu MiB",
                       TDB_MAX_YAML_BYTES >> 20);
@@ -358,7 +358,7 @@ tdb_status tdb_yaml_parse(tdb_text text, const char *file, tdb_yaml_filter needs
                      .is_ascii = is_ascii(text)};
     tdb_status status = read_events(&state, &parser);
     if (status == TDB_OK && arena != NULL) {
-        tdb_yaml *kept = TDB_NEW(arena, tdb_yaml, 1);
+        tdb_node *kept = TDB_NEW(arena, tdb_node, 1);
         status = kept != NULL ? TDB_OK : TDB_FAIL_MEMORY(error);
         *root = kept != NULL ? memcpy(kept, state.pending.bytes, sizeof *kept) : NULL;
     }

@@ -1,23 +1,6 @@
-/* Makes trees, and writes them as PyYAML lays them out. */
+/* Writes trees as PyYAML lays them out. */
 #include "support/escape.h"
-#include "support/hash.h"
 #include "support/yaml.h"
-
-tdb_yaml tdb_yaml_plain(tdb_text text) {
-    const bool is_null = tdb_text_is(text, "null");
-    return (tdb_yaml){.kind = is_null ? TDB_YAML_NULL : TDB_YAML_SCALAR,
-                      .text = text,
-                      .source = text,
-                      .hash = is_null ? 0 : tdb_hash(text.start, text.length)};
-}
-
-tdb_status tdb_yaml_collect(tdb_yaml_kind kind, tdb_buffer *children, tdb_arena *arena,
-                            tdb_yaml *node, tdb_error *error) {
-    *node =
-        (tdb_yaml){.kind = (uint8_t)kind, .count = (uint32_t)TDB_ITEM_COUNT(tdb_yaml, *children)};
-    node->children = (const void *)tdb_arena_take(arena, children);
-    return node->children != NULL ? TDB_OK : TDB_FAIL_MEMORY(error);
-}
 
 static bool has_any(tdb_text text, const char *letters) {
     for (size_t offset = 0; offset < text.length; offset++) {
@@ -28,9 +11,9 @@ static bool has_any(tdb_text text, const char *letters) {
     return false;
 }
 
-static void write_scalar(const tdb_yaml *node, bool is_in_flow, tdb_buffer *out) {
+static void write_scalar(const tdb_node *node, bool is_in_flow, tdb_buffer *out) {
     const tdb_text source = node->source;
-    if (node->kind == TDB_YAML_NULL) {
+    if (node->kind == TDB_NODE_NULL) {
         tdb_buffer_add_string(out, "null");
     } else if (!node->is_quoted && !has_any(node->text, is_in_flow ? ",[]{}\n" : "\n")) {
         tdb_buffer_add_text(out, node->text);
@@ -44,13 +27,13 @@ static void write_scalar(const tdb_yaml *node, bool is_in_flow, tdb_buffer *out)
     }
 }
 
-static bool is_inline(const tdb_yaml *node) {
+static bool is_inline(const tdb_node *node) {
     return node->count == 0 || node->is_flow;
 }
 
 /* A collection that is being written. */
 typedef struct {
-    const tdb_yaml *node;
+    const tdb_node *node;
     uint32_t next;
     bool is_flow;
     size_t indent;
@@ -62,10 +45,10 @@ static void start_line(size_t indent, tdb_buffer *out) {
 
 /* Writes what stands before the frame's next child, and gives that child's indentation. */
 static size_t write_lead(const frame *open, tdb_buffer *out) {
-    const tdb_yaml *child = &open->node->children[open->next];
-    const bool is_mapping = open->node->kind == TDB_YAML_MAPPING;
+    const tdb_node *child = &open->node->children[open->next];
+    const bool is_mapping = open->node->kind == TDB_NODE_MAPPING;
     if (is_mapping && open->next % 2 == 1) {
-        const size_t indent = open->indent + (child->kind == TDB_YAML_MAPPING ? 2 : 0);
+        const size_t indent = open->indent + (child->kind == TDB_NODE_MAPPING ? 2 : 0);
         tdb_buffer_add_letter(out, ':');
         if (open->is_flow || is_inline(child)) {
             tdb_buffer_add_letter(out, ' ');
@@ -85,13 +68,13 @@ static size_t write_lead(const frame *open, tdb_buffer *out) {
     return open->indent + 2;
 }
 
-tdb_status tdb_yaml_write(const tdb_yaml *root, tdb_buffer *out, tdb_error *error) {
+tdb_status tdb_yaml_write(const tdb_node *root, tdb_buffer *out, tdb_error *error) {
     frame frames[TDB_MAX_YAML_DEPTH] = {{.node = root}};
     for (size_t depth = 1; depth > 0 && !out->failed;) {
         frame *open = &frames[depth - 1];
         if (open->next == open->node->count) {
             tdb_buffer_add_string(
-                out, !open->is_flow ? "" : (open->node->kind == TDB_YAML_MAPPING ? "}" : "]"));
+                out, !open->is_flow ? "" : (open->node->kind == TDB_NODE_MAPPING ? "}" : "]"));
             depth--;
             continue;
         }
@@ -102,14 +85,14 @@ tdb_status tdb_yaml_write(const tdb_yaml *root, tdb_buffer *out, tdb_error *erro
                 TDB_MAX_YAML_BYTES >> 20, TDB_MAX_YAML_DEPTH);
         }
         const size_t indent = write_lead(open, out);
-        const bool is_key = open->node->kind == TDB_YAML_MAPPING && open->next % 2 == 0;
-        const tdb_yaml *child = &open->node->children[open->next++];
-        if (child->kind == TDB_YAML_NULL || child->kind == TDB_YAML_SCALAR) {
+        const bool is_key = open->node->kind == TDB_NODE_MAPPING && open->next % 2 == 0;
+        const tdb_node *child = &open->node->children[open->next++];
+        if (child->kind == TDB_NODE_NULL || child->kind == TDB_NODE_SCALAR) {
             write_scalar(child, open->is_flow, out);
             continue;
         }
         const bool is_flow = open->is_flow || is_key || is_inline(child);
-        tdb_buffer_add_string(out, !is_flow ? "" : (child->kind == TDB_YAML_MAPPING ? "{" : "["));
+        tdb_buffer_add_string(out, !is_flow ? "" : (child->kind == TDB_NODE_MAPPING ? "{" : "["));
         frames[depth++] = (frame){child, 0, is_flow, indent};
     }
     tdb_buffer_add_letter(out, '\n');

@@ -1,7 +1,13 @@
+/* Finds and reads the bench lines and profile items of hipBLASLt and rocBLAS. */
 #include "workloads/bench_lines.h"
 
-#include "workloads/blas_options.h"
+#include "model/blas.h"
+#include "workloads/bench_lines_writer.h"
 #include "workloads/flags.h"
+#include "workloads/values.h"
+
+#define HIPBLASLT_MARKER "hipblaslt-bench"
+#define ROCBLAS_MARKER "rocblas-bench"
 
 /* The options that are no BLAS option of the same name, or whose meaning depends on others. */
 typedef enum {
@@ -63,19 +69,19 @@ static tdb_status fail_without_value(const bench_line *line, tdb_text flag) {
 }
 
 static tdb_status read_option(bench_line *line, tdb_text flag, tdb_text value) {
-    const tdb_blas_option *option = tdb_blas_option_find(flag);
-    const size_t number = option != NULL ? (size_t)(option - tdb_blas_options) : 0;
-    if (option == NULL || (line->draft.given_options >> number & 1) != 0) {
+    const size_t slot = tdb_option_slot(TDB_GEMM, flag);
+    if (slot == TDB_NO_SLOT || tdb_draft_has(&line->draft, slot)) {
         return TDB_OK;
     }
+    const tdb_field *option = &tdb_operation_describe(TDB_GEMM)->fields[slot];
     /* The oldest logs write --scaleA and --scaleB as switches. */
-    const bool is_switch = option->kind == TDB_BLAS_FLAG || option->kind == TDB_BLAS_TENSOR ||
+    const bool is_switch = option->kind == TDB_FIELD_FLAG || option->kind == TDB_FIELD_TENSOR ||
                            tdb_text_names(flag, "scaleA scaleB");
     if (value.length == 0 && !is_switch) {
         return fail_without_value(line, flag);
     }
-    return tdb_draft_set(&line->draft, TDB_SLOT_BLAS_OPTIONS + number,
-                         value.length > 0 ? value : tdb_text_of("true"), line->error);
+    return tdb_draft_set(&line->draft, slot, value.length > 0 ? value : tdb_text_of("true"),
+                         line->error);
 }
 
 static bool has_glued_size(tdb_text flag) {
@@ -135,18 +141,20 @@ static void fill_in_defaults(bench_line *line) {
 }
 
 static tdb_status read_tensor_type(bench_line *line, const char *name, setting type) {
-    tdb_blas *blas = &line->draft.problem.gemm.blas;
-    const tdb_blas_option *option = tdb_blas_option_find(tdb_text_of(name));
+    const tdb_field *option = tdb_operation_field(TDB_GEMM, tdb_text_of(name));
     const tdb_text text = line->values[type];
-    const bool matters = tdb_blas_option_get(blas, option) != 0 && text.length > 0 &&
-                         !tdb_text_names(text, "default non-supported");
-    return matters ? tdb_blas_option_read(blas, option, spell_out(text), line->error) : TDB_OK;
+    int64_t value = tdb_field_get(&line->draft.problem, option);
+    if (value != 0 && text.length > 0 && !tdb_text_names(text, "default non-supported")) {
+        TDB_TRY(tdb_value_parse(option, spell_out(text), &value, line->error));
+        tdb_field_set(&line->draft.problem, option, value);
+    }
+    return TDB_OK;
 }
 
 static bool is_nonzero(tdb_text number) {
-    tdb_blas probe = {0};
-    tdb_blas_option_read(&probe, tdb_blas_option_find(tdb_text_of("beta")), number, NULL);
-    return probe.nonzero_beta;
+    const tdb_field *beta = tdb_operation_field(TDB_GEMM, tdb_text_of("beta"));
+    int64_t value = 0;
+    return tdb_value_parse(beta, number, &value, NULL) == TDB_OK && value != 0;
 }
 
 static tdb_status apply_settings(bench_line *line) {
@@ -228,7 +236,7 @@ static tdb_status check_whole(const bench_line *line, tdb_text text, bool is_log
     return TDB_OK;
 }
 
-tdb_status tdb_bench_line_read(tdb_text text, tdb_record_sink *sink) {
+static tdb_status read_bench_line(tdb_text text, tdb_record_sink *sink) {
     bench_line line = {.is_rocblas = tdb_lower(text.start[0]) == 'r', .error = sink->error};
     tdb_draft_init(&line.draft, TDB_GEMM);
     tdb_text_take_word(&text);
@@ -236,6 +244,42 @@ tdb_status tdb_bench_line_read(tdb_text text, tdb_record_sink *sink) {
     return finish(&line, status == TDB_OK ? check_whole(&line, text, sink->is_log) : status, 0,
                   sink);
 }
+
+/* Where a second process's bench line starts in this one; the text's length for none. */
+static size_t find_second_line(tdb_text text) {
+    const tdb_text after_name = tdb_text_from(text, tdb_text_find(text, "-") + 1);
+    const size_t dash = text.length - after_name.length + tdb_text_find(after_name, "-bench -");
+    const char *const markers[] = {HIPBLASLT_MARKER, ROCBLAS_MARKER};
+    for (size_t each = 0; each < TDB_COUNT(markers); each++) {
+        const size_t lead = strcspn(markers[each], "-");
+        if (dash > lead && tdb_has_word_at(text, dash - lead, markers[each])) {
+            return dash - lead;
+        }
+    }
+    return text.length;
+}
+
+static bool locate_bench_line(const tdb_line_search *search, tdb_found_record *found) {
+    found->text = tdb_record_text(search->line, search->offset);
+    found->rest = tdb_text_from(found->text, find_second_line(found->text));
+    found->text.length -= found->rest.length;
+    found->may_be_prose = !tdb_text_contains(found->text, " -");
+    return true;
+}
+
+const tdb_dialect tdb_hipblaslt_bench_dialect = {
+    .marker = HIPBLASLT_MARKER,
+    .locate = locate_bench_line,
+    .read = read_bench_line,
+    .write = tdb_hipblaslt_bench_write,
+};
+
+const tdb_dialect tdb_rocblas_bench_dialect = {
+    .marker = ROCBLAS_MARKER,
+    .locate = locate_bench_line,
+    .read = read_bench_line,
+    .write = tdb_rocblas_bench_write,
+};
 
 static tdb_text unquote(tdb_text value) {
     value = tdb_text_trim(value);
@@ -256,7 +300,7 @@ static void name_rocblas_function(bench_line *line, tdb_text name) {
     line->values[FUNCTION] = name;
 }
 
-tdb_status tdb_profile_item_read(tdb_text text, tdb_record_sink *sink) {
+static tdb_status read_profile_item(tdb_text text, tdb_record_sink *sink) {
     bench_line line = {.error = sink->error};
     tdb_draft_init(&line.draft, TDB_GEMM);
     tdb_status status = tdb_text_contains(text, "}")
@@ -285,3 +329,17 @@ tdb_status tdb_profile_item_read(tdb_text text, tdb_record_sink *sink) {
     }
     return finish(&line, status, calls, sink);
 }
+
+static bool locate_profile_item(const tdb_line_search *search, tdb_found_record *found) {
+    const tdb_text rest = tdb_text_from(search->line, search->offset);
+    found->text = tdb_record_text(rest, 0);
+    return tdb_has_word(rest, "function:") &&
+           (tdb_has_word(rest, "call_count") || tdb_has_word(rest, "transa"));
+}
+
+const tdb_dialect tdb_blas_profile_dialect = {
+    .marker = "{",
+    .locate = locate_profile_item,
+    .is_tried_once = true,
+    .read = read_profile_item,
+};

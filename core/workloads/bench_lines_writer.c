@@ -1,7 +1,9 @@
 #include <inttypes.h>
 
-#include "workloads/bench_lines.h"
-#include "workloads/blas_options.h"
+/* Writes the command lines of hipblaslt-bench and rocblas-bench. */
+#include "model/blas.h"
+#include "workloads/bench_lines_writer.h"
+#include "workloads/values.h"
 
 static const char *spell_type(tdb_type type) {
     static const char *const names[TDB_TYPE_COUNT] = {
@@ -43,7 +45,8 @@ static void write_types(const tdb_problem *problem, bool for_rocblas, tdb_buffer
     const tdb_type result = tdb_problem_type_out(problem);
     const tdb_compute compute =
         blas->compute != TDB_COMPUTE_DEFAULT ? blas->compute : tdb_default_compute(problem->type);
-    tdb_text spellings = tdb_text_of(tdb_blas_option_find(tdb_text_of("compute"))->values[compute]);
+    tdb_text spellings =
+        tdb_text_of(tdb_operation_field(TDB_GEMM, tdb_text_of("compute"))->choices[compute]);
     tdb_text_take_word(&spellings);
     const tdb_text name = for_rocblas && tdb_type_is_complex(problem->type)
                               ? tdb_text_of(spell_type(problem->type))
@@ -96,12 +99,15 @@ static void write_epilogue(const tdb_blas *blas, tdb_buffer *out) {
     }
     if (blas->activation != TDB_ACTIVATION_NONE) {
         tdb_buffer_add_string(out, " --activation_type ");
-        tdb_blas_option_format(tdb_blas_option_find(tdb_text_of("activation")), blas->activation,
-                               out);
+        tdb_value_format(tdb_operation_field(TDB_GEMM, tdb_text_of("activation")), blas->activation,
+                         out);
     }
 }
 
-void tdb_bench_line_write(const tdb_problem *problem, bool for_rocblas, tdb_buffer *out) {
+static bool write_line(const tdb_problem *problem, bool for_rocblas, tdb_buffer *out) {
+    if (problem->operation != TDB_GEMM) {
+        return false;
+    }
     const tdb_gemm *gemm = &problem->gemm;
     const tdb_blas *blas = &gemm->blas;
     const char *batching = gemm->g > 1 ? "_strided_batched" : "";
@@ -120,4 +126,13 @@ void tdb_bench_line_write(const tdb_problem *problem, bool for_rocblas, tdb_buff
     if (!for_rocblas) {
         write_epilogue(blas, out);
     }
+    return true;
+}
+
+bool tdb_hipblaslt_bench_write(const tdb_problem *problem, tdb_buffer *out) {
+    return write_line(problem, false, out);
+}
+
+bool tdb_rocblas_bench_write(const tdb_problem *problem, tdb_buffer *out) {
+    return write_line(problem, true, out);
 }

@@ -1,3 +1,4 @@
+/* Tells a table's operation from its header, and reads its rows into drafts. */
 #include "workloads/columns.h"
 
 #define OPERATION_NAMES "op operation"
@@ -8,7 +9,8 @@ tdb_text tdb_without_note(tdb_text name) {
     return tdb_text_trim(tdb_text_take(&name, '['));
 }
 
-static bool map_columns(const tdb_row *header, tdb_operation operation, uint8_t *slots) {
+/* Returns how many fields the operation requires, or 0 unless the header names them all. */
+static size_t map_columns(const tdb_row *header, tdb_operation operation, uint8_t *slots) {
     uint64_t named = 0;
     for (size_t column = 0; column < header->count; column++) {
         const size_t slot = tdb_slot_find(operation, tdb_without_note(header->cells[column]));
@@ -16,23 +18,23 @@ static bool map_columns(const tdb_row *header, tdb_operation operation, uint8_t 
         named |= slot != TDB_NO_SLOT ? tdb_slot_fields(operation, slot) : 0;
     }
     const tdb_operation_info *info = tdb_operation_describe(operation);
+    size_t required = 0;
     for (size_t field = 0; field < info->field_count; field++) {
-        if (tdb_field_is_required(info->fields[field]) && (named >> field & 1) == 0) {
-            return false;
+        if (tdb_field_is_required(&info->fields[field]) && (named >> field & 1) == 0) {
+            return 0;
         }
+        required += tdb_field_is_required(&info->fields[field]);
     }
-    return true;
+    return required;
 }
 
 /* A primitive has no required field, so its tables are told by columns for algorithm and type. */
-static bool map_primitive_columns(const tdb_row *header, tdb_columns *columns) {
-    map_columns(header, TDB_SCAN, columns->slots[TDB_SCAN]);
-    map_columns(header, TDB_PRIMITIVE, columns->slots[TDB_PRIMITIVE]);
+static bool is_of_primitives(const tdb_row *header, const tdb_columns *columns) {
     bool has_algorithm = false;
     bool has_type = false;
     for (size_t column = 0; column < header->count; column++) {
         has_algorithm |= tdb_text_names(header->cells[column], OPERATION_NAMES " " ALGORITHM_NAMES);
-        has_type |= columns->slots[TDB_SCAN][column] == TDB_SLOT_TYPE;
+        has_type |= columns->slots[TDB_PRIMITIVE][column] == TDB_SLOT_TYPE;
     }
     return has_algorithm && has_type;
 }
@@ -49,24 +51,29 @@ static bool has_only_names(const tdb_row *row) {
     return true;
 }
 
-tdb_status tdb_columns_read_header(tdb_text line, tdb_columns *columns, tdb_row *header,
-                                   bool *is_header, tdb_error *error) {
-    /* The operations with the most required fields come last, and so win. */
-    static const tdb_operation operations[] = {TDB_GEMM, TDB_GEMM_GEMM, TDB_CONV, TDB_CONV_GEMM,
-                                               TDB_ATTENTION};
-    tdb_columns found = {.separator = tdb_find_separator(line), .operation_column = TDB_MAX_CELLS};
-    *is_header = false;
-    if (tdb_split_row(line, found.separator, header, NULL) != TDB_OK || !has_only_names(header)) {
-        return TDB_OK;
-    }
-    found.operation = TDB_PRIMITIVE;
-    *is_header = map_primitive_columns(header, &found);
-    for (size_t position = 0; position < TDB_COUNT(operations); position++) {
-        if (map_columns(header, operations[position], found.slots[operations[position]])) {
-            found.operation = operations[position];
-            *is_header = true;
+/* Of the operations whose required fields are all there, takes the one with the most. */
+static bool choose_operation(const tdb_row *header, tdb_columns *columns) {
+    size_t most = 0;
+    columns->operation = TDB_PRIMITIVE;
+    for (tdb_operation operation = 0; operation < TDB_OPERATION_COUNT; operation++) {
+        const size_t required = map_columns(header, operation, columns->slots[operation]);
+        if (required > most) {
+            most = required;
+            columns->operation = operation;
         }
     }
+    return most > 0 || is_of_primitives(header, columns);
+}
+
+tdb_status tdb_columns_read_header(tdb_text line, tdb_columns *columns, tdb_row *header,
+                                   bool *is_header, tdb_error *error) {
+    const char separator = tdb_find_separator(line);
+    *is_header = false;
+    if (tdb_split_row(line, separator, header, NULL) != TDB_OK || !has_only_names(header)) {
+        return TDB_OK;
+    }
+    tdb_columns found = {.separator = separator, .operation_column = TDB_MAX_CELLS};
+    *is_header = choose_operation(header, &found);
     for (size_t column = 0; *is_header && column < header->count; column++) {
         if (!tdb_text_names(header->cells[column], found.operation == TDB_PRIMITIVE
                                                        ? OPERATION_NAMES " " ALGORITHM_NAMES
@@ -109,10 +116,9 @@ static tdb_status start_draft(const tdb_columns *columns, const tdb_row *row, td
         return tdb_draft_start(draft, name, error);
     }
     if (name.length > 0 && !tdb_operation_parse(name, &operation)) {
-        return TDB_FAIL(
-            error, TDB_ERROR_INPUT,
-            "'%.*s' is not an operation. Use gemm, conv, attention, gemm+gemm, conv+gemm or scan",
-            TDB_SHOWN(name));
+        return TDB_FAIL(error, TDB_ERROR_INPUT,
+                        "'%.*s' is not an operation. `tunedb problems` lists them",
+                        TDB_SHOWN(name));
     }
     tdb_draft_init(draft, operation);
     return TDB_OK;

@@ -1,3 +1,4 @@
+/* Tells a line's count of repeats from other numbers before it. */
 #include "workloads/counts.h"
 
 enum {

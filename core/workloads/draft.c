@@ -1,6 +1,7 @@
+/* Sets a problem's types and fields from their names and texts. */
 #include "workloads/draft.h"
 
-#include "workloads/blas_options.h"
+#include "model/blas.h"
 #include "workloads/primitives.h"
 #include "workloads/values.h"
 
@@ -8,23 +9,9 @@ static const char *const type_slots[] = {"type dtype datatype t a_type precision
                                          "type_b b_type type2",
                                          "out out_type out_datatype out_dtype d_type"};
 
-static const struct {
-    const char *names;
-    const char *fields;
-} shorthands[] = {
-    {"layout", "fil_layout in_layout out_layout"},
-    {"pad padding", "pad_h pad_w"},
-    {"stride", "stride_h stride_w"},
-    {"dilation", "dilation_h dilation_w"},
-    {"seq_len seq", "seq_len_q seq_len_k"},
-    {"head_dim", "head_dim_qk head_dim_v"},
-    {"num_heads heads", "num_heads_q num_heads_kv"},
-};
-
 void tdb_draft_init(tdb_draft *draft, tdb_operation operation) {
     tdb_problem_init(&draft->problem, operation, TDB_TYPE_UNSET);
     draft->given = 0;
-    draft->given_options = 0;
 }
 
 tdb_status tdb_draft_start(tdb_draft *draft, tdb_text name, tdb_error *error) {
@@ -40,66 +27,80 @@ uint64_t tdb_slot_fields(tdb_operation operation, size_t slot) {
     if (slot < TDB_SLOT_SHORTHANDS) {
         return (uint64_t)1 << slot;
     }
-    if (slot >= TDB_SLOT_BLAS_OPTIONS) {
-        return 0;
-    }
+
     const tdb_operation_info *info = tdb_operation_describe(operation);
     uint64_t fields = 0;
     for (size_t position = 0; position < info->field_count; position++) {
-        const bool is_set = tdb_text_names(tdb_text_of(info->fields[position]->name),
-                                           shorthands[slot - TDB_SLOT_SHORTHANDS].fields);
+        const bool is_set = tdb_text_names(tdb_text_of(info->fields[position].name),
+                                           info->shorthands[slot - TDB_SLOT_SHORTHANDS].fields);
         fields |= (uint64_t)is_set << position;
     }
     return fields;
 }
 
+static size_t find_field(const tdb_operation_info *info, size_t first, size_t end, tdb_text name) {
+    for (size_t slot = first; slot < end; slot++) {
+        if (tdb_text_names(name, info->fields[slot].name) ||
+            tdb_text_names(name, info->fields[slot].aliases)) {
+            return slot;
+        }
+    }
+    return TDB_NO_SLOT;
+}
+
+size_t tdb_option_slot(tdb_operation operation, tdb_text name) {
+    const tdb_operation_info *info = tdb_operation_describe(operation);
+    return find_field(info, info->field_count, tdb_named_field_count(info), name);
+}
+
 size_t tdb_slot_find(tdb_operation operation, tdb_text name) {
     const tdb_operation_info *info = tdb_operation_describe(operation);
     for (size_t slot = 0; slot < info->field_count; slot++) {
-        if (tdb_text_is(name, info->fields[slot]->name)) {
+        if (tdb_text_is(name, info->fields[slot].name)) {
             return slot;
         }
     }
     /* Only its case or its underscore tells the scale of D from `scaled`. */
     const bool is_scale_of_d =
         tdb_text_is(name, "scaleD") || tdb_text_is(name, "ScaleD") || tdb_text_is(name, "scale_d");
-    for (size_t slot = 0; !is_scale_of_d && slot < info->field_count; slot++) {
-        if (tdb_text_names(name, info->fields[slot]->name) ||
-            tdb_text_names(name, info->fields[slot]->aliases)) {
-            return slot;
-        }
+    const size_t field = is_scale_of_d ? TDB_NO_SLOT : find_field(info, 0, info->field_count, name);
+    if (field != TDB_NO_SLOT) {
+        return field;
     }
     for (size_t position = 0; position < TDB_COUNT(type_slots); position++) {
         if (tdb_text_names(name, type_slots[position])) {
             return TDB_SLOT_TYPE + position;
         }
     }
-    for (size_t position = 0; position < TDB_COUNT(shorthands); position++) {
-        const size_t slot = TDB_SLOT_SHORTHANDS + position;
-        if (tdb_text_names(name, shorthands[position].names) &&
-            tdb_slot_fields(operation, slot) != 0) {
-            return slot;
+    for (size_t position = 0; info->shorthands != NULL && info->shorthands[position].names != NULL;
+         position++) {
+        if (tdb_text_names(name, info->shorthands[position].names)) {
+            return TDB_SLOT_SHORTHANDS + position;
         }
     }
-    const tdb_blas_option *option = operation == TDB_GEMM ? tdb_blas_option_find(name) : NULL;
-    return option != NULL ? TDB_SLOT_BLAS_OPTIONS + (size_t)(option - tdb_blas_options)
-                          : TDB_NO_SLOT;
+    return tdb_option_slot(operation, name);
 }
 
 static tdb_status fail_repeated(const char *name, tdb_error *error) {
     return TDB_FAIL(error, TDB_ERROR_INPUT, "%s is given twice, with different values", name);
 }
 
-static tdb_status set_option(tdb_draft *draft, const tdb_blas_option *option, tdb_text text,
-                             tdb_error *error) {
-    const uint64_t bit = (uint64_t)1 << (option - tdb_blas_options);
-    tdb_blas *blas = &draft->problem.gemm.blas;
-    const int64_t before = tdb_blas_option_get(blas, option);
-    TDB_TRY(tdb_blas_option_read(blas, option, text, error));
-    if ((draft->given_options & bit) != 0 && tdb_blas_option_get(blas, option) != before) {
-        return fail_repeated(option->name, error);
+static tdb_status set_field(tdb_draft *draft, size_t slot, tdb_text text, tdb_error *error) {
+    const tdb_field *field = &tdb_operation_describe(draft->problem.operation)->fields[slot];
+    int64_t value = 0;
+    const bool is_a = field->offset == offsetof(tdb_problem, gemm.trans_a);
+    if (draft->problem.operation == TDB_GEMM && tdb_text_names(text, "C") &&
+        (is_a || field->offset == offsetof(tdb_problem, gemm.trans_b))) {
+        tdb_blas *blas = &draft->problem.gemm.blas;
+        *(is_a ? &blas->conjugate_a : &blas->conjugate_b) = 1;
+        text = tdb_text_of("T");
     }
-    draft->given_options |= bit;
+    TDB_TRY(tdb_value_parse(field, text, &value, error));
+    if (tdb_draft_has(draft, slot) && tdb_field_get(&draft->problem, field) != value) {
+        return fail_repeated(field->name, error);
+    }
+    tdb_field_set(&draft->problem, field, value);
+    draft->given |= (uint64_t)1 << slot;
     return TDB_OK;
 }
 
@@ -109,8 +110,11 @@ static tdb_status set_type(tdb_draft *draft, size_t slot, tdb_text value, tdb_er
     tdb_type *member = members[slot - TDB_SLOT_TYPE];
     tdb_type type = TDB_TYPE_UNSET;
     tdb_type type_b = TDB_TYPE_UNSET;
-    if (problem->operation == TDB_GEMM && tdb_text_names(value, TDB_XF32_NAMES)) {
-        TDB_TRY(set_option(draft, tdb_blas_option_find(tdb_text_of("compute")), value, error));
+    const size_t compute = tdb_text_names(value, TDB_XF32_NAMES)
+                               ? tdb_option_slot(problem->operation, tdb_text_of("compute"))
+                               : TDB_NO_SLOT;
+    if (compute != TDB_NO_SLOT) {
+        TDB_TRY(set_field(draft, compute, value, error));
         value = tdb_text_of("f32");
     }
     if (!tdb_parse_type_pair(value, &type, &type_b)) {
@@ -158,25 +162,6 @@ static tdb_status set_item_types(tdb_draft *draft, size_t slot, tdb_text list, t
     return TDB_OK;
 }
 
-static tdb_status set_field(tdb_draft *draft, size_t slot, tdb_text text, tdb_error *error) {
-    const tdb_field *field = tdb_operation_describe(draft->problem.operation)->fields[slot];
-    int64_t value = 0;
-    const bool is_a = field->offset == offsetof(tdb_problem, gemm.trans_a);
-    if (draft->problem.operation == TDB_GEMM && tdb_text_names(text, "C") &&
-        (is_a || field->offset == offsetof(tdb_problem, gemm.trans_b))) {
-        tdb_blas *blas = &draft->problem.gemm.blas;
-        *(is_a ? &blas->conjugate_a : &blas->conjugate_b) = 1;
-        text = tdb_text_of("T");
-    }
-    TDB_TRY(tdb_value_parse(field, text, &value, error));
-    if (tdb_draft_has(draft, slot) && tdb_field_get(&draft->problem, field) != value) {
-        return fail_repeated(field->name, error);
-    }
-    tdb_field_set(&draft->problem, field, value);
-    draft->given |= (uint64_t)1 << slot;
-    return TDB_OK;
-}
-
 tdb_status tdb_draft_set(tdb_draft *draft, size_t slot, tdb_text value, tdb_error *error) {
     if (slot < TDB_SLOT_TYPE) {
         return set_field(draft, slot, value, error);
@@ -186,15 +171,13 @@ tdb_status tdb_draft_set(tdb_draft *draft, size_t slot, tdb_text value, tdb_erro
                    ? set_item_types(draft, slot, value, error)
                    : set_type(draft, slot, value, error);
     }
-    if (slot >= TDB_SLOT_BLAS_OPTIONS) {
-        return set_option(draft, &tdb_blas_options[slot - TDB_SLOT_BLAS_OPTIONS], value, error);
-    }
+    const tdb_operation_info *info = tdb_operation_describe(draft->problem.operation);
     /* A pair such as "3,0" would pass for a number with a decimal comma. */
     if (tdb_text_ends_with(value, ",0")) {
         return TDB_FAIL(
             error, TDB_ERROR_INPUT,
-            "'%.*s' is given to a name that takes one value for all of %s. Set those one by one",
-            TDB_SHOWN(value), shorthands[slot - TDB_SLOT_SHORTHANDS].fields);
+            "'%.*s' is given to %s, which takes one value for all axes. Set those one by one",
+            TDB_SHOWN(value), info->shorthands[slot - TDB_SLOT_SHORTHANDS].names);
     }
     const uint64_t fields = tdb_slot_fields(draft->problem.operation, slot);
     for (size_t field = 0; field < TDB_MAX_FIELDS; field++) {
@@ -209,7 +192,7 @@ tdb_status tdb_draft_finish(tdb_draft *draft, tdb_error *error) {
     tdb_problem *problem = &draft->problem;
     const tdb_operation_info *info = tdb_operation_describe(problem->operation);
     for (size_t slot = 0; slot < info->field_count; slot++) {
-        const tdb_field *field = info->fields[slot];
+        const tdb_field *field = &info->fields[slot];
         if (tdb_draft_has(draft, slot)) {
             continue;
         }
@@ -226,6 +209,6 @@ tdb_status tdb_draft_finish(tdb_draft *draft, tdb_error *error) {
                         tdb_problem_operation_name(problem), tdb_problem_operation_name(problem));
     }
     TDB_TRY(tdb_problem_check(problem, error));
-    tdb_blas_tidy(problem);
+    tdb_problem_tidy(problem);
     return TDB_OK;
 }

@@ -3,6 +3,7 @@
 #define TDB_WORKLOADS_DRAFT_H
 
 #include "model/problem.h"
+#include "support/buffer.h"
 
 /* What a name in a line or a header sets. Numbers below TDB_MAX_FIELDS are the operation's fields.
  */
@@ -10,15 +11,15 @@ enum {
     TDB_SLOT_TYPE = TDB_MAX_FIELDS,
     TDB_SLOT_TYPE_B,
     TDB_SLOT_TYPE_OUT,
-    TDB_SLOT_SHORTHANDS,        /* from here on, names that set several fields at once */
-    TDB_SLOT_BLAS_OPTIONS = 64, /* from here on, a gemm's BLAS options */
+    TDB_SLOT_SHORTHANDS, /* from here on, names that set several fields at once */
+
     TDB_NO_SLOT = 63,
 };
 
 typedef struct {
     tdb_problem problem;
     uint64_t given; /* a bit for each slot */
-    uint64_t given_options;
+
 } tdb_draft;
 
 void tdb_draft_init(tdb_draft *draft, tdb_operation operation);
@@ -28,6 +29,9 @@ tdb_status tdb_draft_start(tdb_draft *draft, tdb_text name, tdb_error *error);
 
 /* Ignores case, '_' and '-'. */
 size_t tdb_slot_find(tdb_operation operation, tdb_text name);
+
+/* The same among the operation's options alone. */
+size_t tdb_option_slot(tdb_operation operation, tdb_text name);
 
 /* The fields that a slot sets, a bit for each. */
 uint64_t tdb_slot_fields(tdb_operation operation, size_t slot);

@@ -1,11 +1,12 @@
+/* Reads logs into a workload, and remembers what each distinct record meant. */
 #include "workloads/logs.h"
 
-#include "model/gemm_shape.h"
-#include "support/yaml.h"
+#include "model/problem.h"
+#include "support/json_parser.h"
 #include "workloads/counts.h"
-#include "workloads/dialects.h"
+#include "workloads/scanner.h"
 #include "workloads/table_reader.h"
-#include "workloads/tunableop.h"
+
 #include "workloads/validators.h"
 
 enum {
@@ -17,6 +18,7 @@ enum {
 typedef struct {
     uint32_t entry;
     uint64_t calls;
+    tdb_call_time time;
 } use;
 
 /* What a record's text has been found to mean. Most lines repeat an earlier one. */
@@ -28,6 +30,7 @@ typedef struct {
 typedef struct {
     tdb_workload *workload;
     tdb_record_sink sink;
+    tdb_scanner scanner;
     tdb_validators validators;
     tdb_names texts;
     tdb_buffer meanings; /* one for each text */
@@ -36,7 +39,7 @@ typedef struct {
     tdb_buffer plain_line;
     /* Of the file at hand. */
     const tdb_line *line;
-    uint32_t device;
+    const tdb_device *device; /* that a validator has named, or NULL */
     tdb_table_reader table;
 } log_reader;
 
@@ -50,12 +53,10 @@ static void forget(log_reader *reader) {
 static tdb_status note_use(void *context, const tdb_record *record) {
     log_reader *reader = context;
     tdb_error *error = reader->sink.error;
-    uint32_t device = reader->device;
-    TDB_TRY(record->arch.length > 0 ? tdb_workload_add_device(reader->workload, record->arch,
-                                                              record->cus, &device, error)
-                                    : TDB_OK);
-    use found = {.calls = record->calls != 0 ? record->calls : 1};
-    TDB_TRY(tdb_workload_enter(reader->workload, record, device, &found.entry, error));
+    tdb_record placed = *record;
+    placed.device = record->device != NULL ? record->device : reader->device;
+    use found = {.calls = record->calls != 0 ? record->calls : 1, .time = record->time};
+    TDB_TRY(tdb_workload_enter(reader->workload, placed, &found.entry, error));
     tdb_buffer_add(&reader->uses, &found, sizeof found);
     return tdb_buffer_status(&reader->uses, error);
 }
@@ -69,15 +70,20 @@ static tdb_status note_validator(void *context, tdb_text key, tdb_text value) {
         return TDB_OK;
     }
     forget(reader);
-    return tdb_workload_add_device(reader->workload, value, 0, &reader->device, error);
+    tdb_device named;
+    const tdb_device *device = &named;
+    TDB_TRY(tdb_read_device_name(value, 0, &named, error));
+    TDB_TRY(tdb_workload_keep_device(reader->workload, &device, error));
+    reader->device = device;
+    return TDB_OK;
 }
 
 static void add_calls(const log_reader *reader, size_t first_use, size_t end, uint64_t repeats) {
     for (size_t position = first_use; position < end; position++) {
         const use *each = &TDB_ITEMS(use, reader->uses)[position];
-        tdb_workload_entry *entry = tdb_workload_at(reader->workload, each->entry);
-        entry->calls = tdb_add_calls(
-            entry->calls, (uint64_t)tdb_product_of((int64_t)each->calls, (int64_t)repeats));
+        tdb_record *record = tdb_workload_at(reader->workload, each->entry);
+        record->calls = tdb_add_calls(record->calls, tdb_repeat_calls(each->calls, repeats));
+        tdb_call_time_add(&record->time, each->time, repeats);
     }
 }
 
@@ -100,7 +106,7 @@ static tdb_status learn(log_reader *reader, tdb_found_record found, uint32_t *nu
         forget(reader);
     }
     meaning learned = {(uint32_t)TDB_ITEM_COUNT(use, reader->uses), 0, TDB_NO_NAME};
-    const tdb_status status = found.read(found.text, &reader->sink);
+    const tdb_status status = found.dialect->read(found.text, &reader->sink);
     if (is_forgiven(reader, status)) {
         TDB_TRY(
             tdb_names_add(&reader->messages, tdb_text_of(error->message), &learned.failure, error));
@@ -114,8 +120,8 @@ static tdb_status learn(log_reader *reader, tdb_found_record found, uint32_t *nu
 }
 
 static tdb_status take_record(log_reader *reader, tdb_found_record found, uint64_t repeats) {
-    if (found.read == tdb_validator_read) {
-        const tdb_status status = found.read(found.text, &reader->sink);
+    if (found.dialect->is_setting) {
+        const tdb_status status = found.dialect->read(found.text, &reader->sink);
         if (is_forgiven(reader, status)) {
             skip(reader, reader->sink.error->message, 1);
         }
@@ -126,7 +132,7 @@ static tdb_status take_record(log_reader *reader, tdb_found_record found, uint64
     const meaning *known = &TDB_ITEMS(meaning, reader->meanings)[number];
     if (known->failure == TDB_NO_NAME) {
         add_calls(reader, known->first_use, (size_t)known->first_use + known->use_count, repeats);
-    } else if (found.is_doubtful) {
+    } else if (found.may_be_prose) {
         reader->workload->other_lines++;
     } else {
         skip(reader, tdb_names_at(&reader->messages, known->failure).start, repeats);
@@ -159,9 +165,9 @@ static tdb_status read_line(void *context, const tdb_line *line) {
     const bool is_comment =
         tdb_text_starts_with(text, "#") && (text.length == 1 || !tdb_is_digit(text.start[1]));
     const tdb_found_record found =
-        is_comment ? (tdb_found_record){0} : tdb_find_record(text, reader->sink.algorithms);
+        is_comment ? (tdb_found_record){0} : tdb_find_record(&reader->scanner, text);
     const bool is_marked =
-        found.read != NULL && !found.is_doubtful && reader->table.open_row.size == 0;
+        found.dialect != NULL && !found.may_be_prose && reader->table.open_row.size == 0;
     tdb_line_role role = text.length == 0 || is_comment ? TDB_LINE_EMPTY : TDB_LINE_OTHER;
     if (!is_marked && (reader->table.in_table || line->number <= MAX_LINES_ABOVE_HEADER)) {
         TDB_TRY(take_table_line(reader, whole, &role));
@@ -169,46 +175,47 @@ static tdb_status read_line(void *context, const tdb_line *line) {
     if (role != TDB_LINE_OTHER) {
         return TDB_OK;
     }
-    if (found.read == NULL) {
+    if (found.dialect == NULL) {
         reader->workload->other_lines++;
         return TDB_OK;
     }
     repeats = repeats == 1 ? tdb_find_count_after_name(text) : repeats;
-    for (tdb_found_record each = found; each.read != NULL; each = tdb_find_next_record(each)) {
+    for (tdb_found_record each = found; each.dialect != NULL;
+         each = tdb_find_next_record(&reader->scanner, each)) {
         TDB_TRY(take_record(reader, each, repeats));
     }
     return TDB_OK;
 }
 
 /* MIGraphX's problem cache is an array of [{"name": ..., "problem": ...}, solution]. */
-static tdb_status take_cache_entry(log_reader *reader, const char *file, const tdb_yaml *pair) {
-    const tdb_yaml *key = tdb_yaml_at(pair, 0);
-    const tdb_yaml *problem = tdb_yaml_get(key, "problem");
-    const tdb_yaml *name = tdb_yaml_get(key, "name");
-    const tdb_yaml *shown = tdb_yaml_is(problem, TDB_YAML_SCALAR) || name == NULL ? problem : name;
+static tdb_status take_cache_entry(log_reader *reader, const char *file, const tdb_node *pair) {
+    const tdb_node *key = tdb_node_at(pair, 0);
+    const tdb_node *problem = tdb_node_get(key, "problem");
+    const tdb_node *name = tdb_node_get(key, "name");
+    const tdb_node *shown = tdb_node_is(problem, TDB_NODE_SCALAR) || name == NULL ? problem : name;
     const tdb_line line = {file, pair->line,
                            .text =
-                               tdb_yaml_is(shown, TDB_YAML_SCALAR) ? shown->text : tdb_text_of("")};
+                               tdb_node_is(shown, TDB_NODE_SCALAR) ? shown->text : tdb_text_of("")};
     reader->line = &line;
-    tdb_found_record found = tdb_find_record(line.text, NULL);
+    tdb_found_record found = tdb_find_record(&reader->scanner, line.text);
     tdb_status status = TDB_OK;
-    if (shown == problem && found.read != NULL) {
-        found.is_doubtful = false;
+    if (shown == problem && found.dialect != NULL) {
+        found.may_be_prose = false;
         status = take_record(reader, found, 1);
     } else {
         skip(reader, "the cache's entry is no problem of rocMLIR's", 1);
     }
-    reader->workload->placeholders += key != NULL && tdb_yaml_is_null(tdb_yaml_at(pair, 1));
+    reader->workload->placeholders += key != NULL && tdb_node_is_null(tdb_node_at(pair, 1));
     reader->line = NULL;
     return status;
 }
 
 static tdb_status read_cache(log_reader *reader, const char *file, tdb_text json) {
     tdb_arena arena = {0};
-    const tdb_yaml *root = NULL;
-    tdb_status status = tdb_yaml_parse(json, file, NULL, &arena, &root, reader->sink.error);
-    for (size_t position = 0; status == TDB_OK && tdb_yaml_at(root, position) != NULL; position++) {
-        status = take_cache_entry(reader, file, tdb_yaml_at(root, position));
+    const tdb_node *root = NULL;
+    tdb_status status = tdb_json_parse(json, file, &arena, &root, NULL, reader->sink.error);
+    for (size_t position = 0; status == TDB_OK && tdb_node_at(root, position) != NULL; position++) {
+        status = take_cache_entry(reader, file, tdb_node_at(root, position));
     }
     tdb_arena_free(&arena);
     return status;
@@ -217,10 +224,10 @@ static tdb_status read_cache(log_reader *reader, const char *file, tdb_text json
 static tdb_status read_file(const tdb_host *host, const char *path, log_reader *reader) {
     tdb_error *error = reader->sink.error;
     tdb_buffer json = {0};
-    if (reader->device != TDB_NO_NAME) {
+    if (reader->device != NULL) {
         forget(reader);
     }
-    reader->device = TDB_NO_NAME;
+    reader->device = NULL;
     reader->table.in_table = false;
     tdb_status status = tdb_read_lines_with(host, path, (tdb_line_options){&json, "[[{", true},
                                             read_line, reader, error);
@@ -235,7 +242,8 @@ static tdb_status read_file(const tdb_host *host, const char *path, log_reader *
 
 tdb_status tdb_read_logs(const tdb_host *host, const char *const *paths, size_t path_count,
                          const tdb_record_sink *settings, tdb_workload *workload) {
-    log_reader reader = {workload, *settings, .device = TDB_NO_NAME};
+    log_reader reader = {workload, .sink = *settings};
+    tdb_scanner_init(&reader.scanner, settings->algorithms);
     reader.sink.visit = note_use;
     reader.sink.validate = note_validator;
     reader.sink.state = &reader;

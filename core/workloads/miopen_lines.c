@@ -1,6 +1,7 @@
-#include "workloads/miopen_lines.h"
+/* The MIOpenDriver commands that MIOpen logs. A line gives a record for each of its directions. */
+#include "workloads/dialect.h"
 
-#include "model/gemm_shape.h"
+#include "model/operations/convolution.h"
 #include "workloads/flags.h"
 
 static const struct {
@@ -25,6 +26,23 @@ static const struct {
     {'I', "in_layout", "in_layout"},
     {'O', "out_layout", "out_layout"},
     {'f', "fil_layout", "fil_layout"},
+    {'!', "in_d", "d"},
+    {'@', "fil_d", "z"},
+    {'$', "pad_d", "pad_d"},
+    {'#', "conv_stride_d", "stride_d"},
+    {'^', "dilation_d", "dilation_d"},
+};
+
+/* For each axis, the flag of a transposed conv's extra output, and the fields that give its size.
+ */
+static const struct {
+    char letter;
+    const char *name;
+    const char *input, *filter, *stride, *dilation, *pad;
+} axes[] = {
+    {'Y', "trans_output_pad_h", "h", "y", "stride_h", "dilation_h", "pad_h"},
+    {'X', "trans_output_pad_w", "w", "x", "stride_w", "dilation_w", "pad_w"},
+    {'%', "trans_output_pad_d", "d", "z", "stride_d", "dilation_d", "pad_d"},
 };
 
 typedef struct {
@@ -33,7 +51,7 @@ typedef struct {
     uint64_t directions; /* a bit for each; 0 for all */
     uint64_t dimensions;
     bool is_transposed;
-    uint64_t output_pads[2];
+    uint64_t output_pads[TDB_COUNT(axes)];
 } driver_line;
 
 static bool is_flag(const driver_line *line, tdb_text flag, char letter, const char *name) {
@@ -58,30 +76,45 @@ static tdb_status read_flag(driver_line *line, tdb_text flag, tdb_text value, td
     }
     for (size_t position = 0; position < TDB_COUNT(field_flags); position++) {
         if (is_flag(line, flag, field_flags[position].letter, field_flags[position].name)) {
-            return tdb_draft_set(&line->draft,
-                                 tdb_slot_find(TDB_CONV, tdb_text_of(field_flags[position].field)),
-                                 value, error);
+            /* The driver passes over the flags of a depth unless the line is 3-D. */
+            const size_t slot = tdb_slot_find(line->draft.problem.operation,
+                                              tdb_text_of(field_flags[position].field));
+            return slot != TDB_NO_SLOT ? tdb_draft_set(&line->draft, slot, value, error) : TDB_OK;
         }
     }
-    const bool pads_width = is_flag(line, flag, 'X', "trans_output_pad_w");
-    if (pads_width || is_flag(line, flag, 'Y', "trans_output_pad_h")) {
-        return read_number(flag, value, TDB_MAX_CONV_STEP, &line->output_pads[pads_width], error);
+    for (size_t axis = 0; axis < line->dimensions; axis++) {
+        if (is_flag(line, flag, axes[axis].letter, axes[axis].name)) {
+            return read_number(flag, value, TDB_MAX_CONV_STEP, &line->output_pads[axis], error);
+        }
     }
     line->is_transposed |= is_flag(line, flag, 'm', "mode") && tdb_text_names(value, "trans");
-    return is_flag(line, flag, '_', "spatial_dim")
-               ? read_number(flag, value, 9, &line->dimensions, error)
-               : TDB_OK;
+    return TDB_OK;
 }
 
-static int64_t widened(int64_t size, int64_t stride, int64_t pad, int64_t dilation, int64_t filter,
-                       uint64_t extra) {
-    const int64_t factors[] = {size, stride, pad + 1, dilation, filter};
+static const tdb_field *field_of(const tdb_problem *problem, const char *name) {
+    return tdb_operation_field(problem->operation, tdb_text_of(name));
+}
+
+static int64_t value_of(const tdb_problem *problem, const char *name) {
+    return tdb_field_get(problem, field_of(problem, name));
+}
+
+/* The size of a transposed conv's output along an axis; 0 when its values are out of range. */
+static int64_t widened(const driver_line *line, size_t axis) {
+    const tdb_problem *problem = &line->draft.problem;
+    const int64_t size = value_of(problem, axes[axis].input);
+    const int64_t filter = value_of(problem, axes[axis].filter);
+    const int64_t stride = value_of(problem, axes[axis].stride);
+    const int64_t dilation = value_of(problem, axes[axis].dilation);
+    const int64_t pad = value_of(problem, axes[axis].pad);
+    const int64_t factors[] = {size, stride, pad < INT32_MAX ? pad + 1 : 0, dilation, filter};
     for (size_t position = 0; position < TDB_COUNT(factors); position++) {
         if (factors[position] < 1 || factors[position] > INT32_MAX) {
             return 0;
         }
     }
-    return (size - 1) * stride - 2 * pad + dilation * (filter - 1) + 1 + (int64_t)extra;
+    return (size - 1) * stride - 2 * pad + dilation * (filter - 1) + 1 +
+           (int64_t)line->output_pads[axis];
 }
 
 /* A transposed conv is the backward-data pass of the conv that goes from its output to its input.
@@ -91,17 +124,46 @@ static void untranspose(driver_line *line) {
     const tdb_conv given = *conv;
     conv->c = given.k;
     conv->k = given.c;
-    conv->h = widened(given.h, given.stride_h, given.pad_top, given.dilation_h, given.y,
-                      line->output_pads[0]);
-    conv->w = widened(given.w, given.stride_w, given.pad_left, given.dilation_w, given.x,
-                      line->output_pads[1]);
+    for (size_t axis = 0; axis < line->dimensions; axis++) {
+        tdb_field_set(&line->draft.problem, field_of(&line->draft.problem, axes[axis].input),
+                      widened(line, axis));
+    }
     memcpy(conv->input_layout, given.output_layout, sizeof conv->input_layout);
     memcpy(conv->output_layout, given.input_layout, sizeof conv->output_layout);
     line->directions =
         (line->directions & 4) | (line->directions & 1) << 1 | (line->directions & 2) >> 1;
 }
 
-tdb_status tdb_miopen_line_read(tdb_text text, tdb_record_sink *sink) {
+/* The operation must be known before any other flag is read. */
+static tdb_status read_dimensions(driver_line *line, tdb_text flags, tdb_error *error) {
+    while (flags.length > 0) {
+        tdb_text value;
+        const tdb_text flag = tdb_take_flag(&flags, &value);
+        if (tdb_is_flag(flag) && is_flag(line, flag, '_', "spatial_dim")) {
+            TDB_TRY(read_number(flag, value, 9, &line->dimensions, error));
+        }
+    }
+    return TDB_OK;
+}
+
+static tdb_status sink_directions(driver_line *line, tdb_record_sink *sink) {
+    line->directions = line->directions != 0 ? line->directions : 7;
+    if (line->is_transposed) {
+        untranspose(line);
+    }
+    for (int64_t direction = TDB_FORWARD; direction <= TDB_BACKWARD_WEIGHT; direction++) {
+        if ((line->directions >> direction & 1) != 0) {
+            tdb_draft draft = line->draft;
+            draft.problem.conv.direction = direction;
+            draft.given |= (uint64_t)1
+                           << tdb_slot_find(draft.problem.operation, tdb_text_of("direction"));
+            TDB_TRY(tdb_sink_draft(sink, &draft, (tdb_record){0}));
+        }
+    }
+    return TDB_OK;
+}
+
+static tdb_status read_command(tdb_text text, tdb_record_sink *sink) {
     driver_line line = {.keeps_case =
                             tdb_text_starts_with(tdb_text_take_word(&text), "MIOpenDriver"),
                         .dimensions = 2};
@@ -109,33 +171,48 @@ tdb_status tdb_miopen_line_read(tdb_text text, tdb_record_sink *sink) {
     if (!tdb_is_conv_verb(verb)) {
         return tdb_sink_refuse(sink, verb, "is no convolution");
     }
-    tdb_draft_init(&line.draft, TDB_CONV);
-    tdb_status status =
-        tdb_draft_set(&line.draft, TDB_SLOT_TYPE, tdb_conv_verb_type(verb), sink->error);
+    TDB_TRY(read_dimensions(&line, text, sink->error));
+    if (line.dimensions != 2 && line.dimensions != 3) {
+        return tdb_sink_refuse(sink, verb, "is neither 2-D nor 3-D here");
+    }
+    if (line.dimensions == 3 && sink->may_drop &&
+        (sink->unused_operations & TDB_OPERATION_BIT(TDB_CONV3D)) != 0) {
+        return tdb_sink_refuse(sink, verb, "is 3-D here, and no loaded table is for that");
+    }
+    tdb_draft_init(&line.draft, line.dimensions == 3 ? TDB_CONV3D : TDB_CONV);
+    TDB_TRY(tdb_draft_set(&line.draft, TDB_SLOT_TYPE, tdb_conv_verb_type(verb), sink->error));
     while (text.length > 0) {
         tdb_text value;
         const tdb_text flag = tdb_take_flag(&text, &value);
-        const bool matters =
-            tdb_is_flag(flag) && (status == TDB_OK || tdb_text_names(flag, "spatial_dim"));
-        const tdb_status read = matters ? read_flag(&line, flag, value, sink->error) : TDB_OK;
-        status = status != TDB_OK ? status : read;
+        TDB_TRY(tdb_is_flag(flag) ? read_flag(&line, flag, value, sink->error) : TDB_OK);
     }
-    if (line.dimensions != 2) {
-        return tdb_sink_refuse(sink, verb,
-                               "is not 2-D here, and tunedb models no other convolution");
-    }
-    TDB_TRY(status);
-    line.directions = line.directions != 0 ? line.directions : 7;
-    if (line.is_transposed) {
-        untranspose(&line);
-    }
-    for (int64_t direction = TDB_FORWARD; direction <= TDB_BACKWARD_WEIGHT; direction++) {
-        if ((line.directions >> direction & 1) != 0) {
-            tdb_draft draft = line.draft;
-            TDB_TRY(tdb_draft_set(&draft, tdb_slot_find(TDB_CONV, tdb_text_of("direction")),
-                                  tdb_text_of(tdb_direction_name(direction)), sink->error));
-            TDB_TRY(tdb_sink_draft(sink, &draft, (tdb_record){.config = tdb_text_of("")}));
-        }
-    }
-    return TDB_OK;
+    return sink_directions(&line, sink);
 }
+
+static bool locate_command(const tdb_line_search *search, tdb_found_record *found) {
+    found->text = tdb_record_text(search->line, search->offset);
+    found->may_be_prose = !tdb_text_contains(found->text, " -");
+    return true;
+}
+
+const tdb_dialect tdb_miopen_driver_dialect = {
+    .marker = "miopendriver",
+    .locate = locate_command,
+    .read = read_command,
+};
+
+static bool locate_search(const tdb_line_search *search, tdb_found_record *found) {
+    found->text = tdb_text_of("LogCmdFindConvolution");
+    return tdb_has_word(tdb_text_from(search->line, search->offset), "miopendriver");
+}
+
+static tdb_status refuse_search(tdb_text text, tdb_record_sink *sink) {
+    return tdb_sink_refuse(sink, text, "is a search, and no call");
+}
+
+const tdb_dialect tdb_miopen_search_dialect = {
+    .marker = "logcmdfind",
+    .locate = locate_search,
+    .is_tried_once = true,
+    .read = refuse_search,
+};

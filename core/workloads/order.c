@@ -1,3 +1,4 @@
+/* Rewrites a gemm between row-major and column-major order. */
 #include "workloads/order.h"
 
 /* Of options in which 1 is A and 2 is B. */

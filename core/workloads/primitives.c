@@ -1,3 +1,4 @@
+/* Reads and writes the algorithms and item types of primitives. */
 #include "workloads/primitives.h"
 
 #define PREFIX "device_"

@@ -1,18 +1,20 @@
+/* Reads a problem, or a file of them, and fails on any line that is none. */
 #include "workloads/problems.h"
 
 #include "support/lines.h"
-#include "workloads/dialects.h"
+#include "workloads/scanner.h"
 #include "workloads/table_reader.h"
 
-tdb_status tdb_read_problem_line(tdb_text line, tdb_record_sink *sink) {
-    const tdb_found_record found = tdb_find_record(line, sink->algorithms);
-    for (tdb_found_record each = found; each.read != NULL; each = tdb_find_next_record(each)) {
-        TDB_TRY(each.read(each.text, sink));
+static tdb_status read_records(const tdb_scanner *scanner, tdb_text line, tdb_record_sink *sink) {
+    const tdb_found_record found = tdb_find_record(scanner, line);
+    for (tdb_found_record each = found; each.dialect != NULL;
+         each = tdb_find_next_record(scanner, each)) {
+        TDB_TRY(each.dialect->read(each.text, sink));
     }
-    if (found.read != NULL) {
+    if (found.dialect != NULL) {
         return TDB_OK;
     }
-    line = found.text;
+    line = tdb_whole_line_text(line);
     return TDB_FAIL(sink->error, TDB_ERROR_INPUT,
                     "'%.*s' is not a problem. Write one like 'gemm f16 m=1024 n=1024 k=1024' or, "
                     "for an algorithm that the sources have, 'scan int'; a "
@@ -21,8 +23,15 @@ tdb_status tdb_read_problem_line(tdb_text line, tdb_record_sink *sink) {
                     TDB_SHOWN(line));
 }
 
+tdb_status tdb_read_problem_line(tdb_text line, tdb_record_sink *sink) {
+    tdb_scanner scanner;
+    tdb_scanner_init(&scanner, sink->algorithms);
+    return read_records(&scanner, line, sink);
+}
+
 typedef struct {
     tdb_record_sink *sink;
+    tdb_scanner scanner;
     tdb_table_reader table;
     bool started;
     /* Lines that cannot be read are forgiven as titles if a header follows. */
@@ -36,12 +45,12 @@ static tdb_status fail_title(const file_reader *reader) {
 }
 
 static bool may_be_title(const file_reader *reader, tdb_text line) {
-    const tdb_found_record found = tdb_find_record(line, reader->sink->algorithms);
-    return found.read == NULL || found.is_doubtful;
+    const tdb_found_record found = tdb_find_record(&reader->scanner, line);
+    return found.dialect == NULL || found.may_be_prose;
 }
 
 static tdb_status read_outside_table(file_reader *reader, const tdb_line *line) {
-    const tdb_status status = tdb_read_problem_line(line->text, reader->sink);
+    const tdb_status status = read_records(&reader->scanner, line->text, reader->sink);
     if (reader->started) {
         return status;
     }
@@ -66,6 +75,7 @@ static tdb_status read_line(void *state, const tdb_line *line) {
 
 tdb_status tdb_read_problem_file(const tdb_host *host, const char *path, tdb_record_sink *sink) {
     file_reader reader = {.sink = sink};
+    tdb_scanner_init(&reader.scanner, sink->algorithms);
     const tdb_status status = tdb_read_lines(host, path, read_line, &reader, sink->error);
     TDB_TRY(tdb_table_reader_end(&reader.table, status, sink->error));
     return reader.title_count > 0 ? fail_title(&reader) : TDB_OK;

@@ -1,11 +1,69 @@
+/* Finds and reads the lines of rocMLIR's configs files. */
 #include "workloads/rocmlir_configs.h"
 
 #include "workloads/flags.h"
+#include "workloads/rocmlir_expansion.h"
+#include "workloads/rocmlir_flags.h"
 
-bool tdb_rocmlir_configs_recognises(tdb_text line) {
-    const tdb_text first = tdb_text_take_word(&line);
+static bool has_flag(tdb_text line, const char *flag) {
+    const size_t length = strlen(flag);
+    for (size_t offset = 0; offset + length < line.length; offset++) {
+        if (tdb_has_word_at(line, offset, flag) &&
+            !tdb_is_alphanumeric(line.start[offset + length])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static size_t find_first_flag(tdb_text line) {
+    tdb_text rest = line;
+    for (tdb_text_take(&rest, '-'); rest.length > 0; tdb_text_take(&rest, '-')) {
+        const size_t dash = line.length - rest.length - 1;
+        if (tdb_is_letter(rest.start[0]) &&
+            (dash == 0 || strchr(" \t,;\"'-", line.start[dash - 1]) != NULL)) {
+            return dash;
+        }
+    }
+    return line.length;
+}
+
+size_t tdb_rocmlir_configs_start(tdb_text line) {
+    const size_t dash = find_first_flag(line);
+    const tdb_text flags = tdb_text_from(line, dash);
+    if (!has_flag(flags, "-k") && !has_flag(flags, "-head_dim_qk")) {
+        return line.length;
+    }
+    size_t end = dash;
+    while (end > 0 && line.start[end - 1] == ' ') {
+        end--;
+    }
+    const size_t verb = tdb_word_start(line, end);
+    return tdb_is_conv_verb((tdb_text){line.start + verb, end - verb}) ? verb : dash;
+}
+
+/* Other programs have -n and -k too. */
+static bool is_surely_own(tdb_text line, size_t start) {
+    const tdb_text rest = tdb_text_from(line, start);
+    if (has_flag(rest, "-seq_len_q")) {
+        return true;
+    }
+    return has_flag(rest, "-n") && (start == 0 || tdb_is_conv_verb(rest) || has_flag(rest, "-t") ||
+                                    has_flag(rest, "-transa"));
+}
+
+static bool locate(const tdb_line_search *search, tdb_found_record *found) {
+    const size_t start = tdb_rocmlir_configs_start(search->line);
+    if (is_surely_own(search->line, start)) {
+        found->text = tdb_record_text(search->line, start);
+        return true;
+    }
+    found->text = tdb_whole_line_text(search->line);
+    found->may_be_prose = true;
+    tdb_text rest = found->text;
+    const tdb_text first = tdb_text_take_word(&rest);
     return tdb_is_flag(first) ||
-           (tdb_is_conv_verb(first) && tdb_is_flag(tdb_text_take_word(&line)));
+           (tdb_is_conv_verb(first) && tdb_is_flag(tdb_text_take_word(&rest)));
 }
 
 static tdb_operation find_operation(tdb_text rest, bool has_verb) {
@@ -26,28 +84,16 @@ static tdb_operation find_operation(tdb_text rest, bool has_verb) {
     return is_conv ? TDB_CONV : TDB_GEMM;
 }
 
-static size_t find_field(tdb_operation operation, tdb_text name, bool same_case) {
-    const tdb_operation_info *info = tdb_operation_describe(operation);
-    for (size_t slot = 0; slot < info->field_count; slot++) {
-        const char *flag = info->fields[slot]->flag;
-        if (flag != NULL &&
-            (same_case ? tdb_text_is(tdb_text_from(name, 1), flag) : tdb_text_names(name, flag))) {
-            return slot;
-        }
-    }
-    return TDB_NO_SLOT;
-}
-
 static size_t find_slot(tdb_operation operation, tdb_text name, tdb_text value) {
     /* -f is a layout and -F a direction, and the value tells them apart in any letter case. */
     if (tdb_text_names(name, "f")) {
-        return find_field(operation, tdb_text_of(value.length == 1 ? "-F" : "-f"), true);
+        return tdb_rocmlir_flag_slot(operation, tdb_text_of(value.length == 1 ? "-F" : "-f"), true);
     }
     if (tdb_text_names(name, "t out_datatype")) {
         return tdb_text_names(name, "t") ? TDB_SLOT_TYPE : TDB_SLOT_TYPE_OUT;
     }
-    const size_t slot = find_field(operation, name, true);
-    return slot != TDB_NO_SLOT ? slot : find_field(operation, name, false);
+    const size_t slot = tdb_rocmlir_flag_slot(operation, name, true);
+    return slot != TDB_NO_SLOT ? slot : tdb_rocmlir_flag_slot(operation, name, false);
 }
 
 static tdb_status read_flag(tdb_draft *draft, tdb_text *rest, tdb_text *config,
@@ -83,7 +129,7 @@ static tdb_status read_flag(tdb_draft *draft, tdb_text *rest, tdb_text *config,
     return tdb_draft_set(draft, slot, value.length > 0 ? value : tdb_text_of("true"), error);
 }
 
-tdb_status tdb_rocmlir_configs_read(tdb_text line, tdb_record_sink *sink) {
+static tdb_status read_line(tdb_text line, tdb_record_sink *sink) {
     line = tdb_text_trim(line);
     const bool has_verb = tdb_is_conv_verb(line);
     const tdb_text verb = has_verb ? tdb_text_take_word(&line) : tdb_text_of("");
@@ -98,3 +144,9 @@ tdb_status tdb_rocmlir_configs_read(tdb_text line, tdb_record_sink *sink) {
     }
     return tdb_rocmlir_configs_expand(&draft, config, sink);
 }
+
+const tdb_dialect tdb_rocmlir_configs_dialect = {
+    .locate = locate,
+    .read = read_line,
+    .write = tdb_rocmlir_configs_write,
+};

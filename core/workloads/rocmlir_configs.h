@@ -1,21 +1,14 @@
 /* The lines of rocMLIR's problem "configs" files: "-t f16 -transA false ... -m 384 -n 768 -k 768".
- */
+ * One that leaves out its type, direction, layouts or flags stands for every choice of them. */
 #ifndef TDB_WORKLOADS_ROCMLIR_CONFIGS_H
 #define TDB_WORKLOADS_ROCMLIR_CONFIGS_H
 
-#include "support/buffer.h"
-#include "workloads/record.h"
+#include "workloads/dialect.h"
 
-bool tdb_rocmlir_configs_recognises(tdb_text line);
+extern const tdb_dialect tdb_rocmlir_configs_dialect;
 
-/* A line that leaves out its type, direction, layouts or flags stands for every choice of them. */
-tdb_status tdb_rocmlir_configs_read(tdb_text line, tdb_record_sink *sink);
-
-/* Writes a whole line. Returns false when the dialect cannot say all of the problem. */
-bool tdb_rocmlir_configs_write(const tdb_problem *problem, tdb_buffer *out);
-
-/* Passes on every problem that the draft of such a line stands for. */
-tdb_status tdb_rocmlir_configs_expand(const tdb_draft *draft, tdb_text config,
-                                      tdb_record_sink *sink);
+/* Where a configs line starts: at the line's first flag, or at a conv's verb before it. The line's
+ * length when there is none, or when no flag gives a depth of K. */
+size_t tdb_rocmlir_configs_start(tdb_text line);
 
 #endif

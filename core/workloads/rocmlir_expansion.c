@@ -1,5 +1,5 @@
-/* What rocMLIR's runner fills in for the flags that a configs line leaves out. */
-#include "workloads/rocmlir_configs.h"
+/* Expands a configs line into every type, direction, layout and flag that it leaves open. */
+#include "workloads/rocmlir_expansion.h"
 
 enum {
     MAX_TYPES = 6
@@ -8,7 +8,7 @@ enum {
 static const struct {
     tdb_type types[MAX_TYPES];
     const char *flags; /* each false and then true, the first changing slowest */
-} expansions[TDB_MATRIX_OPERATION_COUNT] = {
+} expansions[TDB_OPERATION_COUNT] = {
     [TDB_GEMM] = {{TDB_F32, TDB_F16, TDB_I8}, "transA transB"},
     [TDB_CONV] = {{TDB_F32, TDB_F16, TDB_BF16, TDB_FP8, TDB_I8}, ""},
     [TDB_ATTENTION] = {{TDB_I8, TDB_F32, TDB_F16, TDB_BF16},
@@ -19,7 +19,7 @@ static const struct {
 
 typedef struct {
     tdb_record_sink *sink;
-    tdb_text config;
+    tdb_record record; /* all but its problem */
 } expansion;
 
 static size_t slot_named(const tdb_draft *draft, tdb_text name) {
@@ -28,8 +28,8 @@ static size_t slot_named(const tdb_draft *draft, tdb_text name) {
 
 static tdb_status emit(const expansion *state, tdb_draft draft) {
     TDB_TRY(tdb_draft_finish(&draft, state->sink->error));
-    const tdb_record record = {draft.problem, state->config, "rocmlir", .order = TDB_ROW_MAJOR,
-                               .once = true};
+    tdb_record record = state->record;
+    record.problem = draft.problem;
     return state->sink->visit(state->sink->state, &record);
 }
 
@@ -40,7 +40,7 @@ static tdb_status expand_flags(const expansion *state, tdb_draft draft) {
     for (tdb_text names = tdb_text_of(expansions[operation].flags); names.length > 0;) {
         const size_t slot = slot_named(&draft, tdb_text_take(&names, ' '));
         if (!tdb_draft_has(&draft, slot)) {
-            missing[count++] = tdb_operation_describe(operation)->fields[slot];
+            missing[count++] = &tdb_operation_describe(operation)->fields[slot];
             draft.given |= (uint64_t)1 << slot;
         }
     }
@@ -113,7 +113,9 @@ static tdb_status expand_types(const expansion *state, tdb_draft draft, bool who
 
 tdb_status tdb_rocmlir_configs_expand(const tdb_draft *draft, tdb_text config,
                                       tdb_record_sink *sink) {
-    const expansion state = {sink, config};
+    expansion state = {sink, {.order = TDB_ROW_MAJOR, .once = true, .library = "rocmlir"}};
+    char storage[TDB_CONFIG_SIZE];
+    TDB_TRY(tdb_record_set_config(&state.record, config, storage, sink->error));
     const tdb_problem *problem = &draft->problem;
     const bool has_type = tdb_draft_has(draft, TDB_SLOT_TYPE);
     if (sink->may_drop && has_type && problem->operation == TDB_ATTENTION &&

@@ -1,6 +1,5 @@
-#include "workloads/rocmlir_results.h"
-
-#include "model/device.h"
+/* A configs line after its device and before its result, as in MIGraphX's tuning databases and
+ * problem caches, and in tuningRunner's result files: "gfx942 304 [8] PROBLEM [CONFIG ...]". */
 #include "workloads/rocmlir_configs.h"
 
 #define SEPARATORS " \t,;\""
@@ -20,14 +19,19 @@ static tdb_text take_last_cell(tdb_text *text) {
     return (tdb_text){text->start + text->length, end - text->length};
 }
 
-const char *tdb_find_device_prefix(tdb_text before) {
+static bool locate(const tdb_line_search *search, tdb_found_record *found) {
+    tdb_text before = {search->line.start, tdb_rocmlir_configs_start(search->line)};
+    if (before.length == search->line.length) {
+        return false;
+    }
     uint64_t number = 0;
     tdb_text cell = take_last_cell(&before);
     for (int count = 0; count < 2 && tdb_text_to_unsigned(cell, 10, &number); count++) {
         cell = take_last_cell(&before);
     }
     const size_t offset = tdb_find_gfx(cell);
-    return offset < cell.length ? cell.start + offset : NULL;
+    found->text = tdb_record_text(search->line, (size_t)(cell.start - search->line.start) + offset);
+    return offset < cell.length;
 }
 
 static tdb_text take_cell(tdb_text *rest, const char *stops) {
@@ -51,12 +55,17 @@ typedef struct {
 static tdb_status forward(void *context, const tdb_record *found) {
     const forwarder *state = context;
     tdb_record record = *found;
-    record.arch = state->arch;
-    record.cus = (uint32_t)state->cus;
+    tdb_device device;
+    if (state->sink->is_log) {
+        TDB_TRY(
+            tdb_read_device_name(state->arch, (uint32_t)state->cus, &device, state->sink->error));
+        record.device = &device;
+    }
     return state->sink->visit(state->sink->state, &record);
 }
 
-tdb_status tdb_rocmlir_result_read(tdb_text text, tdb_record_sink *sink) {
+/* The result plays no part. */
+static tdb_status read_line(tdb_text text, tdb_record_sink *sink) {
     forwarder state = {sink, take_cell(&text, SEPARATORS), 0};
     for (size_t count = 0; text.length > 0 && tdb_is_digit(text.start[0]); count++) {
         const tdb_text number = take_cell(&text, SEPARATORS);
@@ -71,5 +80,7 @@ tdb_status tdb_rocmlir_result_read(tdb_text text, tdb_record_sink *sink) {
     inner.state = &state;
     inner.is_lenient = true;
     inner.may_drop = false;
-    return tdb_rocmlir_configs_read(take_cell(&text, "\t,;\""), &inner);
+    return tdb_rocmlir_configs_dialect.read(take_cell(&text, "\t,;\""), &inner);
 }
+
+const tdb_dialect tdb_rocmlir_result_dialect = {.locate = locate, .read = read_line};

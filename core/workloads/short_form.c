@@ -1,14 +1,22 @@
+/* Reads and writes the short form. */
 #include "workloads/short_form.h"
 
-#include "model/problem_check.h"
+#include "model/blas.h"
+#include "model/problem.h"
 #include "tunedb/tools.h"
-#include "workloads/blas_options.h"
 #include "workloads/primitives.h"
 #include "workloads/values.h"
 
-bool tdb_short_form_recognises(tdb_text line) {
+static bool locate(const tdb_line_search *search, tdb_found_record *found) {
+    found->text = tdb_whole_line_text(search->line);
+    tdb_text rest = found->text;
+    const tdb_text first = tdb_text_take_word(&rest);
     tdb_operation operation = TDB_GEMM;
-    return tdb_operation_parse(tdb_text_take_word(&line), &operation);
+    if (!tdb_operation_parse(first, &operation) && !tdb_is_algorithm(first, search->algorithms)) {
+        return false;
+    }
+    found->may_be_prose = !tdb_text_contains(found->text, "=");
+    return true;
 }
 
 /* A comma before a digit belongs to a number or a config. */
@@ -37,26 +45,36 @@ static tdb_status fail_unknown_name(tdb_operation operation, tdb_text name, tdb_
     const tdb_operation_info *info = tdb_operation_describe(operation);
     tdb_buffer names = {0};
     for (size_t position = 0; position < info->field_count; position++) {
-        tdb_buffer_add_item(&names, " ", info->fields[position]->name);
+        tdb_buffer_add_item(&names, " ", info->fields[position].name);
     }
     tdb_error_set(
         error, TDB_ERROR_INPUT, "'%.*s' is neither a type nor a field of %s. Its fields are: %s%s",
         TDB_SHOWN(name), info->name, tdb_buffer_string(&names),
-        operation == TDB_GEMM ? ", and the BLAS options that `tunedb problems` lists" : "");
+        info->option_count > 0 ? ", and the BLAS options that `tunedb problems` lists" : "");
     tdb_buffer_free(&names);
     return TDB_ERROR_INPUT;
 }
 
 static bool takes_true(tdb_operation operation, size_t slot) {
-    if (slot >= TDB_SLOT_BLAS_OPTIONS) {
-        const tdb_blas_option_kind kind = tdb_blas_options[slot - TDB_SLOT_BLAS_OPTIONS].kind;
-        return kind == TDB_BLAS_FLAG || kind == TDB_BLAS_TENSOR;
-    }
+    const tdb_field *fields = tdb_operation_describe(operation)->fields;
     return slot < TDB_MAX_FIELDS &&
-           tdb_operation_describe(operation)->fields[slot]->kind == TDB_FIELD_FLAG;
+           (fields[slot].kind == TDB_FIELD_FLAG || fields[slot].kind == TDB_FIELD_TENSOR);
 }
 
-/* A word with no value is a type, a direction, or a flag to switch on. */
+/* The field that has this word among its choices. A number or "none" could be any field's. */
+static size_t find_chooser(tdb_operation operation, tdb_text word) {
+    const tdb_operation_info *info = tdb_operation_describe(operation);
+    for (size_t slot = 0; slot < info->field_count; slot++) {
+        int64_t value = 0;
+        if (tdb_field_find_choice(&info->fields[slot], word, &value) &&
+            !tdb_is_digit(word.start[0]) && !tdb_text_names(word, "none no")) {
+            return slot;
+        }
+    }
+    return TDB_NO_SLOT;
+}
+
+/* A word with no value is a type, a choice, or a flag to switch on. */
 static tdb_status read_bare_word(tdb_draft *draft, tdb_text word, tdb_error *error) {
     const tdb_operation operation = draft->problem.operation;
     tdb_type type = TDB_TYPE_UNSET;
@@ -64,9 +82,9 @@ static tdb_status read_bare_word(tdb_draft *draft, tdb_text word, tdb_error *err
     if (tdb_parse_type_pair(word, &type, &type_b) || tdb_text_names(word, TDB_XF32_NAMES)) {
         return tdb_draft_set(draft, TDB_SLOT_TYPE, word, error);
     }
-    if (operation == TDB_CONV && tdb_text_names(word, "fwd bwd wrw")) {
-        return tdb_draft_set(draft, tdb_slot_find(operation, tdb_text_of("direction")), word,
-                             error);
+    const size_t chooser = find_chooser(operation, word);
+    if (chooser != TDB_NO_SLOT) {
+        return tdb_draft_set(draft, chooser, word, error);
     }
     const size_t slot = tdb_slot_find(operation, word);
     if (slot == TDB_NO_SLOT) {
@@ -114,7 +132,7 @@ static tdb_status read_item_types(tdb_draft *draft, tdb_text *rest, tdb_error *e
     return tdb_draft_set(draft, TDB_SLOT_TYPE, tdb_text_trim(tdb_text_take(&types, ';')), error);
 }
 
-tdb_status tdb_short_form_read(tdb_text line, tdb_record_sink *sink) {
+static tdb_status read_line(tdb_text line, tdb_record_sink *sink) {
     tdb_draft draft;
     TDB_TRY(tdb_draft_start(&draft, tdb_text_take_word(&line), sink->error));
     if (tdb_operation_is_primitive(draft.problem.operation)) {
@@ -124,7 +142,10 @@ tdb_status tdb_short_form_read(tdb_text line, tdb_record_sink *sink) {
     while (line.length > 0) {
         TDB_TRY(read_setting(&draft, &line, &config, sink->error));
     }
-    return tdb_sink_draft(sink, &draft, (tdb_record){.config = config});
+    tdb_record record = {0};
+    char storage[TDB_CONFIG_SIZE];
+    TDB_TRY(tdb_record_set_config(&record, config, storage, sink->error));
+    return tdb_sink_draft(sink, &draft, record);
 }
 
 void tdb_short_form_write_types(const tdb_problem *problem, tdb_buffer *out) {
@@ -138,32 +159,50 @@ void tdb_short_form_write_types(const tdb_problem *problem, tdb_buffer *out) {
     }
 }
 
-void tdb_short_form_write(const tdb_problem *problem, tdb_buffer *out) {
-    const tdb_operation_info *info = tdb_operation_describe(problem->operation);
-    tdb_buffer_add_string(out, tdb_problem_operation_name(problem));
-    tdb_buffer_add_letter(out, ' ');
-    tdb_short_form_write_types(problem, out);
-    for (size_t position = 0; position < info->field_count; position++) {
-        const tdb_field *field = info->fields[position];
-        const int64_t value = tdb_field_get(problem, field);
-        if (value != tdb_field_default(problem, field)) {
+static void write_fields(const tdb_problem *problem, size_t first, size_t end, tdb_buffer *out) {
+    const tdb_field *fields = tdb_operation_describe(problem->operation)->fields;
+    for (const tdb_field *field = fields + first; field < fields + end; field++) {
+        if (!tdb_field_is_default(problem, field)) {
             tdb_buffer_add_letter(out, ' ');
             tdb_buffer_add_string(out, field->name);
             tdb_buffer_add_letter(out, '=');
-            tdb_value_format(field, value, out);
+            tdb_value_format(field, tdb_field_get(problem, field), out);
         }
     }
-    if (tdb_problem_type_out(problem) != tdb_default_output_type(problem->type)) {
+}
+
+void tdb_short_form_write_options(const tdb_problem *problem, tdb_buffer *out) {
+    const tdb_operation_info *info = tdb_operation_describe(problem->operation);
+    write_fields(problem, info->field_count, tdb_named_field_count(info), out);
+}
+
+void tdb_short_form_write(const tdb_problem *problem, tdb_buffer *out) {
+    tdb_buffer_add_string(out, tdb_problem_operation_name(problem));
+    tdb_buffer_add_letter(out, ' ');
+    tdb_short_form_write_types(problem, out);
+    write_fields(problem, 0, tdb_operation_describe(problem->operation)->field_count, out);
+    if (tdb_problem_type_out(problem) != tdb_problem_default_output(problem)) {
         tdb_buffer_format(out, " out=%s", tdb_type_name(problem->type_out));
     }
-    tdb_blas_write(problem, out);
+    tdb_short_form_write_options(problem, out);
 }
+
+static bool write_line(const tdb_problem *problem, tdb_buffer *out) {
+    tdb_short_form_write(problem, out);
+    return true;
+}
+
+const tdb_dialect tdb_short_form_dialect = {
+    .locate = locate,
+    .read = read_line,
+    .write = write_line,
+};
 
 void tdb_short_form_write_sizes(const tdb_problem *problem, tdb_buffer *out) {
     const tdb_operation_info *info = tdb_operation_describe(problem->operation);
     const char *separator = "";
     for (size_t position = 0; position < info->field_count; position++) {
-        const tdb_field *field = info->fields[position];
+        const tdb_field *field = &info->fields[position];
         const int64_t value = tdb_field_get(problem, field);
         if (field->kind == TDB_FIELD_SIZE && (value != field->fallback || position == 0)) {
             tdb_buffer_format(out, "%s%s=", separator, field->name);
@@ -173,10 +212,25 @@ void tdb_short_form_write_sizes(const tdb_problem *problem, tdb_buffer *out) {
     }
 }
 
+/* A number is written whatever it is, but a choice or a type out of range has no name. */
+static bool can_be_written(const tdb_problem *problem) {
+    if (tdb_problem_check_kind(problem, NULL) != TDB_OK) {
+        return false;
+    }
+    const tdb_operation_info *info = tdb_operation_describe(problem->operation);
+    for (size_t position = 0; position < tdb_named_field_count(info); position++) {
+        const tdb_field *field = &info->fields[position];
+        const bool needs_name = field->choices != NULL || field->width == 1;
+        if (needs_name && tdb_field_check(field, tdb_field_get(problem, field), NULL) != TDB_OK) {
+            return false;
+        }
+    }
+    return true;
+}
+
 size_t tdb_problem_format(const tdb_problem *problem, char *text, size_t capacity) {
     tdb_buffer whole = {0};
-    if (tdb_problem_check_kind(problem, NULL) == TDB_OK &&
-        tdb_problem_check_blas(problem, NULL) == TDB_OK) {
+    if (can_be_written(problem)) {
         tdb_short_form_write(problem, &whole);
     }
     const size_t length = whole.size;

@@ -1,3 +1,4 @@
+/* Follows a table's header and rows through the lines of a file. */
 #include "workloads/table_reader.h"
 
 #include "workloads/values.h"
@@ -52,10 +53,13 @@ static tdb_status read_cells(const tdb_table_reader *reader, const tdb_row *row,
         TDB_TRY(
             read_count(cell_at(row, reader->cus_column), "CU count", INT32_MAX, &cus, sink->error));
     }
-    const tdb_record rest = {.config = tdb_text_of(""),
-                             .calls = (uint64_t)calls,
-                             .arch = cell_at(row, reader->arch_column),
-                             .cus = (uint32_t)cus};
+    tdb_record rest = {.calls = (uint64_t)calls};
+    tdb_device device;
+    const tdb_text arch = cell_at(row, reader->arch_column);
+    if (sink->is_log && calls > 0 && arch.length > 0) {
+        TDB_TRY(tdb_read_device_name(arch, (uint32_t)cus, &device, sink->error));
+        rest.device = &device;
+    }
     return calls > 0 ? tdb_sink_draft(sink, &draft, rest) : TDB_OK;
 }
 

@@ -1,6 +1,8 @@
-#include "workloads/tunableop.h"
+/* The lines of PyTorch's TunableOp files, tuned or not, and their validators. */
+#include "workloads/dialect.h"
 
-#include "workloads/blas_options.h"
+#include "model/blas.h"
+#include "workloads/values.h"
 
 #define SEPARATORS ",;\t|\" "
 
@@ -17,7 +19,7 @@ static tdb_text take_cell(tdb_text *rest) {
     return tdb_text_trim(cell);
 }
 
-tdb_status tdb_validator_read(tdb_text text, tdb_record_sink *sink) {
+static tdb_status read_validator(tdb_text text, tdb_record_sink *sink) {
     take_cell(&text);
     const tdb_text key = take_cell(&text);
     return sink->validate != NULL ? sink->validate(sink->state, key, take_cell(&text)) : TDB_OK;
@@ -97,7 +99,17 @@ static tdb_status read_parameters(tdb_draft *draft, tdb_text rest, tdb_error *er
     return TDB_OK;
 }
 
-tdb_status tdb_tunableop_read(tdb_text text, tdb_record_sink *sink) {
+/* A tuned line ends with its winner, and that one's time in milliseconds. */
+static tdb_call_time read_time(tdb_text rest) {
+    double milliseconds = 0;
+    take_cell(&rest);
+    const tdb_text cell = take_cell(&rest);
+    const bool is_timed = rest.length == 0 && tdb_text_to_real(cell, &milliseconds) &&
+                          milliseconds > 0 && milliseconds < 1e9;
+    return is_timed ? (tdb_call_time){1, 1000 * milliseconds} : (tdb_call_time){0};
+}
+
+static tdb_status read_operator(tdb_text text, tdb_record_sink *sink) {
     tdb_error *error = sink->error;
     tdb_text types = take_cell(&text);
     const tdb_text name = tdb_text_take(&types, '_');
@@ -119,7 +131,41 @@ tdb_status tdb_tunableop_read(tdb_text text, tdb_record_sink *sink) {
     }
     TDB_TRY(read_parameters(&draft, take_cell(&text), error));
     TDB_TRY(tdb_draft_finish(&draft, error));
-    const tdb_record record = {
-        .problem = draft.problem, .library = "hipblaslt", .order = TDB_COLUMN_MAJOR};
+    const tdb_record record = {.problem = draft.problem,
+                               .library = "hipblaslt",
+                               .order = TDB_COLUMN_MAJOR,
+                               .time = read_time(text)};
     return sink->visit(sink->state, &record);
 }
+
+/* The marker is the end of a name such as GemmTunableOp_Half_TN. */
+static bool locate_operator(const tdb_line_search *search, tdb_found_record *found) {
+    const size_t offset = search->offset;
+    if (offset == 0 || !tdb_is_alphanumeric(search->line.start[offset - 1])) {
+        return false;
+    }
+    found->text = tdb_record_text(search->line, tdb_word_start(search->line, offset));
+    return true;
+}
+
+static bool locate_validator(const tdb_line_search *search, tdb_found_record *found) {
+    const size_t end = search->offset + strlen("validator");
+    if (end == search->line.length || strchr(",;\t\"", search->line.start[end]) == NULL) {
+        return false;
+    }
+    found->text = tdb_record_text(search->line, search->offset);
+    return true;
+}
+
+const tdb_dialect tdb_tunableop_dialect = {
+    .marker = "tunableop_",
+    .locate = locate_operator,
+    .read = read_operator,
+};
+
+const tdb_dialect tdb_tunableop_validator_dialect = {
+    .marker = "validator",
+    .locate = locate_validator,
+    .is_setting = true,
+    .read = read_validator,
+};

@@ -1,3 +1,4 @@
+/* Warns where the validators of two TunableOp files differ. */
 #include "workloads/validators.h"
 
 /* NULL when the set lacks the key. */

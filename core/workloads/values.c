@@ -1,6 +1,7 @@
+/* Parses and formats numbers, flags, choices, layouts and types. */
 #include "workloads/values.h"
 
-#include "model/problem_check.h"
+#include "model/problem.h"
 
 static size_t count_digits(tdb_text text) {
     size_t count = 0;
@@ -79,33 +80,53 @@ bool tdb_parse_whole_number(tdb_text text, int64_t *value) {
 
 static bool parse_flag(tdb_text text, int64_t *value) {
     bool flag = false;
-    if (!tdb_text_to_flag(text, &flag)) {
+    if (!tdb_text_to_flag(text, &flag) && !tdb_text_names(text, "none")) {
         return tdb_parse_whole_number(text, value) && (*value == 0 || *value == 1);
     }
     *value = flag;
     return true;
 }
 
-static bool parse_direction(tdb_text text, int64_t *value) {
-    static const char *const spellings[] = {"fwd forward 1", "bwd bwd_data backward_data 2",
-                                            "wrw bwd_weight backward_weight 4"};
-    for (*value = TDB_FORWARD; *value <= TDB_BACKWARD_WEIGHT; (*value)++) {
-        if (!tdb_text_starts_with(text, "-") && tdb_text_names(text, spellings[*value])) {
-            return true;
-        }
-    }
-    return false;
+static bool parse_factor(const tdb_field *field, tdb_text text, int64_t *value) {
+    const bool has_sign = tdb_text_starts_with(text, "-") || tdb_text_starts_with(text, "+");
+    double factor = 1;
+    const bool is_number =
+        tdb_text_to_real(tdb_text_from(text, has_sign), &factor) || tdb_text_names(text, "nan inf");
+    return is_number && tdb_field_find_choice(field, tdb_text_of(factor == 0 ? "0" : "1"), value);
 }
 
-/* Reads "NHWC", "NGC01" and the compiler's "gkcyx". Without a G, the groups stand where the
- * compiler puts them: first in a filter, and before the channels elsewhere. */
-static bool parse_layout(tdb_text text, bool is_filter, int64_t *value) {
-    static const char spelled[] = "gnc01hwyxk";
-    const char *meant = is_filter ? "GNC010101N" : "GNC010101C";
-    bool needs_groups = text.length == 4;
+static bool parse_type(tdb_text text, int64_t *value) {
+    *value = tdb_type_parse(text);
+    return *value != TDB_TYPE_UNSET;
+}
+
+static bool parse_tensor(tdb_text text, int64_t *value) {
+    if (!parse_flag(text, value)) {
+        return parse_type(text, value);
+    }
+    *value = *value != 0 ? TDB_ANY_TYPE : TDB_TYPE_UNSET;
+    return true;
+}
+
+static bool has_depth(const tdb_field *layout) {
+    return strchr((const char *)&layout->fallback, '2') != NULL;
+}
+
+/* Reads "NHWC", "NDHWC", "NGC01" and the compiler's "gkcyx". Without a G, the groups stand where
+ * the compiler puts them: first in a filter, and before the channels elsewhere. */
+static bool parse_layout(const tdb_field *field, tdb_text text, int64_t *value) {
+    static const char spelled[] = "gnck012dzhywx";
+    const bool is_filter = field->offset == offsetof(tdb_problem, conv.filter_layout);
+    char meant[] = "GNCC012??0011";
+    meant[strlen("gnc")] = is_filter ? 'N' : 'C';
+    if (has_depth(field)) {
+        memcpy(meant + strlen("gnck012"), "001122", sizeof "001122");
+    }
+    const size_t length = has_depth(field) ? 6 : 5;
+    bool needs_groups = text.length == length - 1;
     uint64_t letters = 0;
     unsigned shift = 0;
-    if (text.length != 4 && text.length != 5) {
+    if (text.length != length && !needs_groups) {
         return false;
     }
     for (size_t offset = 0; offset < text.length; offset++) {
@@ -120,33 +141,51 @@ static bool parse_layout(tdb_text text, bool is_filter, int64_t *value) {
         shift += 8;
     }
     *value = (int64_t)letters;
-    return tdb_layout_is_valid(*value);
+    return tdb_field_check(field, *value, NULL) == TDB_OK;
+}
+
+/* Gives NULL, or else what the field takes. */
+static const char *parse_value(const tdb_field *field, tdb_text text, int64_t *value) {
+    switch (field->kind) {
+    case TDB_FIELD_NUMBER:
+        return tdb_parse_whole_number(text, value) && *value >= 0 ? NULL : "a whole number from 0";
+    case TDB_FIELD_FLAG:
+        return parse_flag(text, value) ? NULL : "true or false";
+    case TDB_FIELD_CHOICE:
+        return tdb_field_find_choice(field, text, value) ? NULL : "one of";
+    case TDB_FIELD_FACTOR:
+        return parse_factor(field, text, value) ? NULL : "a number";
+    case TDB_FIELD_TYPE:
+        return parse_type(text, value) ? NULL : "a type";
+    case TDB_FIELD_TENSOR:
+        return parse_tensor(text, value) ? NULL : "true, false or a type";
+    case TDB_FIELD_LAYOUT:
+        if (parse_layout(field, text, value)) {
+            return NULL;
+        }
+        return has_depth(field) ? "a 3-D layout such as NCDHW, NDHWC or NGC012"
+                                : "a 2-D layout such as NCHW, NHWC or NGC01";
+    default:
+        return tdb_parse_whole_number(text, value) ? NULL : "a whole number in plain digits";
+    }
 }
 
 tdb_status tdb_value_parse(const tdb_field *field, tdb_text text, int64_t *value,
                            tdb_error *error) {
-    const char *wanted = NULL;
-    switch (field->kind) {
-    case TDB_FIELD_FLAG:
-        wanted = parse_flag(text, value) ? NULL : "true or false";
-        break;
-    case TDB_FIELD_DIRECTION:
-        wanted = parse_direction(text, value) ? NULL : "fwd, bwd or wrw (1, 2 or 4)";
-        break;
-    case TDB_FIELD_LAYOUT:
-        wanted =
-            parse_layout(text, field->offset == offsetof(tdb_problem, conv.filter_layout), value)
-                ? NULL
-                : "a 2-D layout such as NCHW, NHWC or NGC01";
-        break;
-    default:
-        wanted = tdb_parse_whole_number(text, value) ? NULL : "a whole number in plain digits";
+    const char *wanted = parse_value(field, text, value);
+    if (wanted == NULL) {
+        return TDB_OK;
     }
-    if (wanted != NULL) {
-        return TDB_FAIL(error, TDB_ERROR_INPUT, "%s must be %s, not '%.*s'", field->name, wanted,
-                        TDB_SHOWN(text));
+    tdb_buffer choices = {0};
+    for (size_t choice = 0;
+         field->kind == TDB_FIELD_CHOICE && choice < tdb_field_choice_count(field); choice++) {
+        tdb_buffer_add_string(&choices, choice == 0 ? " " : ", ");
+        tdb_value_format(field, (int64_t)choice, &choices);
     }
-    return TDB_OK;
+    tdb_error_set(error, TDB_ERROR_INPUT, "%s must be %s%s, not '%.*s'", field->name, wanted,
+                  tdb_buffer_string(&choices), TDB_SHOWN(text));
+    tdb_buffer_free(&choices);
+    return TDB_ERROR_INPUT;
 }
 
 void tdb_value_format(const tdb_field *field, int64_t value, tdb_buffer *out) {
@@ -154,8 +193,17 @@ void tdb_value_format(const tdb_field *field, int64_t value, tdb_buffer *out) {
     case TDB_FIELD_FLAG:
         tdb_buffer_add_string(out, value ? "true" : "false");
         break;
-    case TDB_FIELD_DIRECTION:
-        tdb_buffer_add_string(out, tdb_direction_name(value));
+    case TDB_FIELD_CHOICE:
+    case TDB_FIELD_FACTOR:
+        tdb_buffer_add_text(out, tdb_field_choice_name(field, value));
+        break;
+    case TDB_FIELD_TYPE:
+    case TDB_FIELD_TENSOR:
+        if (value == TDB_TYPE_UNSET || value == TDB_ANY_TYPE) {
+            tdb_buffer_add_string(out, value == TDB_ANY_TYPE ? "true" : "false");
+        } else {
+            tdb_buffer_add_string(out, tdb_type_name((tdb_type)value));
+        }
         break;
     case TDB_FIELD_LAYOUT:
         for (uint64_t letters = (uint64_t)value; letters != 0; letters >>= 8) {

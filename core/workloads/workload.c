@@ -1,3 +1,4 @@
+/* Keeps a workload's distinct records, its devices, and examples of what was skipped. */
 #include "workloads/workload.h"
 
 #include <stdarg.h>
@@ -8,68 +9,68 @@ enum {
     MAX_WARNINGS = 200,
 };
 
-tdb_status tdb_workload_add_device(tdb_workload *workload, tdb_text name, uint32_t cus,
-                                   uint32_t *number, tdb_error *error) {
-    char text[128];
-    tdb_device device;
-    tdb_text_copy(name, text, sizeof text);
-    if (tdb_device_init(&device, text, NULL, cus, NULL) != TDB_OK) {
-        return TDB_FAIL(error, TDB_ERROR_INPUT, "'%s' is neither an arch nor a known GPU", text);
-    }
-    device.is_respelled = false;
-    for (*number = 0; *number < TDB_ITEM_COUNT(tdb_device, workload->devices); ++*number) {
-        const tdb_device *known = &TDB_ITEMS(tdb_device, workload->devices)[*number];
-        if (tdb_same(known->arch, device.arch) && tdb_same(known->product, device.product) &&
-            known->cus == device.cus) {
+tdb_status tdb_workload_keep_device(tdb_workload *workload, const tdb_device **device,
+                                    tdb_error *error) {
+    const size_t count = tdb_workload_device_count(workload);
+    for (size_t position = 0; position < count; position++) {
+        const tdb_device *known = tdb_workload_device(workload, position);
+        if (tdb_same(known->arch, (*device)->arch) &&
+            tdb_same(known->product, (*device)->product) && known->cus == (*device)->cus) {
+            *device = known;
             return TDB_OK;
         }
     }
-    if (*number == MAX_DEVICES) {
+    if (count == MAX_DEVICES) {
         return TDB_FAIL(error, TDB_ERROR_LIMIT, "the files name more than the limit of %d devices",
                         MAX_DEVICES);
     }
-    tdb_buffer_add(&workload->devices, &device, sizeof device);
+    tdb_device *copy = TDB_NEW(&workload->arena, tdb_device, 1);
+    TDB_TRY(copy != NULL ? TDB_OK : TDB_FAIL_MEMORY(error));
+    *copy = **device;
+    *device = copy;
+    tdb_buffer_add(&workload->devices, &copy, sizeof(tdb_device *));
     return tdb_buffer_status(&workload->devices, error);
 }
 
-void tdb_add_problem_key(tdb_buffer *key, const tdb_problem *problem) {
-    tdb_identity identity;
-    tdb_problem_identify(problem, &identity);
-    tdb_buffer_add(key, &identity, tdb_identity_length(problem->operation) * sizeof(int64_t));
-    if (problem->operation == TDB_GEMM) {
-        tdb_buffer_add(key, &problem->gemm.blas, sizeof problem->gemm.blas);
-    }
-}
-
-tdb_status tdb_workload_enter(tdb_workload *workload, const tdb_record *record, uint32_t device,
-                              uint32_t *number, tdb_error *error) {
-    uint32_t config = TDB_NO_NAME;
-    TDB_TRY(record->config.length > 0
-                ? tdb_names_add(&workload->configs, record->config, &config, error)
-                : TDB_OK);
+static tdb_status number_record(tdb_workload *workload, const tdb_record *record, uint32_t *number,
+                                tdb_error *error) {
     tdb_buffer key = {0};
-    tdb_buffer_add_u32(&key, config);
-    tdb_buffer_add_u32(&key, device);
-    tdb_buffer_add_u32(&key, record->order);
+    tdb_buffer_add_u64(&key, (uintptr_t)record->device);
+    tdb_buffer_add_letter(&key, (char)record->order);
     tdb_add_problem_key(&key, &record->problem);
-    tdb_buffer_add_string(&key, record->library != NULL ? record->library : "");
-    tdb_buffer_add_string(&key, record->caller != NULL ? record->caller : "");
+    const char *const names[] = {record->library, record->caller, record->config};
+    for (size_t position = 0; position < TDB_COUNT(names); position++) {
+        tdb_buffer_add_string(&key, names[position] != NULL ? names[position] : "");
+        tdb_buffer_add_letter(&key, '\0');
+    }
     const tdb_status status =
         key.failed ? TDB_FAIL_MEMORY(error)
                    : tdb_names_add(&workload->keys, tdb_buffer_text(&key), number, error);
     tdb_buffer_free(&key);
-    TDB_TRY(status);
+    return status;
+}
+
+tdb_status tdb_workload_enter(tdb_workload *workload, tdb_record record, uint32_t *number,
+                              tdb_error *error) {
+    TDB_TRY(record.device != NULL ? tdb_workload_keep_device(workload, &record.device, error)
+                                  : TDB_OK);
+    TDB_TRY(number_record(workload, &record, number, error));
     if (*number == TDB_MAX_WORKLOAD_PROBLEMS) {
         return TDB_FAIL(error, TDB_ERROR_LIMIT,
                         "there are more than the limit of %d distinct problems. Split the log",
                         TDB_MAX_WORKLOAD_PROBLEMS);
     }
-    if (*number == tdb_workload_size(workload)) {
-        const tdb_workload_entry entry = {
-            record->problem, record->library, record->caller, record->order, device, config, 0};
-        tdb_buffer_add(&workload->entries, &entry, sizeof entry);
+    if (*number < tdb_workload_size(workload)) {
+        return TDB_OK;
     }
-    return tdb_buffer_status(&workload->entries, error);
+    if (record.config != NULL) {
+        record.config = tdb_arena_copy(&workload->arena, tdb_text_of(record.config));
+        workload->records.failed |= record.config == NULL;
+    }
+    record.calls = 0;
+    record.time = (tdb_call_time){0};
+    tdb_buffer_add(&workload->records, &record, sizeof record);
+    return tdb_buffer_status(&workload->records, error);
 }
 
 void tdb_workload_skip(tdb_workload *workload, const tdb_error *cause, tdb_text text,
@@ -105,9 +106,9 @@ tdb_status tdb_workload_warn(tdb_workload *workload, tdb_error *error, const cha
 }
 
 void tdb_workload_free(tdb_workload *workload) {
-    tdb_buffer_free(&workload->entries);
+    tdb_buffer_free(&workload->records);
     tdb_names_free(&workload->keys);
-    tdb_names_free(&workload->configs);
+    tdb_arena_free(&workload->arena);
     tdb_buffer_free(&workload->devices);
     tdb_names_free(&workload->warnings);
 }

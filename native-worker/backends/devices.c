@@ -1,3 +1,4 @@
+/* Chooses the GPUs of a job, and names them for its rows. */
 #include "backends/devices.h"
 
 #include <inttypes.h>

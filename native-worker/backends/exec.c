@@ -13,7 +13,7 @@
 static tdb_status choose_library(tdb_job *job) {
     const char *name = tdb_argument(job->run, "library");
     job->library = name != NULL ? tdb_tools_find(name) : job->library;
-    return job->library != NULL && job->library->describe_config != NULL
+    return job->library != NULL && job->library->explaining.describe_config != NULL
                ? TDB_OK
                : TDB_FAIL(job->run->error, TDB_ERROR_USAGE,
                           "'%s' is no library whose configs the worker can tune", name);
@@ -44,7 +44,7 @@ static tdb_status open_exec(tdb_job *job) {
     } else if (kernel != NULL) {
         tdb_set_label(job->provenance.kernel, sizeof job->provenance.kernel, kernel);
     }
-    if (job->library->revise != NULL) {
+    if (job->library->tuning.rows.revise != NULL) {
         /* By this name, `gen` knows the rows for timings of the library itself. */
         tdb_set_label(job->provenance.kernel, sizeof job->provenance.kernel, job->library->name);
     }

@@ -73,13 +73,13 @@ static tdb_status choose_subjects(tdb_job *job, tdb_subject *chosen, uint32_t *f
         if (job->problems.size == 0) {
             *chosen = subject;
             *first = number;
-        } else if (memcmp(chosen, &subject, offsetof(tdb_subject, identity)) != 0) {
+        } else if (memcmp(chosen, &subject, offsetof(tdb_subject, problem)) != 0) {
             return TDB_FAIL(run->error, TDB_ERROR_USAGE,
                             "the measurements are of several devices or kernels. Choose one with "
                             "--arch, --cus or --kernel");
         }
-        tdb_listed_problem listed = {0};
-        tdb_problem_of_identity(&subject.identity, &listed.problem);
+        const tdb_record listed = {.problem = subject.problem};
+        job->keeps_options |= tdb_problem_has_options(&subject.problem);
         tdb_buffer_add(&job->problems, &listed, sizeof listed);
         TDB_TRY(tdb_buffer_status(&job->problems, run->error));
     }

@@ -1,3 +1,4 @@
+/* Parses what rocMLIR's programs print. */
 #include "backends/rocmlir_output.h"
 
 /* The optional middle field: milliseconds in an array, or an object with a count. */

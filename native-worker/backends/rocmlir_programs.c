@@ -1,3 +1,4 @@
+/* Finds the programs of a rocMLIR build, and composes their command lines. */
 #include "backends/rocmlir_programs.h"
 
 #include <inttypes.h>
@@ -119,7 +120,7 @@ tdb_status tdb_rocmlir_build_open(tdb_job *job, const char *folder, tdb_rocmlir_
 }
 
 /* Each option, which ends in '=' if its value is joined to it, and then its field. */
-static const char *const generator_options[TDB_MATRIX_OPERATION_COUNT] = {
+static const char *const generator_options[TDB_OPERATION_COUNT] = {
     [TDB_GEMM] = "-g g -m m -k k -n n -transA= transA -transB= transB",
     [TDB_CONV] = "--fil_layout fil_layout --in_layout in_layout --out_layout out_layout "
                  "--batchsize n --in_channels c --in_h h --in_w w --out_channels k --fil_h y "
@@ -142,13 +143,12 @@ tdb_status tdb_rocmlir_check_problem(const tdb_job *job, const tdb_problem *prob
                                        "--backend rocmlir tunes gemm, conv and attention");
     }
     const tdb_operation_info *info = tdb_operation_describe(problem->operation);
-    for (const tdb_field *const *field = info->fields; field < info->fields + info->field_count;
-         field++) {
-        if ((*field)->kind != TDB_FIELD_DIRECTION &&
-            !tdb_text_names(tdb_text_of((*field)->name), options) &&
-            tdb_field_get(problem, *field) != tdb_field_default(problem, *field)) {
+    for (const tdb_field *field = info->fields; field < info->fields + info->field_count; field++) {
+        if (!tdb_same(field->name, "direction") &&
+            !tdb_text_names(tdb_text_of(field->name), options) &&
+            !tdb_field_is_default(problem, field)) {
             return TDB_FAIL(error, TDB_ERROR_UNSUPPORTED,
-                            "--backend rocmlir cannot pass %s to rocmlir-gen", (*field)->name);
+                            "--backend rocmlir cannot pass %s to rocmlir-gen", field->name);
         }
     }
     if (problem->operation != TDB_GEMM &&
@@ -199,7 +199,7 @@ void tdb_rocmlir_generator_line(const tdb_job *job, const tdb_rocmlir_build *bui
     for (tdb_text rest = tdb_text_of(generator_options[problem->operation]); rest.length > 0;) {
         const tdb_text option = tdb_text_take_word(&rest);
         const size_t slot = tdb_slot_find(problem->operation, tdb_text_take_word(&rest));
-        const tdb_field *field = tdb_operation_describe(problem->operation)->fields[slot];
+        const tdb_field *field = &tdb_operation_describe(problem->operation)->fields[slot];
         tdb_buffer_truncate(&line->word, 0);
         if (tdb_text_ends_with(option, "=")) {
             tdb_buffer_add_text(&line->word, option);

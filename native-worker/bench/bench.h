@@ -77,6 +77,9 @@ tdb_status tdb_bench_load_fixture(tdb_bench *bench, const tdb_instance *instance
 /* Releases what `memory` holds first. */
 tdb_status tdb_bench_allocate(const tdb_bench *bench, char **memory, size_t size, tdb_error *error);
 
+/* Frees the memory, if there is any, and forgets it. */
+void tdb_bench_release(const tdb_bench *bench, char **memory);
+
 size_t tdb_argument_bytes(const tdb_instance *instance, const tdb_kernel_argument *argument);
 
 /* Works out the call's values, and zeroes its scratch. */

@@ -2,7 +2,7 @@
 #include <sys/random.h>
 
 #include "bench/bench.h"
-#include "model/gemm_shape.h"
+#include "model/problem.h"
 
 enum {
     ALIGNMENT = 256
@@ -14,27 +14,6 @@ tdb_status tdb_bench_start(tdb_bench *bench, tdb_error *error) {
     }
     TDB_HIP_TRY(bench, allocate(&bench->verdict, ALIGNMENT), "allocating");
     return TDB_OK;
-}
-
-static void release(const tdb_bench *bench, char **memory) {
-    if (*memory != NULL) {
-        bench->hip.release(*memory);
-        *memory = NULL;
-    }
-}
-
-tdb_status tdb_bench_allocate(const tdb_bench *bench, char **memory, size_t size,
-                              tdb_error *error) {
-    void *allocated = NULL;
-    release(bench, memory);
-    TDB_HIP_TRY(bench, allocate(&allocated, size > 0 ? size : 1), "allocating buffers");
-    *memory = allocated;
-    return TDB_OK;
-}
-
-size_t tdb_argument_bytes(const tdb_instance *instance, const tdb_kernel_argument *argument) {
-    return (size_t)(tdb_instance_value(instance, argument->amount, 0) *
-                    tdb_element_bytes(tdb_element_in(argument->element, instance->problem)));
 }
 
 static bool has_copies(const tdb_kernel_argument *argument) {
@@ -54,8 +33,8 @@ static tdb_status lay_out(tdb_bench *bench, const tdb_instance *instance, tdb_er
         if (count < 1 || count > TDB_MAX_SIZE) {
             return TDB_FAIL(error, TDB_ERROR_LIMIT, "%s has no valid size", argument->name);
         }
-        release(bench, &buffer->memory);
-        release(bench, &buffer->expected);
+        tdb_bench_release(bench, &buffer->memory);
+        tdb_bench_release(bench, &buffer->expected);
         buffer->bytes = tdb_argument_bytes(instance, argument);
         buffer->stride = (buffer->bytes + TDB_GUARD_BYTES + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
         set_bytes += buffer->stride;

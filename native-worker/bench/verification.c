@@ -1,3 +1,4 @@
+/* Compares a kernel's output with its reference's. */
 #include <inttypes.h>
 
 #include "bench/bench.h"

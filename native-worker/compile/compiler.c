@@ -1,3 +1,4 @@
+/* Compiles a kernel, or takes its code object from the cache. */
 #include "compile/compiler.h"
 
 #include <inttypes.h>

@@ -1,3 +1,4 @@
+/* Reads the files of --configs. */
 #include "job/config_list.h"
 
 #include "job/spelling.h"

@@ -25,7 +25,7 @@ typedef struct {
     int devices[TDB_MAX_GPUS]; /* each gets a child; -1 stands for whichever a program takes */
     size_t device_count;
 
-    tdb_buffer problems; /* of tdb_listed_problem: this shard's, without repeats */
+    tdb_buffer problems; /* of tdb_record: this shard's, without repeats */
     uint32_t shard, shard_count;
 
     tdb_space_kind space;
@@ -36,6 +36,8 @@ typedef struct {
     bool verifies_winners; /* for a back end that times without checking */
     bool retries;
     bool dry_run;
+    bool
+        keeps_options; /* of its problems, which the back end tells apart; else they are left out */
     double started_at;
     double timeout_s;
     double budget_s; /* 0 for none */
@@ -51,15 +53,15 @@ void tdb_job_close(tdb_job *job);
 tdb_status tdb_job_load_kernel(tdb_job *job, const char *name);
 
 static inline size_t tdb_job_problem_count(const tdb_job *job) {
-    return TDB_ITEM_COUNT(tdb_listed_problem, job->problems);
+    return TDB_ITEM_COUNT(tdb_record, job->problems);
 }
 
 static inline const tdb_problem *tdb_job_problem(const tdb_job *job, size_t number) {
-    return &TDB_ITEMS(tdb_listed_problem, job->problems)[number].problem;
+    return &TDB_ITEMS(tdb_record, job->problems)[number].problem;
 }
 
 static inline bool tdb_job_owns_config(const tdb_job *job, const char *config) {
-    return job->library->owns_config == NULL || job->library->owns_config(config);
+    return job->library->tuning.owns_config == NULL || job->library->tuning.owns_config(config);
 }
 
 const char *tdb_space_name(tdb_space_kind kind);

@@ -1,3 +1,4 @@
+/* Works out which share of the problems this worker has. */
 #include "job/shard.h"
 
 static bool read_number(tdb_text text, uint32_t *number) {

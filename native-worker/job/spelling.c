@@ -1,3 +1,4 @@
+/* Respells a config with the parameters that the job's kernel has now. */
 #include "job/spelling.h"
 
 enum {

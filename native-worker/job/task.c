@@ -1,3 +1,4 @@
+/* Fills and sends tasks and reports. */
 #include "job/task.h"
 
 #include <inttypes.h>

@@ -36,7 +36,7 @@ const char *tdb_kernel_slot_name(const tdb_kernel *kernel, size_t slot) {
                                            "type_out_bytes"};
     const tdb_operation_info *info = tdb_operation_describe(kernel->operation);
     if (slot < TDB_SLOT_CUS) {
-        return slot < info->field_count ? info->fields[slot]->name : NULL;
+        return slot < info->field_count ? info->fields[slot].name : NULL;
     }
     if (slot < TDB_SLOT_PARAMETERS) {
         return built_in[slot - TDB_SLOT_CUS];
@@ -69,7 +69,7 @@ static tdb_status resolve(void *state, tdb_text name, size_t *slot) {
         return TDB_FAIL_DESCRIPTION(reader, "%.*s is neither a field of %s nor defined above",
                                     TDB_SHOWN(name), tdb_operation_name(reader->kernel->operation));
     }
-    reader->kernel->used_fields |= *slot < TDB_MAX_FIELDS ? 1U << *slot : 0;
+    reader->kernel->used_fields |= *slot < TDB_MAX_FIELDS ? (uint64_t)1 << *slot : 0;
     return TDB_OK;
 }
 

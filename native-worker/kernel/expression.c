@@ -1,3 +1,4 @@
+/* Parses and evaluates the formulas of a kernel's description. */
 #include "kernel/expression.h"
 
 enum {

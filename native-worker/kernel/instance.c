@@ -1,6 +1,7 @@
+/* Works out a kernel's values and launch for one config and problem. */
 #include "kernel/instance.h"
 
-#include "model/gemm_shape.h"
+#include "model/problem.h"
 
 enum {
     MAX_NVIDIA_BLOCK_DEPTH = 64,
@@ -36,7 +37,7 @@ void tdb_instance_init(tdb_instance *instance, const tdb_kernel *kernel, const t
     int64_t *values = instance->values;
     const tdb_operation_info *info = tdb_operation_describe(problem->operation);
     for (size_t position = 0; position < info->field_count; position++) {
-        values[position] = tdb_field_get(problem, info->fields[position]);
+        values[position] = tdb_field_get(problem, &info->fields[position]);
     }
     values[TDB_SLOT_CUS] = tdb_device_likely_cus(device);
     values[TDB_SLOT_WAVE_SIZE] = device->facts->wave_size;

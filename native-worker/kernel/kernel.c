@@ -1,3 +1,4 @@
+/* Finds and loads a kernel, and says which problems it takes. */
 #include "kernel/kernel.h"
 
 #include "kernel/source.h"
@@ -79,7 +80,7 @@ static tdb_status check_fields(const tdb_kernel *kernel, const tdb_problem *prob
                                tdb_error *error) {
     const tdb_operation_info *info = tdb_operation_describe(problem->operation);
     for (size_t position = 0; position < info->field_count; position++) {
-        const tdb_field *field = info->fields[position];
+        const tdb_field *field = &info->fields[position];
         if ((kernel->used_fields >> position & 1) == 0 && !tdb_field_is_required(field) &&
             tdb_field_get(problem, field) != tdb_field_default(problem, field)) {
             return TDB_FAIL(error, TDB_ERROR_INPUT,

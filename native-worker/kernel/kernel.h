@@ -102,7 +102,7 @@ typedef struct {
     size_t earlier_hash_count;
     tdb_operation operation;
     uint32_t types;       /* a bit for each; 0 for any */
-    uint32_t used_fields; /* a bit for each of the problem's fields that a formula reads */
+    uint64_t used_fields; /* a bit for each of the problem's fields that a formula reads */
     tdb_parameter parameters[TDB_MAX_PARAMETERS];
     size_t parameter_count;
     tdb_formula formulas[TDB_MAX_FORMULAS];

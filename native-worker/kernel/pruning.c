@@ -1,5 +1,6 @@
+/* Rejects a compiled config by the resources that it needs. */
 #include "kernel/resources.h"
-#include "model/gemm_shape.h"
+#include "model/problem.h"
 
 /* On RDNA, a CU is taken to be the workgroup processor that a workgroup runs on. */
 enum {

@@ -1,3 +1,4 @@
+/* Joins a kernel's source with the files that it includes. */
 #include "kernel/source.h"
 
 #include <inttypes.h>

@@ -1,3 +1,4 @@
+/* Forks a child, and exchanges messages with it. */
 #include "process/child.h"
 
 #include <dirent.h>

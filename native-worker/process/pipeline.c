@@ -1,3 +1,4 @@
+/* Starts a pipeline of programs, and reads what they print. */
 #include "process/pipeline.h"
 
 #include <errno.h>

@@ -1,3 +1,4 @@
+/* Catches the signals that stop or suspend the supervisor. */
 #include "process/signals.h"
 
 #include <signal.h>

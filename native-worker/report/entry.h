@@ -1,9 +1,18 @@
-/* A summary's record of one problem, which its two writers share. */
+/* A summary, and its record of one problem, which its two writers share. */
 #ifndef TDB_WORKER_REPORT_ENTRY_H
 #define TDB_WORKER_REPORT_ENTRY_H
 
-#include "model/gemm_shape.h"
-#include "report/summary.h"
+#include "model/problem.h"
+#include "supervisor/tuning.h"
+
+/* Starts as {0}, with the job set. */
+typedef struct {
+    const tdb_job *job;
+    tdb_buffer entries;
+    tdb_tally removed; /* before they became candidates */
+    tdb_tally pruned;
+    const char *stop; /* "signal" or "budget"; NULL when the job ran to its end */
+} tdb_summary;
 
 /* Strings live in the invocation's arena, and are NULL when there is none. */
 typedef struct {

@@ -1,3 +1,4 @@
+/* Prints the job's progress. */
 #include "report/progress.h"
 
 #include <inttypes.h>

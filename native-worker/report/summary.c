@@ -1,3 +1,4 @@
+/* Records what became of each problem. */
 #include "report/summary.h"
 
 #include "report/entry.h"

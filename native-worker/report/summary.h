@@ -2,16 +2,7 @@
 #ifndef TDB_WORKER_REPORT_SUMMARY_H
 #define TDB_WORKER_REPORT_SUMMARY_H
 
-#include "supervisor/tuning.h"
-
-/* Starts as {0}, with the job set. */
-typedef struct {
-    const tdb_job *job;
-    tdb_buffer entries;
-    tdb_tally removed; /* before they became candidates */
-    tdb_tally pruned;
-    const char *stop; /* "signal" or "budget"; NULL when the job ran to its end */
-} tdb_summary;
+#include "report/entry.h"
 
 tdb_status tdb_summary_add(tdb_summary *summary, const tdb_tuning *tuning);
 

@@ -1,3 +1,4 @@
+/* Writes a job's summary as JSON. */
 #include "commands/describe.h"
 #include "report/entry.h"
 #include "support/json.h"

@@ -1,3 +1,4 @@
+/* Writes a job's summary for people. */
 #include <inttypes.h>
 #include <stdio.h>
 

@@ -1,3 +1,4 @@
+/* Fills the table of HIP calls from NVIDIA's driver and NVRTC. */
 #include <stdio.h>
 
 #include "runtime/vendor.h"

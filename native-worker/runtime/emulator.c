@@ -1,3 +1,4 @@
+/* Fills the table of HIP calls with ones that run on the CPU. */
 #include "runtime/emulator.h"
 
 #include <dlfcn.h>

@@ -1,3 +1,4 @@
+/* Switches between the fibers that stand for a block's threads. */
 #include "runtime/fibers.h"
 
 #include <string.h>

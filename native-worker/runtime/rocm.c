@@ -1,3 +1,4 @@
+/* Fills the table of HIP calls from ROCm's runtime and hipRTC. */
 #include <stdio.h>
 #include <stdlib.h>
 

@@ -1,3 +1,4 @@
+/* Loads a vendor's libraries, and binds their functions. */
 #include "runtime/vendor.h"
 
 #include <dlfcn.h>
@@ -5,12 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-#include "process/child.h"
-
-enum {
-    SURVEY_TIMEOUT_S = 120
-};
 
 typedef struct {
     const char *hip_name;
@@ -29,17 +24,6 @@ static void locate(void *library, char path[PATH_MAX]) {
     if (dlinfo(library, RTLD_DI_LINKMAP, &map) != 0 || realpath(map->l_name, path) == NULL) {
         path[0] = '\0';
     }
-}
-
-tdb_status tdb_bind(void *library, const char *name, void *member, tdb_error *error) {
-    void *function = dlsym(library, name);
-    memcpy(member, &function, sizeof function);
-    if (function == NULL) {
-        char path[PATH_MAX];
-        locate(library, path);
-        return TDB_FAIL(error, TDB_ERROR_UNSUPPORTED, "%s has no function %s", path, name);
-    }
-    return TDB_OK;
 }
 
 static tdb_status open_library(const tdb_library_search *search, void **library, tdb_error *error) {
@@ -102,48 +86,13 @@ tdb_status tdb_vendor_load_compiler(const tdb_vendor *vendor, tdb_rtc *rtc, char
     return bind_all(vendor, library, rtc_calls, TDB_COUNT(rtc_calls), rtc, error);
 }
 
-static tdb_status look_around(tdb_survey *survey, tdb_error *error) {
-    tdb_hip hip;
-    int version = 0;
-    int count = 0;
-    TDB_TRY(tdb_vendor_load(survey->vendor, &hip, error));
-    hip.get_version(&version);
-    hip.count_devices(&count);
-    survey->vendor->write_version(version, survey->version, sizeof survey->version);
-    count = count < TDB_MAX_GPUS ? count : TDB_MAX_GPUS;
-    for (int number = 0; number < count; number++) {
-        tdb_gpu *gpu = &survey->gpus[number];
-        int device = number;
-        if (survey->vendor->find_device != NULL) {
-            TDB_TRY(tdb_hip_check(&hip, survey->vendor->find_device(&device, number),
-                                  "finding a device", error));
-        }
-        hip.get_name(gpu->product, sizeof gpu->product - 1, device);
-        TDB_TRY(tdb_hip_check(&hip, survey->vendor->describe(&hip, device, gpu),
-                              "describing a device", error));
+tdb_status tdb_bind(void *library, const char *name, void *member, tdb_error *error) {
+    void *function = dlsym(library, name);
+    memcpy(member, &function, sizeof function);
+    if (function == NULL) {
+        char path[PATH_MAX];
+        locate(library, path);
+        return TDB_FAIL(error, TDB_ERROR_UNSUPPORTED, "%s has no function %s", path, name);
     }
-    survey->gpu_count = count;
     return TDB_OK;
-}
-
-static void survey_in_child(const void *vendor, int channel) {
-    static tdb_survey survey;
-    tdb_error error;
-    survey.vendor = vendor;
-    if (look_around(&survey, &error) != TDB_OK) {
-        snprintf(survey.failure, sizeof survey.failure, "%s", error.message);
-    }
-    tdb_channel_send(channel, &survey, sizeof survey);
-}
-
-void tdb_survey_gpus(tdb_survey *survey, tdb_buffer *tried) {
-    const tdb_vendor *const vendors[] = {&tdb_rocm, &tdb_cuda};
-    survey->gpu_count = 0;
-    for (size_t position = 0; position < TDB_COUNT(vendors) && survey->gpu_count == 0; position++) {
-        if (!tdb_child_ask(survey_in_child, vendors[position], SURVEY_TIMEOUT_S, survey,
-                           sizeof *survey)) {
-            *survey = (tdb_survey){.failure = "the runtime crashes or hangs as it starts"};
-        }
-        tdb_buffer_format(tried, "%s: %s. ", vendors[position]->name, survey->failure);
-    }
 }

@@ -1,3 +1,4 @@
+/* Gathers a problem's candidates from the database, the library or the kernel. */
 #include "search/candidates.h"
 
 #include "analysis/inquiry.h"
@@ -11,7 +12,7 @@ const char *tdb_excluded_by(const tdb_job *job, const char *config) {
         return NULL;
     }
     tdb_config_view view;
-    job->library->describe_config(NULL, config, &view);
+    tdb_describe_config(&job->library->explaining, NULL, config, &view);
     return view.tiling.split > 1 ? "no-splitk" : NULL;
 }
 
@@ -79,10 +80,10 @@ static tdb_status ask_database(const tdb_job *job, size_t problem, tdb_arena *ar
 
 tdb_status tdb_ask_advice(const tdb_job *job, size_t problem, tdb_advice *advice) {
     tdb_arena arena = {0};
-    const bool has_tables = job->db != NULL && tdb_db_shelf(job->db, job->library->name) != NULL;
+    const bool has_tables = job->db != NULL && tdb_db_library(job->db, job->library->name) != NULL;
     const tdb_status status = has_tables ? ask_database(job, problem, &arena, advice) : TDB_OK;
     tdb_arena_free(&arena);
-    const char *brought = TDB_ITEMS(tdb_listed_problem, job->problems)[problem].config;
+    const char *brought = TDB_ITEMS(tdb_record, job->problems)[problem].config;
     if (brought != NULL && job->kernel == NULL && tdb_job_owns_config(job, brought)) {
         spell(job, brought, advice->pick);
     } else if (advice->pick[0] == '\0' && job->kernel != NULL && job->configs.count == 0) {
@@ -93,14 +94,15 @@ tdb_status tdb_ask_advice(const tdb_job *job, size_t problem, tdb_advice *advice
 }
 
 bool tdb_library_enumerates(const tdb_job *job) {
-    return job->library->enumerate != NULL && job->kernel == NULL && job->backend->list == NULL;
+    return job->library->tuning.enumerate != NULL && job->kernel == NULL &&
+           job->backend->list == NULL;
 }
 
 tdb_status tdb_ask_library(const tdb_job *job, size_t problem, int phase, const char *best,
                            tdb_space *space) {
     const tdb_query query = query_for(job, problem);
     const tdb_space_request request = {&query, job->space, job->split_k, phase, best};
-    return job->library->enumerate(&request, space, job->run->error);
+    return job->library->tuning.enumerate(&request, space, job->run->error);
 }
 
 static tdb_status enumerate(const tdb_job *job, const tdb_problem *problem, tdb_space *space) {

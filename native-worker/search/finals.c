@@ -1,3 +1,4 @@
+/* Chooses the leaders to time again, and the winner to verify. */
 #include "search/finals.h"
 
 #define LEADER_RATIO 1.06

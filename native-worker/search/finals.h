@@ -2,7 +2,7 @@
 #ifndef TDB_WORKER_SEARCH_FINALS_H
 #define TDB_WORKER_SEARCH_FINALS_H
 
-#include "search/plan.h"
+#include "search/plan_state.h"
 
 /* Fills the plan's leaders, unless the fastest config has been timed twice. The current pick is
  * always among them, so that the gain over it compares like with like. */

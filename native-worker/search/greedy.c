@@ -1,3 +1,4 @@
+/* Chooses the configs of each phase of a greedy search. */
 #include "search/greedy.h"
 
 #include <stdlib.h>
@@ -46,7 +47,7 @@ static uint64_t mix(uint64_t hash, int64_t value) {
 
 /* A view has only numbers, so a kernel's words are read here. */
 static void view_config(const tdb_job *job, tdb_text config, tdb_config_view *view) {
-    job->library->describe_config(NULL, config.start, view);
+    tdb_describe_config(&job->library->explaining, NULL, config.start, view);
     while (job->kernel != NULL && config.length > 0 && view->field_count < TDB_MAX_CONFIG_FIELDS) {
         const tdb_config_setting setting = tdb_take_setting(&config);
         const tdb_parameter *parameter = tdb_kernel_parameter(job->kernel, setting.name);

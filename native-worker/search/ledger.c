@@ -1,3 +1,4 @@
+/* Keeps the latest outcome of each config of one problem. */
 #include "search/ledger.h"
 
 static uint32_t later(uint32_t left, uint32_t right) {

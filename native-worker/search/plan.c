@@ -1,3 +1,4 @@
+/* Decides the next step in tuning one problem. */
 #include "search/plan.h"
 
 #include "backends/backend.h"

@@ -1,3 +1,4 @@
+/* Schedules the compiling of code objects. */
 #include "supervisor/builds.h"
 
 #include "compile/compiler.h"

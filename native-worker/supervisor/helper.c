@@ -1,3 +1,4 @@
+/* Starts, feeds and replaces a child that does tasks. */
 #include "supervisor/helper.h"
 
 #include <poll.h>

@@ -1,3 +1,4 @@
+/* Runs one device's tasks, and turns a fault or a hang into a report. */
 #include "supervisor/lane.h"
 
 #include <stdio.h>

@@ -1,3 +1,4 @@
+/* Locks the results file, and appends rows to it. */
 #include "supervisor/results.h"
 
 #include <errno.h>
@@ -106,9 +107,9 @@ void tdb_results_add(tdb_results *results, size_t problem, uint32_t trial, uint3
     if (results->path == NULL) {
         return;
     }
-    if (results->header != (int)subject->operation) {
-        results->header = (int)subject->operation;
-        tdb_debug_write_header(subject->operation, &results->unwritten);
+    if (results->header != tdb_debug_header_of(subject)) {
+        results->header = tdb_debug_header_of(subject);
+        tdb_debug_write_header(results->header, &results->unwritten);
     }
     tdb_provenance provenance = results->job->provenance;
     provenance.parameters = results->declaration;

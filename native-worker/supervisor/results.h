@@ -2,23 +2,7 @@
 #ifndef TDB_WORKER_SUPERVISOR_RESULTS_H
 #define TDB_WORKER_SUPERVISOR_RESULTS_H
 
-#include "job/job.h"
-#include "search/ledger.h"
-
-/* Starts as {0}. */
-typedef struct {
-    const tdb_job *job;
-    const char *path; /* NULL in a dry run, which has no file */
-    int descriptor;
-    tdb_ledger *ledgers;     /* one for each of the job's problems */
-    int header;              /* the operation of the file's last header; -1 for another or none */
-    const char *declaration; /* of the kernel's parameters, if the next row is to have it */
-    tdb_buffer unwritten;
-    double synced_at;
-    bool is_synced;
-    uint64_t resumed_rows;
-    uint64_t new_rows[TDB_RAN_COUNT];
-} tdb_results;
+#include "supervisor/results_file.h"
 
 /* Call tdb_results_close whether or not this succeeds. */
 tdb_status tdb_results_open(tdb_results *results, const tdb_job *job);

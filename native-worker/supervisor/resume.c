@@ -1,3 +1,4 @@
+/* Reads back the rows of an earlier run. */
 #include "supervisor/resume.h"
 
 #include <inttypes.h>
@@ -18,14 +19,14 @@ typedef struct {
     tdb_buffer spelled;
 } resumer;
 
-/* The operation whose header is, or with `partly` starts with, this text; else -1. */
+/* The number of the header that is, or with `partly` starts with, this text; else -1. */
 static int header_of(tdb_text text, bool partly) {
     int found = -1;
-    for (int operation = 0; operation < TDB_OPERATION_COUNT; operation++) {
+    for (int number = 0; number < TDB_DEBUG_HEADER_COUNT; number++) {
         tdb_buffer header = {0};
-        tdb_debug_write_header((tdb_operation)operation, &header);
+        tdb_debug_write_header(number, &header);
         tdb_buffer_truncate(&header, partly ? text.length : header.size - 1);
-        found = tdb_text_equal(text, tdb_buffer_text(&header)) ? operation : found;
+        found = tdb_text_equal(text, tdb_buffer_text(&header)) ? number : found;
         tdb_buffer_free(&header);
     }
     return found;

@@ -1,3 +1,4 @@
+/* The event loop that gives problems to lanes until the job ends. */
 #include "supervisor/supervisor.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* Hands out one problem's orders, and turns their reports into rows. */
 #include "supervisor/tuning.h"
 
 #include <stdio.h>

@@ -69,7 +69,7 @@ static tdb_status keep(void *state, const tdb_record *record) {
 }
 
 static void prepare(size_t count, tdb_arena *arena) {
-    branch = ((const tdb_hipblaslt_index *)db->shelves[0].index)->branches;
+    branch = ((const tdb_hipblaslt_index *)db->libraries[0].index)->branches;
     table = tdb_arena_allocate(arena, branch->row_count, sizeof *table);
     sizes = tdb_arena_allocate(arena, count, sizeof *sizes);
     for (uint32_t row = 0; row < branch->row_count; row++) {

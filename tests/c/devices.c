@@ -1,3 +1,4 @@
+/* Tests how the names of archs and products are read. */
 #include "model/device.h"
 #include "support/fixture.h"
 

@@ -1,3 +1,4 @@
+/* Tests how numbers are read and written. */
 #include <inttypes.h>
 #include <stdio.h>
 

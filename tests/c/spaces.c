@@ -15,7 +15,7 @@ static tdb_space enumerate(const char *gpu, const char *text, tdb_space_request 
     CHECK(tdb_problem_parse(text, &problem, NULL) == TDB_OK);
     const tdb_query query = {.device = &device, .problem = &problem};
     request.query = &query;
-    CHECK(tdb_tools_find("rocmlir")->enumerate(&request, &space, NULL) == TDB_OK);
+    CHECK(tdb_tools_find("rocmlir")->tuning.enumerate(&request, &space, NULL) == TDB_OK);
     const tdb_rocmlir_target target = tdb_rocmlir_target_of(&query);
     size_t invalid = 0;
     for (uint32_t number = 0; number < space.configs.count; number++) {

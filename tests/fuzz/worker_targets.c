@@ -4,6 +4,7 @@
 #include "backends/rocmlir_output.h"
 #include "fuzz/targets.h"
 #include "job/config_list.h"
+#include "supervisor/results.h"
 #include "supervisor/resume.h"
 
 /* A job for one problem and the kernel of sum.kernel, whose --configs is "input". */
@@ -17,7 +18,7 @@ typedef struct {
 static void open_setting(setting *state) {
     static const tdb_option option = {"configs"};
     static tdb_setting configs = {&option, "input"};
-    tdb_listed_problem listed = {0};
+    tdb_record listed = {0};
     state->run = (tdb_invocation){&fixture_host, .error = &state->error, .settings = &configs, 1};
     state->job =
         (tdb_job){&state->run, .library = tdb_tools_find("custom"), .remarks = &state->remarks};

@@ -45,6 +45,17 @@ for (const [name, build] of BUILDS) {
     }
   });
 
+  test(`${name}: format 1's measurements and predictors answer as they did, for each operation`, () => {
+    const lines = read("format-1-operations.txt").trimEnd().split("\n");
+    const input = lines.map((line) => line.split("\t")[0]).join("\n");
+    const question = ["--db=format-1-operations.tdb", "--arch=gfx942", "--explain", "--problems=-"];
+    const answers = picks(build, question, { cwd: STORED, input }).map(
+      ({ problem, match, candidates }) =>
+        `${problem}\t${match} ${candidates.map((each) => `${each.index}:${each.expected ?? each.tflops}`).join(" ")}`,
+    );
+    assert.deepEqual(answers, lines);
+  });
+
   test(`${name}: a results file of the first release has its rows`, () => {
     const { sheets } = json("timings", "results-1.debug");
     const rows = sheets.flatMap(({ problems }) =>

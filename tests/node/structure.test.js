@@ -19,19 +19,19 @@ const LAYERS = {
   commands: 9,
   cli: 10,
 };
-const REGISTRIES = ["libraries/registry.c", "libraries/tools_registry.c", "commands/run.c"];
-/** `best` is no library, but the policy that they share. */
-const libraryOf = (path) =>
-  path.match(/^libraries\/(?!best)(\w+)\/(?:lookup|tools|commands)\//)?.[1];
+/** `best` is no library, but the policy that they share. `tunedb logic` is hipBLASLt's command. */
+function libraryOf(path) {
+  return path.startsWith("commands/logic/")
+    ? "hipblaslt"
+    : path.match(/^libraries\/(?!best)(\w+)\/(?:lookup|tools)\//)?.[1];
+}
 
 function faultOf(file, header) {
-  const [from, to] = [file, header].map((path) =>
-    path.includes("/commands/") ? "commands" : path.split("/")[0],
-  );
+  const [from, to] = [file, header].map((path) => path.split("/")[0]);
   if (from !== to && !(LAYERS[to] < LAYERS[from])) {
     return "points the wrong way";
   }
-  if (libraryOf(header) && libraryOf(header) !== libraryOf(file) && !REGISTRIES.includes(file)) {
+  if (to === "libraries" && libraryOf(header) && libraryOf(header) !== libraryOf(file)) {
     return "reaches into a library";
   }
   return file.includes("/lookup/") && header.includes("tools")
@@ -39,34 +39,97 @@ function faultOf(file, header) {
     : undefined;
 }
 
+/** Each C file of a folder, with its text and the headers of the project that it includes. */
+function sourcesOf(folder) {
+  return readdirSync(join(ROOT, folder), { recursive: true })
+    .filter((file) => /\.[ch]$/.test(file))
+    .map((file) => {
+      const text = readFileSync(join(ROOT, folder, file), "utf8");
+      const headers = [...text.matchAll(/^#\s*include\s*"(.*\.h)"/gm)].map(([, header]) => header);
+      return { file, text, headers };
+    });
+}
+
+/** What is left of a graph once all that leads to no cycle is taken away. */
+function tangleOf(edges) {
+  const sources = new Set(edges.map(([from]) => from));
+  const targets = new Set(edges.map(([, to]) => to));
+  const kept = edges.filter(([from, to]) => from !== to && targets.has(from) && sources.has(to));
+  return kept.length < edges.length ? tangleOf(kept) : [...sources].sort();
+}
+
 test("includes point one way", () => {
   assert.ok(
     faultOf("model/type.c", "store/file.h") &&
       faultOf("commands/pick.c", "libraries/rocmlir/tools/trail.h"),
   );
-  const files = readdirSync(join(ROOT, "core"), { recursive: true }).filter((file) =>
-    /\.[ch]$/.test(file),
+  const sources = sourcesOf("core");
+  const faults = sources.flatMap(({ file, headers }) =>
+    headers
+      .filter((header) => faultOf(file, header))
+      .map((header) => `${file}: ${header} ${faultOf(file, header)}`),
   );
-  const faults = files.flatMap((file) =>
-    [...readFileSync(join(ROOT, "core", file), "utf8").matchAll(/^#\s*include\s*"(.*\.h)"/gm)]
-      .map(([, header]) => faultOf(file, header) && `${file}: ${header} ${faultOf(file, header)}`)
-      .filter(Boolean),
-  );
-  assert.ok(files.length > 50);
+  assert.ok(sources.length > 50);
   assert.deepEqual(faults, []);
+});
+
+test("no two files depend on each other, by their includes or by their symbols", () => {
+  assert.deepEqual(tangleOf(["ab", "bc", "cb", "cd"].map((edge) => [...edge])), ["b", "c"]);
+  const stem = (path) => path.replace(/\.[ch]$/, "");
+  for (const folder of ["core", "native-worker"]) {
+    const edges = sourcesOf(folder).flatMap(({ file, headers }) =>
+      headers.map((header) => [stem(file), stem(header)]),
+    );
+    assert.deepEqual(tangleOf(edges), []);
+  }
+  const objects = JSON.parse(readFileSync(join(ROOT, "build/compile_commands.json"), "utf8"))
+    .filter(({ file }) => !file.startsWith(join(ROOT, "tests")))
+    .map(({ directory, command }) => join(directory, command.match(/ -o (\S+)/)[1]));
+  const symbols = succeed(["nm"], ["-AgP", ...objects])
+    .trim()
+    .split("\n")
+    .map((line) => line.split(" "));
+  const owners = new Map(
+    symbols.filter(([, , kind]) => kind !== "U").map(([file, name]) => [name, file]),
+  );
+  const calls = symbols
+    .filter(([, name, kind]) => kind === "U" && owners.has(name))
+    .map(([file, name]) => [file, owners.get(name)]);
+  assert.ok(calls.length > 1000);
+  assert.deepEqual(tangleOf(calls), []);
+});
+
+test("every .c file opens with a sentence on its job", () => {
+  const silent = ["core", "native-worker", "wasm"]
+    .flatMap(sourcesOf)
+    .filter(({ file, text }) => file.endsWith(".c") && !text.startsWith("/* "));
+  assert.deepEqual(
+    silent.map(({ file }) => file),
+    [],
+  );
 });
 
 const archive = (name) => join(ROOT, `build/lib/libtunedb_${name}.a`);
 
-test("tunedb::lookup stays under 100 KB", () => {
-  const [code, data] = succeed(["size"], ["--totals", archive("lookup")])
-    .trim()
-    .split("\n")
-    .at(-1)
-    .trim()
-    .split(/\s+/)
-    .map(Number);
-  assert.ok(code > 0 && code + data < 100_000, `${code + data} bytes`);
+function sizeOf(program) {
+  const [code, data] = succeed(["size"], [program]).split("\n")[1].trim().split(/\s+/).map(Number);
+  return code + data;
+}
+
+test("tunedb adds under 80 KB to the embedding example, and no library that it does not name", () => {
+  const cwd = scratch({
+    "tuned.h": "static const unsigned char tuned_tdb[1];\n",
+    "empty.c": "int main(void) { return 0; }\n",
+  });
+  const example = join(ROOT, "examples/embed/choose_config.c");
+  const headers = ["-I.", `-I${join(ROOT, "core/include")}`];
+  succeed(["gcc"], ["-O2", ...headers, example, archive("lookup"), "-o", "example"], { cwd });
+  succeed(["gcc"], ["-O2", "empty.c", "-o", "empty"], { cwd });
+  const added = sizeOf(join(cwd, "example")) - sizeOf(join(cwd, "empty"));
+  assert.ok(added > 10_000 && added < 80_000, `${added} bytes`);
+  assert.deepEqual(succeed(["nm"], ["example"], { cwd }).match(/tdb_library_\w+/g), [
+    "tdb_library_custom",
+  ]);
 });
 
 test("the core has no mutable global, and calls nothing that does I/O or exits", () => {
@@ -79,7 +142,7 @@ test("the core has no mutable global, and calls nothing that does I/O or exits",
     "\n",
   );
   const allowed =
-    /^$|:$|^tdb_|^yaml_(parser|event)_|^_GLOBAL|^__stack_chk|^(__)?(mem|str|v?snprintf|[mc]alloc|realloc|free|qsort|bsearch)/;
+    /^$|:$|^tdb_|^yaml_(parser|event)_|^yajl_|^_GLOBAL|^__stack_chk|^(__)?(mem|str|v?snprintf|[mc]alloc|realloc|free|qsort|bsearch)/;
   assert.deepEqual(
     called.filter((name) => !allowed.test(name)),
     [],

@@ -1,3 +1,4 @@
+/* Wraps the allocator to count calls and to fail one. */
 #include "allocations.h"
 
 size_t allocation_count;

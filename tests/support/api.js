@@ -24,15 +24,20 @@ const clang = (...options) =>
     ],
   );
 
+const isMember = ({ kind }) => /^(Field|EnumConstant|Record)Decl$/.test(kind);
+
 function membersOf(owner, declaration) {
-  const members = (declaration?.inner ?? []).filter(({ kind }) =>
-    /^(Field|EnumConstant|Record)Decl$/.test(kind),
-  );
-  return members.flatMap((member, position) => {
+  const members = (declaration?.inner ?? []).filter(isMember);
+  let position = 0;
+  return members.flatMap((member) => {
+    const fact = ({ name, type }) => `c ${owner}[${position}] ${name}: ${type.qualType}`;
+    // A union that has no name stands for its first member, as it does in an initialiser.
     if (member.kind === "RecordDecl") {
-      return membersOf(`${owner}.union`, member);
+      return [fact(member.inner.find(isMember)), ...membersOf(`${owner}.union`, member)];
     }
-    return member.name ? [`c ${owner}[${position}] ${member.name}: ${member.type.qualType}`] : [];
+    const facts = member.name ? [fact(member)] : [];
+    position++;
+    return facts;
   });
 }
 

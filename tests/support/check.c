@@ -1,3 +1,4 @@
+/* Reports failed assertions. */
 #include "support/check.h"
 
 #include <inttypes.h>

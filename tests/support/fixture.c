@@ -1,3 +1,4 @@
+/* A host in memory, and the tables that tests share. */
 #include "support/fixture.h"
 
 #include <stdio.h>

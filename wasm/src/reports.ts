@@ -35,6 +35,8 @@ export interface Weight {
   flops: number;
   flops_percent: number;
   grade: Grade;
+  /** Of all its calls; null unless the log timed some of them. */
+  time_us: number | null;
 }
 
 export interface AuditedAnswer extends Answer, Weight {}

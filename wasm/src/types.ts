@@ -176,7 +176,12 @@ export interface Table extends Device {
   name: string;
   operation: string;
   type: string;
+  /** Whichever of the next four the table has. */
   variant: string | null;
+  kernel?: string;
+  section?: string;
+  vintage?: string;
+  generation?: string;
   alias_of: string | null;
   policy: string;
   evidence: Evidence;

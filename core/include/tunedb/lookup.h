@@ -3,9 +3,9 @@
  * Nothing here does I/O or keeps global state. Only tdb_open allocates. An open database is
  * immutable, so any number of threads may query it at once.
  *
- * Structs grow at their end from release to release, and zero always selects the default: start
- * each from `{0}` or from its init function. A release in which one grows gives the shared
- * libraries a new soname. */
+ * Zero always selects the default, so start each struct from `{0}` or from its init function. New
+ * fields and options are set by name, and need no new members. Should a struct still grow, it grows
+ * at its end, and that release gives the shared libraries a new soname. */
 #ifndef TUNEDB_LOOKUP_H
 #define TUNEDB_LOOKUP_H
 
@@ -73,6 +73,8 @@ typedef enum {
     TDB_CONV_GEMM,
     TDB_SCAN,      /* an inclusive sum */
     TDB_PRIMITIVE, /* any other of rocPRIM's algorithms, which the problem names */
+    TDB_MOE,       /* a mixture-of-experts layer; all its fields are set by name */
+    TDB_CONV3D,    /* `conv` holds its height and width; the fields of its depth are set by name */
 } tdb_operation;
 
 typedef enum {
@@ -94,11 +96,12 @@ typedef enum {
     TDB_F64_COMPLEX,
     TDB_FP6, /* e2m3 */
     TDB_BF6, /* e3m2 */
-    TDB_I16, /* from here on: only for scans and other primitives */
+    TDB_I16, /* from here to TDB_STRUCT: only for scans and other primitives */
     TDB_I64,
     TDB_I128,
     TDB_F128,
     TDB_STRUCT, /* any other type that is no float; the problem gives its size */
+    TDB_I4,     /* only for TDB_MOE */
 } tdb_type;
 
 typedef enum {
@@ -208,10 +211,20 @@ typedef struct {
         tdb_attention attention;
         tdb_primitive primitive;
     };
+    int64_t named[16]; /* private: the fields that are set by name */
 } tdb_problem;
 
 /* Sets every field to its default. The caller then fills in the sizes. */
 void tdb_problem_init(tdb_problem *problem, tdb_operation operation, tdb_type type);
+
+/* These three reach any field by the name that `tunedb problems` gives it. A flag is 0 or 1, and a
+ * choice is its position in that list. A trailing padding that equals the leading one follows it.
+ */
+tdb_status tdb_problem_set(tdb_problem *problem, const char *name, int64_t value, tdb_error *error);
+tdb_status tdb_problem_choose(tdb_problem *problem, const char *name, const char *choice,
+                              tdb_error *error);
+tdb_status tdb_problem_get(const tdb_problem *problem, const char *name, int64_t *value,
+                           tdb_error *error);
 
 /* Fails unless every field is in range and the sizes agree. A query's problem must pass. */
 tdb_status tdb_problem_check(const tdb_problem *problem, tdb_error *error);
@@ -223,6 +236,22 @@ typedef struct tdb_db tdb_db;
 /* Validates the whole file, then borrows `bytes`, which must stay unchanged until tdb_close and
  * need no alignment. On failure *db is NULL. */
 tdb_status tdb_open(const void *bytes, size_t size, tdb_db **db, tdb_error *error);
+
+/* The lookup rules of one library. TDB_DECLARE_LIBRARY(custom); declares tdb_library_custom(),
+ * and likewise for any other name that `tunedb tables` shows. */
+typedef struct tdb_library tdb_library;
+#ifdef __cplusplus
+#define TDB_DECLARE_LIBRARY(name)                                                                  \
+    extern "C" __attribute__((visibility("default"))) const tdb_library *tdb_library_##name()
+#else
+#define TDB_DECLARE_LIBRARY(name)                                                                  \
+    __attribute__((visibility("default"))) const tdb_library *tdb_library_##name(void)
+#endif
+
+/* As tdb_open, but with only these libraries, so that a program links no other. A file that has
+ * tables of another is refused. */
+tdb_status tdb_open_with(const tdb_library *const *libraries, size_t library_count,
+                         const void *bytes, size_t size, tdb_db **db, tdb_error *error);
 
 /* `db` may be NULL. */
 void tdb_close(tdb_db *db);
@@ -259,6 +288,13 @@ typedef struct {
     uint32_t reject_every; /* also reject solutions whose position is a multiple of this */
 } tdb_hipblaslt_options;
 
+/* An option of a library that has no member above, as on the command line: {"NAME", "VALUE"}. A
+ * switch has an empty value. */
+typedef struct {
+    const char *name;
+    const char *value;
+} tdb_named_option;
+
 typedef struct {
     const tdb_device *device;
     const tdb_problem *problem;
@@ -271,6 +307,9 @@ typedef struct {
     tdb_hipblaslt_options hipblaslt;
     const char *caller; /* "hipblaslt" or "rocblas": whose call the problem is; usually NULL */
     bool table_only;    /* search the library's one table, whatever the device and type */
+    const tdb_named_option
+        *options; /* of equal names the last counts; an unknown one is an error */
+    size_t option_count;
 } tdb_query;
 
 typedef enum {
@@ -300,7 +339,14 @@ typedef struct {
     const char *product; /* empty: any */
     const char *operation;
     const char *type;
-    const char *variant;  /* tells tables of one name apart, in the library's own terms */
+    /* What tells tables of one name apart. Each library uses one of these names for it. */
+    union {
+        const char *variant;    /* whichever of the following the table has */
+        const char *kernel;     /* that a measured table or a starting list is for */
+        const char *section;    /* of rocMLIR's monolith: "Accel" */
+        const char *vintage;    /* of a logic file: "classic" for rocBLAS's, else empty */
+        const char *generation; /* of a rocPRIM target */
+    };
     const char *alias_of; /* the table whose configs this one reuses; usually empty */
     const char *policy;   /* the policy that the table's source implies */
     const char *origin;   /* where the data came from */
@@ -325,7 +371,7 @@ typedef struct {
 } tdb_candidate;
 
 /* One step of the trail, which can point into the query's device, problem and config.
- * tdb_step_describe in tools.h puts it into words. */
+ * Its members are private; tdb_step_describe in tools.h puts it into words. */
 typedef struct {
     uint32_t code;
     const char *words[3];

@@ -31,7 +31,7 @@ struct tdb_request {
     const tdb_query *query;
     tdb_matrix_unit unit; /* that the kernel would use on the device */
     tdb_type stand_in;    /* a type whose tables serve this one too, or unset */
-    const char *variant;  /* that tables must have, or NULL */
+    const char *kernel;   /* that tables must be for, or NULL */
     const void *context;  /* the library's own */
     /* Whether a config that was never timed on the device's arch and type can run there. */
     bool (*can_run)(const tdb_request *request, const tdb_offer *offer, uint32_t index);

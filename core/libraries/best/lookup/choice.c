@@ -38,7 +38,7 @@ static bool is_relevant(const tdb_request *request, const tdb_offer *offer) {
     const tdb_problem *problem = request->query->problem;
     return offer->usable && offer->operation == problem->operation &&
            (offer->type == tdb_table_type(problem->type) || offer->type == request->stand_in) &&
-           (request->variant == NULL || tdb_same(request->variant, offer->table->info.variant));
+           (request->kernel == NULL || tdb_same(request->kernel, offer->table->info.kernel));
 }
 
 static bool hardware_suits(const tdb_request *request, const tdb_offer *offer) {
@@ -128,18 +128,19 @@ static void adopt(const tdb_request *request, const tdb_offer *offer, tdb_answer
     const bool other_product = table->product[0] != '\0' && device->product[0] != '\0' &&
                                !tdb_same(table->product, device->product);
     if (own_arch) {
-        TDB_TRAIL(answer, TDB_BEST_OWN_ARCH, {table->name, table->product},
-                  {table->cus, device->cus,
-                   offer->measured ? (int64_t)offer->measured->problem_count : 0});
+        TDB_TRAIL_WITH(
+            answer, TDB_BEST_OWN_ARCH, tdb_own_arch_step, .table = table, .device_cus = device->cus,
+            .measured_problems = offer->measured ? (uint32_t)offer->measured->problem_count : 0);
     } else {
-        TDB_TRAIL(answer, TDB_BEST_OTHER_ARCH, {table->name, device->arch},
-                  {request->unit, device->facts->wave_size});
+        TDB_TRAIL_WITH(answer, TDB_BEST_OTHER_ARCH, tdb_other_arch_step, .table = table->name,
+                       .arch = device->arch, .unit = request->unit,
+                       .wave_size = device->facts->wave_size);
     }
     if (own_arch && other_product) {
-        TDB_TRAIL(answer, TDB_BEST_OTHER_PRODUCT, {device->product}, {0});
+        TDB_TRAIL_ABOUT(answer, TDB_BEST_OTHER_PRODUCT, device->product);
     }
     if (!has_own_type(request, offer)) {
-        TDB_TRAIL(answer, TDB_BEST_OTHER_TYPE, {0}, {request->query->problem->type});
+        TDB_TRAIL_ABOUT(answer, TDB_BEST_OTHER_TYPE, tdb_type_name(request->query->problem->type));
     }
     answer->table = table;
     answer->borrowed = !own_arch || other_cus || other_product || !has_own_type(request, offer);
@@ -150,7 +151,7 @@ const tdb_offer *tdb_best_choose(const tdb_offer *offers, size_t count, const td
                                  tdb_answer *answer) {
     const tdb_offer *chosen = NULL;
     drawbacks least = {{0}};
-    int64_t unsuitable = 0;
+    uint32_t unsuitable = 0;
     for (const tdb_offer *offer = offers; offer < offers + count; offer++) {
         if (!is_relevant(request, offer)) {
             continue;
@@ -169,8 +170,9 @@ const tdb_offer *tdb_best_choose(const tdb_offer *offers, size_t count, const td
     }
     if (chosen == NULL) {
         const tdb_problem *problem = request->query->problem;
-        TDB_TRAIL(answer, TDB_BEST_NO_TABLE, {request->query->device->arch},
-                  {problem->operation, problem->type, unsuitable});
+        TDB_TRAIL_WITH(answer, TDB_BEST_NO_TABLE, tdb_no_table_step,
+                       .arch = request->query->device->arch, .operation = problem->operation,
+                       .type = problem->type, .unsuitable_tables = unsuitable);
     } else {
         adopt(request, chosen, answer);
     }

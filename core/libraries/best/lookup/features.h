@@ -1,41 +1,35 @@
-/* What the predictor knows of a problem, and of a config on a problem. */
-#ifndef TDB_BEST_FEATURES_H
-#define TDB_BEST_FEATURES_H
+/* What the predictor knows of a problem. */
+#ifndef TDB_BEST_LOOKUP_FEATURES_H
+#define TDB_BEST_LOOKUP_FEATURES_H
 
-#include "model/gemm_shape.h"
+#include "model/problem.h"
 
 #define TDB_MAX_FEATURES 48
-#define TDB_MAX_POOL 128
-#define TDB_EFFECT_COUNT 15
 
-/* Fills `features`, and returns how many the problem's operation has. */
-size_t tdb_problem_features(const tdb_problem *problem, float features[TDB_MAX_FEATURES]);
+/* Those that every operation has, from its shape and its types. Files store these names, so a
+ * changed formula takes a new one. */
+#define TDB_COMMON_FEATURE_NAMES                                                                   \
+    "aspect area short_side relative_depth volume shape_g shape_m shape_n shape_k outputs "        \
+    "align_m align_n align_k type_a type_b type_out"
+#define TDB_COMMON_FEATURES 16
 
-/* The first few features only restate later ones, and so are no part of a distance. */
+/* The first few of them only restate later ones, and so are no part of a distance. */
 #define TDB_DERIVED_FEATURES 5
 
-/* The configs that a predictor chooses from. What is unknown of a config is 1. */
+/* The features that one predictor uses. Starts as {0}. */
 typedef struct {
+    /* A common feature's number, or TDB_COMMON_FEATURES plus the position of a field. */
+    uint8_t sources[TDB_MAX_FEATURES];
     size_t count;
-    float tile_m[TDB_MAX_POOL];
-    float tile_n[TDB_MAX_POOL];
-    float tile_k[TDB_MAX_POOL];
-    float split[TDB_MAX_POOL];
-} tdb_pool;
+    size_t derived_count; /* at its start */
+} tdb_feature_set;
 
-/* Terms that the log2 of a config's speed is taken to be linear in: padding, how well its
- * workgroups fill the CUs, its loop's length, and how its tile suits the problem's size.
- * The first is the log2 of the share of the tiles that the problem fills. */
-typedef struct {
-    float values[TDB_EFFECT_COUNT][TDB_MAX_POOL];
-} tdb_effects;
+static inline void tdb_feature_set_add(tdb_feature_set *set, size_t source) {
+    set->derived_count += set->derived_count == set->count && source < TDB_DERIVED_FEATURES;
+    set->sources[set->count++] = (uint8_t)source;
+}
 
-/* `cus` may be 0 when it is unknown. */
-void tdb_find_effects(const tdb_pool *pool, const tdb_problem *problem, uint32_t cus,
-                      tdb_effects *effects);
-
-/* 2 to the weighted sum of each config's effects. */
-void tdb_find_efficiencies(const tdb_pool *pool, const tdb_problem *problem, uint32_t cus,
-                           const float weights[TDB_EFFECT_COUNT], float efficiencies[TDB_MAX_POOL]);
+void tdb_problem_features(const tdb_feature_set *set, const tdb_problem *problem,
+                          float features[TDB_MAX_FEATURES]);
 
 #endif

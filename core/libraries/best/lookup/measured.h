@@ -11,18 +11,18 @@
 #define TDB_MAX_TFLOPS 1e9
 
 enum {
-    TDB_PROBLEMS_HEADER_SIZE = 16, /* identity length, list length, threshold */
+    TDB_PROBLEMS_HEADER_SIZE = 16, /* values a row, list length, threshold */
     TDB_PROBLEM_TAIL_SIZE = 8,     /* first timing, timing count, ranked count */
     TDB_TIMING_SIZE = 10,          /* config, TFLOP/s */
 };
 
 typedef struct {
     const tdb_table *table;
-    tdb_operation operation;
+    tdb_stored_columns columns;
     uint32_t list_length; /* the table's first configs are its quick-tuning list */
     double threshold;     /* the share of a problem's best speed that covers it */
     size_t problem_count;
-    size_t identity_length;
+
     const uint8_t *problems;
     const uint8_t *timings;
     tdb_predictor predictor;
@@ -43,6 +43,9 @@ typedef struct {
 static inline bool tdb_table_is_measured(const tdb_table *table) {
     return tdb_table_part(table, TDB_PART_PROBLEMS).size > 0;
 }
+
+/* Whether the table holds timings that tell problems apart by their options. */
+bool tdb_table_has_options(const tdb_table *table);
 
 tdb_status tdb_measured_open(const tdb_table *table, tdb_measured *measured, tdb_error *error);
 

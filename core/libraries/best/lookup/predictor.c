@@ -1,3 +1,4 @@
+/* Finds a problem's neighbours in the forest, and ranks configs by their results. */
 #include "libraries/best/lookup/predictor.h"
 
 #include "libraries/best/lookup/arithmetic.h"
@@ -9,7 +10,6 @@
 enum {
     MAX_VOTED = TDB_MAX_TREES * TDB_MAX_LEAF_MEMBERS,
     VOTE_SLOTS = 1024,
-    LANES = 8,
 };
 
 static float load_float(const uint8_t *bytes) {
@@ -58,7 +58,8 @@ static void vote_by_tree(const tdb_predictor *predictor, size_t tree, const floa
 static float distance_to(const tdb_predictor *predictor, const uint8_t *row,
                          const float *features) {
     float distance = 0;
-    for (size_t feature = TDB_DERIVED_FEATURES; feature < predictor->feature_count; feature++) {
+    for (size_t feature = predictor->features.derived_count; feature < predictor->features.count;
+         feature++) {
         const float difference =
             features[feature] - load_float(row + TDB_EXAMPLE_HEADER_SIZE + 4 * feature);
         distance += tdb_max(difference, -difference);
@@ -113,19 +114,19 @@ typedef struct {
     float values[TDB_MAX_NEIGHBOURS][TDB_MAX_POOL];
     float levels[TDB_MAX_NEIGHBOURS]; /* the most that the configs ranked so far reach */
     size_t neighbour_count;
-    size_t config_count;
+    const tdb_pool *pool;
 } forecast;
 
 /* Keeps several maxima, so that no comparison waits for the one before it. */
-static float largest(const float values[TDB_MAX_POOL]) {
-    float lanes[LANES] = {0};
-    for (size_t start = 0; start < TDB_MAX_POOL; start += LANES) {
-        for (size_t lane = 0; lane < LANES; lane++) {
+static float largest(const float *values, size_t span) {
+    float lanes[TDB_LANES] = {0};
+    for (size_t start = 0; start < span; start += TDB_LANES) {
+        for (size_t lane = 0; lane < TDB_LANES; lane++) {
             lanes[lane] = tdb_max(lanes[lane], values[start + lane]);
         }
     }
     float result = 0;
-    for (size_t lane = 0; lane < LANES; lane++) {
+    for (size_t lane = 0; lane < TDB_LANES; lane++) {
         result = tdb_max(result, lanes[lane]);
     }
     return result;
@@ -134,43 +135,50 @@ static float largest(const float values[TDB_MAX_POOL]) {
 static void carry_over(const tdb_predictor *predictor, tdb_neighbour neighbour,
                        const float *efficiencies, float *restrict values) {
     const uint8_t *row = example_row(predictor, neighbour.example);
-    const uint8_t *merits = row + TDB_EXAMPLE_HEADER_SIZE + 4 * predictor->feature_count;
-    const size_t count = predictor->pool.count;
-    for (size_t config = 0; config < count; config++) {
-        values[config] = (float)tdb_load_u16(merits + 2 * config) * efficiencies[config];
+    const size_t span = tdb_pool_span(&predictor->pool);
+    uint16_t merits[TDB_MAX_POOL];
+    memset(merits + span - TDB_LANES, 0, TDB_LANES * sizeof *merits);
+    memcpy(merits, row + TDB_EXAMPLE_HEADER_SIZE + 4 * predictor->features.count,
+           predictor->pool.count * sizeof *merits);
+    for (size_t config = 0; config < span; config++) {
+        values[config] = (float)merits[config] * efficiencies[config];
     }
-    memset(values + count, 0, (TDB_MAX_POOL - count) * sizeof *values);
-    const float peak = largest(values);
+    const float peak = largest(values, span);
     const float scale = peak > 0 ? neighbour.weight * load_float(row + 4) / peak : 0;
-    for (size_t config = 0; config < count; config++) {
+    for (size_t config = 0; config < span; config++) {
         values[config] *= scale;
     }
 }
 
-static void find_gains(const forecast *state, const float *open, float *restrict gains) {
-    memset(gains, 0, TDB_MAX_POOL * sizeof *gains);
-    for (size_t neighbour = 0; neighbour < state->neighbour_count; neighbour++) {
-        const float level = state->levels[neighbour];
-        for (size_t config = 0; config < state->config_count; config++) {
-            gains[config] += tdb_max(state->values[neighbour][config], level) - level;
+/* Returns the largest gain. */
+static float find_gains(const forecast *state, const float *open, float *restrict gains) {
+    const size_t span = tdb_pool_span(state->pool);
+    for (size_t start = 0; start < span; start += TDB_LANES) {
+        float sums[TDB_LANES] = {0};
+        for (size_t neighbour = 0; neighbour < state->neighbour_count; neighbour++) {
+            const float level = state->levels[neighbour];
+#pragma GCC unroll 8
+            for (size_t lane = 0; lane < TDB_LANES; lane++) {
+                sums[lane] += tdb_max(state->values[neighbour][start + lane], level) - level;
+            }
+        }
+        for (size_t lane = 0; lane < TDB_LANES; lane++) {
+            gains[start + lane] = sums[lane] * open[start + lane];
         }
     }
-    for (size_t config = 0; config < state->config_count; config++) {
-        gains[config] *= open[config];
-    }
+    return largest(gains, span);
 }
 
 /* The open config that adds most. Once none adds anything, the ranking starts afresh. */
 static size_t next_config(forecast *state, const float *open) {
     float gains[TDB_MAX_POOL];
-    find_gains(state, open, gains);
-    if (largest(gains) <= SMALLEST_GAIN) {
+    float peak = find_gains(state, open, gains);
+    if (peak <= SMALLEST_GAIN) {
         memset(state->levels, 0, sizeof state->levels);
-        find_gains(state, open, gains);
+        peak = find_gains(state, open, gains);
     }
-    const float peak = largest(gains);
     size_t config = 0;
-    while (config < state->config_count && (open[config] == 0 || gains[config] < peak)) {
+    while (config < state->pool->count && (open[config] == 0 || gains[config] < peak)) {
         config++;
     }
     return config;
@@ -180,11 +188,11 @@ void tdb_predict(const tdb_predictor *predictor, const tdb_problem *problem, uin
                  const bool *usable, size_t wanted, tdb_prediction *prediction) {
     float features[TDB_MAX_FEATURES];
     float efficiencies[TDB_MAX_POOL];
-    float open[TDB_MAX_POOL];
+    float open[TDB_MAX_POOL] = {0};
     forecast state;
-    tdb_problem_features(problem, features);
+    tdb_problem_features(&predictor->features, problem, features);
     tdb_find_efficiencies(&predictor->pool, problem, cus, predictor->weights, efficiencies);
-    state.config_count = predictor->pool.count;
+    state.pool = &predictor->pool;
     state.neighbour_count =
         tdb_find_neighbours(predictor, features, UINT32_MAX, prediction->neighbours);
     prediction->neighbour_count = state.neighbour_count;
@@ -193,12 +201,12 @@ void tdb_predict(const tdb_predictor *predictor, const tdb_problem *problem, uin
                    state.values[neighbour]);
         state.levels[neighbour] = 0;
     }
-    for (size_t config = 0; config < state.config_count; config++) {
+    for (size_t config = 0; config < predictor->pool.count; config++) {
         open[config] = usable == NULL || usable[config] ? 1.0F : 0.0F;
     }
     for (prediction->count = 0; prediction->count < wanted; prediction->count++) {
         const size_t config = next_config(&state, open);
-        if (config == state.config_count) {
+        if (config == predictor->pool.count) {
             break;
         }
         float expected = 0;

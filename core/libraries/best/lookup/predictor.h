@@ -4,7 +4,7 @@
 #ifndef TDB_BEST_PREDICTOR_H
 #define TDB_BEST_PREDICTOR_H
 
-#include "libraries/best/lookup/features.h"
+#include "libraries/best/lookup/model.h"
 #include "store/table.h"
 
 #define TDB_PART_PREDICTOR TDB_TAG('P', 'R', 'E', 'D')
@@ -17,7 +17,7 @@
 
 /* The part's sections, in order; docs/file-format.md has their rows. */
 enum {
-    TDB_PREDICTOR_HEADER_SIZE = 16 + 4 * TDB_EFFECT_COUNT,
+    TDB_PREDICTOR_COUNTS_SIZE = 16, /* which the weights follow */
     TDB_POOL_ROW_SIZE = 20,
     TDB_EXAMPLE_HEADER_SIZE = 8,
     TDB_NODE_SIZE = 10,
@@ -28,7 +28,7 @@ typedef struct {
     tdb_pool pool;
     uint32_t configs[TDB_MAX_POOL];
     float weights[TDB_EFFECT_COUNT];
-    size_t feature_count;
+    tdb_feature_set features;
     size_t example_count;
     size_t example_size;
     size_t tree_count;
@@ -38,7 +38,7 @@ typedef struct {
 } tdb_predictor;
 
 /* Validates the part. Its examples and configs must be below these counts. */
-bool tdb_predictor_open(tdb_bytes part, tdb_operation operation, size_t problem_count,
+bool tdb_predictor_open(tdb_bytes part, const tdb_model *model, size_t problem_count,
                         size_t config_count, tdb_predictor *predictor);
 
 typedef struct {

@@ -1,3 +1,4 @@
+/* Validates a stored predictor. */
 #include "libraries/best/lookup/predictor.h"
 
 #include "libraries/best/lookup/arithmetic.h"
@@ -32,7 +33,7 @@ static bool examples_are_sound(const tdb_predictor *predictor, size_t problem_co
         float value = 0;
         bool sound =
             tdb_load_u32(row) < problem_count && read_float(row + 4, 0, &value) && value <= 1;
-        for (size_t feature = 0; sound && feature < predictor->feature_count; feature++) {
+        for (size_t feature = 0; sound && feature < predictor->features.count; feature++) {
             sound =
                 read_float(row + TDB_EXAMPLE_HEADER_SIZE + 4 * feature, -LARGEST_NUMBER, &value);
         }
@@ -67,7 +68,7 @@ static bool skip_tree(const tdb_predictor *predictor, size_t *offset) {
     while (nodes.size - *offset >= 4) {
         const size_t feature = tdb_load_u16(nodes.bytes + *offset);
         if (feature != TDB_LEAF) {
-            if (feature >= predictor->feature_count || nodes.size - *offset < TDB_NODE_SIZE ||
+            if (feature >= predictor->features.count || nodes.size - *offset < TDB_NODE_SIZE ||
                 depth == TDB_MAX_TREE_DEPTH) {
                 return false;
             }
@@ -98,32 +99,33 @@ static bool trees_are_sound(const tdb_predictor *predictor) {
     return offset == predictor->nodes.size;
 }
 
-static bool read_header(const uint8_t *header, tdb_operation operation, tdb_predictor *predictor) {
+static bool read_header(const uint8_t *header, const tdb_model *model, tdb_predictor *predictor) {
+    tdb_pool_init(&predictor->pool);
     predictor->pool.count = tdb_load_u32(header);
-    predictor->feature_count = tdb_load_u32(header + 4);
+    predictor->features = model->features;
     predictor->example_count = tdb_load_u32(header + 8);
     predictor->tree_count = tdb_load_u32(header + 12);
-    tdb_problem typical;
-    float features[TDB_MAX_FEATURES];
-    tdb_problem_make_typical(&typical, operation, TDB_F32);
+    memset(predictor->weights, 0, sizeof predictor->weights);
     bool sound = predictor->pool.count >= 1 && predictor->pool.count <= TDB_MAX_POOL &&
-                 predictor->feature_count == tdb_problem_features(&typical, features) &&
+                 tdb_load_u32(header + 4) == model->features.count &&
                  predictor->example_count <= TDB_MAX_EXAMPLES && predictor->tree_count >= 1 &&
                  predictor->tree_count <= TDB_MAX_TREES;
-    for (size_t effect = 0; sound && effect < TDB_EFFECT_COUNT; effect++) {
-        sound = read_float(header + 16 + 4 * effect, -LARGEST_NUMBER, &predictor->weights[effect]);
+    for (size_t weight = 0; sound && weight < model->effect_count; weight++) {
+        sound = read_float(header + TDB_PREDICTOR_COUNTS_SIZE + 4 * weight, -LARGEST_NUMBER,
+                           &predictor->weights[model->effects[weight]]);
     }
     return sound;
 }
 
-bool tdb_predictor_open(tdb_bytes part, tdb_operation operation, size_t problem_count,
+bool tdb_predictor_open(tdb_bytes part, const tdb_model *model, size_t problem_count,
                         size_t config_count, tdb_predictor *predictor) {
-    if (part.size < TDB_PREDICTOR_HEADER_SIZE || !read_header(part.bytes, operation, predictor)) {
+    const size_t header_size = TDB_PREDICTOR_COUNTS_SIZE + 4 * model->effect_count;
+    if (part.size < header_size || !read_header(part.bytes, model, predictor)) {
         return false;
     }
     predictor->example_size =
-        TDB_EXAMPLE_HEADER_SIZE + 4 * predictor->feature_count + 2 * predictor->pool.count;
-    const size_t examples = TDB_PREDICTOR_HEADER_SIZE + predictor->pool.count * TDB_POOL_ROW_SIZE;
+        TDB_EXAMPLE_HEADER_SIZE + 4 * predictor->features.count + 2 * predictor->pool.count;
+    const size_t examples = header_size + predictor->pool.count * TDB_POOL_ROW_SIZE;
     const size_t roots = examples + predictor->example_count * predictor->example_size;
     const size_t nodes = roots + 4 * predictor->tree_count;
     if (nodes > part.size) {
@@ -132,6 +134,6 @@ bool tdb_predictor_open(tdb_bytes part, tdb_operation operation, size_t problem_
     predictor->examples = part.bytes + examples;
     predictor->roots = part.bytes + roots;
     predictor->nodes = (tdb_bytes){part.bytes + nodes, part.size - nodes};
-    return read_pool(part.bytes + TDB_PREDICTOR_HEADER_SIZE, config_count, predictor) &&
+    return read_pool(part.bytes + header_size, config_count, predictor) &&
            examples_are_sound(predictor, problem_count) && trees_are_sound(predictor);
 }

@@ -18,16 +18,17 @@ void tdb_best_propose(tdb_answer *answer, const tdb_table *table, tdb_candidate 
     answer->candidate_count++;
 }
 
-static void note_unusable(const tdb_request *request, int64_t count, tdb_answer *answer) {
+static void note_unusable(const tdb_request *request, uint32_t count, tdb_answer *answer) {
     if (count > 0) {
-        TDB_TRAIL(answer, TDB_BEST_UNUSABLE, {request->query->device->arch}, {count});
+        TDB_TRAIL_WITH(answer, TDB_BEST_UNUSABLE, tdb_unusable_step,
+                       .arch = request->query->device->arch, .configs = count);
     }
 }
 
 static void propose_winners(const tdb_offer *offer, const tdb_request *request, tdb_timings timings,
                             size_t wanted, tdb_answer *answer) {
     const bool was_timed = tdb_best_was_timed(request, offer);
-    int64_t unusable = 0;
+    uint32_t unusable = 0;
     for (size_t position = 0; position < timings.ranked_count && answer->candidate_count < wanted;
          position++) {
         const tdb_timing timing = tdb_timing_at(timings, position);
@@ -40,7 +41,7 @@ static void propose_winners(const tdb_offer *offer, const tdb_request *request, 
         }
     }
     if (answer->candidate_count > 0) {
-        TDB_TRAIL(answer, TDB_BEST_MEASURED, {0}, {0});
+        TDB_TRAIL(answer, TDB_BEST_MEASURED);
         note_unusable(request, unusable, answer);
         answer->match = TDB_MATCH_EXACT;
     }
@@ -51,7 +52,7 @@ static void propose_prediction(const tdb_offer *offer, const tdb_request *reques
     const tdb_predictor *predictor = &offer->measured->predictor;
     const bool was_timed = tdb_best_was_timed(request, offer);
     bool usable[TDB_MAX_POOL];
-    int64_t unusable = 0;
+    uint32_t unusable = 0;
     for (size_t position = 0; position < predictor->pool.count; position++) {
         usable[position] =
             was_timed || request->can_run(request, offer, predictor->configs[position]);
@@ -70,15 +71,16 @@ static void propose_prediction(const tdb_offer *offer, const tdb_request *reques
                                          .expected = prediction.expected[rank]});
     }
     answer->match = TDB_MATCH_PREDICTED;
-    TDB_TRAIL(answer, TDB_BEST_PREDICTED, {0},
-              {(int64_t)predictor->pool.count, (int64_t)prediction.neighbour_count});
+    TDB_TRAIL_WITH(answer, TDB_BEST_PREDICTED, tdb_predicted_step,
+                   .pool_size = (uint32_t)predictor->pool.count,
+                   .neighbours = (uint32_t)prediction.neighbour_count);
     note_unusable(request, unusable, answer);
     for (size_t rank = 0; rank < prediction.neighbour_count && rank < NEIGHBOURS_IN_TRAIL; rank++) {
         const tdb_neighbour *neighbour = &prediction.neighbours[rank];
-        TDB_TRAIL(
-            answer, TDB_BEST_NEIGHBOUR, {0},
-            {neighbour->problem, ((int64_t)(200 * neighbour->weight) + 1) / 2, answer->pick_index},
-            offer->measured);
+        TDB_TRAIL_WITH(answer, TDB_BEST_NEIGHBOUR, tdb_neighbour_step, .measured = offer->measured,
+                       .problem = neighbour->problem,
+                       .weight_percent = ((uint32_t)(200 * neighbour->weight) + 1) / 2,
+                       .picked_config = (uint32_t)answer->pick_index);
     }
 }
 

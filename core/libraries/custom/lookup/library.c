@@ -1,6 +1,6 @@
 /* Tables of anyone's own kernels. Their configs are opaque here. */
-#include "libraries/custom/lookup/library.h"
 
+#include "libraries/library.h"
 #include "libraries/best/lookup/best.h"
 #include "libraries/best/lookup/steps.h"
 #include "libraries/custom/lookup/list.h"
@@ -63,8 +63,8 @@ static void propose_cover(const tdb_measured *measured, const tdb_query *query, 
                              (tdb_candidate){.index = index, .tflops = (float)tflops});
         }
     }
-    TDB_TRAIL(answer, TDB_BEST_COVER, {0},
-              {(int64_t)answer->candidate_count, measured->list_length});
+    TDB_TRAIL_WITH(answer, TDB_BEST_COVER, tdb_part_of_list_step,
+                   .chosen = (uint32_t)answer->candidate_count, .listed = measured->list_length);
     if (answer->candidate_count > 0) {
         answer->match = found ? TDB_MATCH_EXACT : TDB_MATCH_GENERAL;
     }
@@ -95,7 +95,7 @@ static tdb_status answer_query(const void *opened, const tdb_query *query, bool 
         .query = query,
         .unit = facts ? facts->matrix_unit : TDB_UNIT_NONE,
         .stand_in = query->problem->type == TDB_BF16 ? TDB_F16 : TDB_TYPE_UNSET,
-        .variant = query->kernel,
+        .kernel = query->kernel,
         .can_run = can_run,
     };
     const custom_index *index = opened;
@@ -110,7 +110,5 @@ static tdb_status answer_query(const void *opened, const tdb_query *query, bool 
     return TDB_OK;
 }
 
-const tdb_library tdb_custom_library = {.name = "custom",
-                                        .open = open_tables,
-                                        .answer = answer_query,
-                                        .operations = TDB_MATRIX_OPERATIONS | 1U << TDB_SCAN};
+TDB_DEFINE_LIBRARY(custom, .operations = ~TDB_OPERATION_BIT(TDB_PRIMITIVE), .open = open_tables,
+                   .answer = answer_query)

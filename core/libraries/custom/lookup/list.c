@@ -1,3 +1,4 @@
+/* Orders a starting list by what each tile wastes on the problem. */
 #include "libraries/custom/lookup/list.h"
 
 #include "libraries/best/lookup/steps.h"
@@ -49,6 +50,6 @@ void tdb_custom_list_propose(const tdb_offer *offer, const tdb_query *query, tdb
             }
         }
     }
-    TDB_TRAIL(answer, TDB_BEST_STARTING_LIST, {0}, {0});
+    TDB_TRAIL(answer, TDB_BEST_STARTING_LIST);
     answer->match = count > 0 ? TDB_MATCH_GENERAL : TDB_MATCH_NONE;
 }

@@ -1,10 +1,11 @@
+/* Reads a file of starting lists into tables. */
 #include "libraries/custom/tools/starting_lists.h"
 
 #include <stdio.h>
 
 #include "libraries/best/lookup/best.h"
 #include "libraries/custom/lookup/list.h"
-#include "libraries/custom/tools/library.h"
+#include "libraries/custom/tools/configs.h"
 #include "support/lines.h"
 
 typedef struct {
@@ -45,12 +46,12 @@ static tdb_status end_list(list_reader *reader) {
     char name[96];
     snprintf(name, sizeof name, "%s_%s_%s", reader->device.arch, operation, type);
     const tdb_table_draft draft = {
-        .info = {.library = tdb_custom_tools.name,
+        .info = {.library = "custom",
                  .name = name,
                  .arch = reader->device.arch,
                  .operation = operation,
                  .type = type,
-                 .variant = reader->kernel,
+                 .kernel = reader->kernel,
                  .policy = TDB_BEST_POLICY,
                  .origin = tdb_path_name(reader->file->path),
                  .evidence = TDB_EVIDENCE_UNMEASURED,
@@ -94,7 +95,7 @@ static tdb_status add_config(list_reader *reader, tdb_text line) {
                         TDB_CONFIG_SIZE - 1);
     }
     tdb_config_view view;
-    tdb_custom_tools.describe_config(NULL, config, &view);
+    tdb_custom_describe_config(NULL, config, &view);
     const int64_t sizes[] = {view.tiling.m, view.tiling.n, view.tiling.k, view.tiling.split};
     for (size_t axis = 0; axis < TDB_COUNT(sizes); axis++) {
         tdb_buffer_add_u32(&reader->tiles.contents,

@@ -1,3 +1,4 @@
+/* Builds the columns through which sorted rows are searched. */
 #include "libraries/hipblaslt/lookup/column.h"
 
 /* The first column in which a row starts a new run. */

@@ -74,7 +74,8 @@ static bool fold_batch(tdb_search *search, int64_t *key, landing place, uint32_t
     const bool restarts =
         search->branch->columns[TDB_LOGIC_BATCH].values[hit != TDB_NO_ROW ? place.batch : 0] == 1;
     if (restarts) {
-        TDB_TRAIL(search->answer, TDB_HIPBLASLT_FOLDED, {0}, {batch, (int64_t)column, key[column]});
+        TDB_TRAIL_WITH(search->answer, TDB_HIPBLASLT_FOLDED, tdb_folded_step, .batch = batch,
+                       .column = (unsigned)column, .new_size = key[column]);
     }
     return restarts;
 }
@@ -167,8 +168,9 @@ static void tell_crash(const tdb_search *search, uint32_t cell) {
     int64_t size[TDB_LOGIC_COLUMNS];
     tdb_branch_row(search->branch,
                    columns[TDB_LOGIC_BATCH].starts[columns[TDB_LOGIC_N].starts[cell]], size);
-    TDB_TRAIL(search->answer, TDB_HIPBLASLT_KD_CRASH, {search->branch->members->table->info.name},
-              {size[TDB_LOGIC_M], size[TDB_LOGIC_N]});
+    TDB_TRAIL_WITH(search->answer, TDB_HIPBLASLT_KD_CRASH, tdb_kd_crash_step,
+                   .table = search->branch->members->table->info.name, .m = size[TDB_LOGIC_M],
+                   .n = size[TDB_LOGIC_N]);
 }
 
 __attribute__((noinline)) static void search_tree(tdb_search *search) {
@@ -176,8 +178,8 @@ __attribute__((noinline)) static void search_tree(tdb_search *search) {
     const int64_t *size = search->request->size;
     if (tree->nodes == NULL ||
         (size[TDB_LOGIC_M] | size[TDB_LOGIC_N] | size[TDB_LOGIC_K]) > INT32_MAX) {
-        TDB_TRAIL(search->answer, TDB_HIPBLASLT_KD_OVERFLOW,
-                  {search->branch->members->table->info.name}, {0});
+        TDB_TRAIL_ABOUT(search->answer, TDB_HIPBLASLT_KD_OVERFLOW,
+                        search->branch->members->table->info.name);
         return;
     }
     const int32_t place[] = {(int32_t)size[TDB_LOGIC_M], (int32_t)size[TDB_LOGIC_N]};
@@ -200,7 +202,7 @@ __attribute__((noinline)) static void search_tree(tdb_search *search) {
         offer(search, row);
     }
     if (search->count == 0) {
-        TDB_TRAIL(search->answer, TDB_HIPBLASLT_KD_EMPTY, {0}, {0});
+        TDB_TRAIL(search->answer, TDB_HIPBLASLT_KD_EMPTY);
     }
 }
 

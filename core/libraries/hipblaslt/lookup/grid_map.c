@@ -1,3 +1,4 @@
+/* Builds a grid's shortcut from M and N to its rows. */
 #include "libraries/hipblaslt/lookup/grid_map.h"
 
 enum {

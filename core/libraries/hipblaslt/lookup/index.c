@@ -1,3 +1,4 @@
+/* Pools logic tables into branches, and sorts those into the order of the search. */
 #include "libraries/hipblaslt/lookup/index.h"
 
 #include <stdlib.h>

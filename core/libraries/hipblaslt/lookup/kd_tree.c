@@ -1,3 +1,4 @@
+/* Builds and searches the kd-tree as upstream does. */
 #include "libraries/hipblaslt/lookup/kd_tree.h"
 
 #include <stdlib.h>

@@ -59,16 +59,17 @@ static void tell_of_request(const tdb_query *query, const tdb_blas_request *requ
     const uint8_t *traits = request->traits;
     if (query->policy == NULL && query->caller != NULL &&
         request->is_classic != is_rocblas(query->caller)) {
-        TDB_TRAIL(answer, TDB_HIPBLASLT_OTHER_CALLER, {request->arch}, {request->is_classic});
+        TDB_TRAIL_WITH(answer, TDB_HIPBLASLT_OTHER_CALLER, tdb_other_caller_step,
+                       .arch = request->arch, .uses_classic_tables = request->is_classic);
     }
     const bool settles_a = traits[TDB_TRAIT_TYPE_A] != problem->type;
     if (settles_a || traits[TDB_TRAIT_TYPE_B] != tdb_problem_type_b(problem)) {
-        TDB_TRAIL(answer, TDB_HIPBLASLT_ENCODING, {request->arch},
-                  {traits[settles_a ? TDB_TRAIT_TYPE_A : TDB_TRAIT_TYPE_B]});
+        TDB_TRAIL_WITH(answer, TDB_HIPBLASLT_ENCODING, tdb_encoding_step, .arch = request->arch,
+                       .type = traits[settles_a ? TDB_TRAIT_TYPE_A : TDB_TRAIT_TYPE_B]);
     }
     if (request->any_multiply) {
-        TDB_TRAIL(answer, TDB_HIPBLASLT_ANY_MULTIPLY, {0},
-                  {traits[TDB_TRAIT_TYPE_A], traits[TDB_TRAIT_TYPE_B]});
+        TDB_TRAIL_WITH(answer, TDB_HIPBLASLT_ANY_MULTIPLY, tdb_any_multiply_step,
+                       .type_a = traits[TDB_TRAIT_TYPE_A], .type_b = traits[TDB_TRAIT_TYPE_B]);
     }
 }
 
@@ -78,15 +79,16 @@ static void answer_request(const tdb_hipblaslt_index *index, tdb_blas_request *r
     tdb_select(index, request, wanted, answer);
     if (answer->match == TDB_MATCH_NONE && request->traits[TDB_TRAIT_XF32] &&
         !request->is_classic) {
-        TDB_TRAIL(answer, TDB_HIPBLASLT_RETRY_F32, {0}, {0});
+        TDB_TRAIL(answer, TDB_HIPBLASLT_RETRY_F32);
         request->traits[TDB_TRAIT_XF32] = 0;
         tdb_select(index, request, wanted, answer);
         answer->borrowed = answer->match != TDB_MATCH_NONE;
     }
     if (answer->match != TDB_MATCH_NONE) {
-        TDB_TRAIL(answer, TDB_HIPBLASLT_ASSUMED, {0},
-                  {(leading[0] | leading[1] | leading[2] | leading[3]) == 0,
-                   !request->options->has_workspace, !request->options->deterministic});
+        TDB_TRAIL_WITH(answer, TDB_HIPBLASLT_ASSUMED, tdb_assumed_step,
+                       .is_packed = (leading[0] | leading[1] | leading[2] | leading[3]) == 0,
+                       .has_ample_workspace = !request->options->has_workspace,
+                       .allows_atomics = !request->options->deterministic);
     }
 }
 
@@ -98,22 +100,21 @@ static tdb_status answer_query(const void *opened, const tdb_query *query, bool 
     TDB_TRY(choose ? TDB_OK : tdb_problem_check(problem, error));
     if (problem->operation != TDB_GEMM || problem->gemm.trans_o != 0) {
         answer->policy = tdb_hipblaslt_policy(asks_classic(index, query));
-        TDB_TRAIL(answer, TDB_HIPBLASLT_NO_GEMM,
-                  {problem->operation == TDB_GEMM ? "transposed result"
-                                                  : tdb_operation_name(problem->operation)},
-                  {0});
+        TDB_TRAIL_ABOUT(answer, TDB_HIPBLASLT_NO_GEMM,
+                        problem->operation == TDB_GEMM ? "transposed result"
+                                                       : tdb_operation_name(problem->operation));
         return TDB_OK;
     }
     tdb_blas_request request;
     TDB_TRY(tdb_hipblaslt_request(index, query, &request, error));
     answer->policy = tdb_hipblaslt_policy(request.is_classic);
     if (problem->gemm.blas.zero_alpha) {
-        TDB_TRAIL(answer, TDB_HIPBLASLT_ZERO_ALPHA, {0}, {0});
+        TDB_TRAIL(answer, TDB_HIPBLASLT_ZERO_ALPHA);
     }
     const uint32_t wanted = query->top != 0 ? query->top : 1;
     if (query->table_only) {
-        TDB_TRAIL(answer, TDB_HIPBLASLT_TABLE_ONLY, {index->branches->members->table->info.name},
-                  {0});
+        TDB_TRAIL_ABOUT(answer, TDB_HIPBLASLT_TABLE_ONLY,
+                        index->branches->members->table->info.name);
         tdb_select_in(index->branches, &request, wanted, answer);
     } else {
         tell_of_request(query, &request, answer);
@@ -122,9 +123,12 @@ static tdb_status answer_query(const void *opened, const tdb_query *query, bool 
     return TDB_OK;
 }
 
-const tdb_library tdb_hipblaslt_library = {.name = "hipblaslt",
-                                           .operations = TDB_MATRIX_OPERATIONS,
-                                           .open = tdb_hipblaslt_index_open,
-                                           .answer = answer_query,
-                                           .is_blas = true,
-                                           .has_long_configs = true};
+/* It has nothing for any but the first, and its answer says so. */
+#define OPERATIONS                                                                                 \
+    (TDB_OPERATION_BIT(TDB_GEMM) | TDB_OPERATION_BIT(TDB_CONV) |                                   \
+     TDB_OPERATION_BIT(TDB_ATTENTION) | TDB_OPERATION_BIT(TDB_GEMM_GEMM) |                         \
+     TDB_OPERATION_BIT(TDB_CONV_GEMM))
+
+TDB_DEFINE_LIBRARY(hipblaslt, .operations = OPERATIONS, .open = tdb_hipblaslt_index_open,
+                   .answer = answer_query, .is_column_major = true, .depends_on_options = true,
+                   .has_long_configs = true)

@@ -1,10 +1,11 @@
+/* What the tools share with hipBLASLt's lookup. */
 #ifndef TDB_HIPBLASLT_LOOKUP_LIBRARY_H
 #define TDB_HIPBLASLT_LOOKUP_LIBRARY_H
 
 #include "libraries/hipblaslt/lookup/selection.h"
 #include "libraries/library.h"
 
-extern const tdb_library tdb_hipblaslt_library;
+#define TDB_HIPBLASLT "hipblaslt"
 
 /* The two policies: hipBLASLt's own files, or rocBLAS's classic ones. */
 static inline const char *tdb_hipblaslt_policy(bool is_classic) {

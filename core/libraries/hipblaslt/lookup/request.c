@@ -1,14 +1,5 @@
+/* Turns a query into traits, and compares them with a table's. */
 #include "libraries/hipblaslt/lookup/request.h"
-
-unsigned tdb_type_bits(unsigned type) {
-    static const uint8_t bits[TDB_MATRIX_TYPE_COUNT] = {
-        [TDB_F32] = 32,         [TDB_F16] = 16,          [TDB_BF16] = 16,   [TDB_I8] = 8,
-        [TDB_FP8_FNUZ] = 8,     [TDB_BF8_FNUZ] = 8,      [TDB_FP8_OCP] = 8, [TDB_BF8_OCP] = 8,
-        [TDB_FP4] = 4,          [TDB_F64] = 64,          [TDB_I32] = 32,    [TDB_FP6] = 6,
-        [TDB_F32_COMPLEX] = 64, [TDB_F64_COMPLEX] = 128, [TDB_BF6] = 6,
-    };
-    return type < TDB_MATRIX_TYPE_COUNT ? bits[type] : 0;
-}
 
 static uint8_t settle_encoding(unsigned type, const tdb_device *device) {
     const bool is_fnuz = device->facts != NULL && device->facts->fp8 == TDB_ENCODING_FNUZ;
@@ -49,7 +40,8 @@ static void read_types(tdb_blas_request *request, const tdb_device *device) {
                             !(tdb_type_is_fp8(type_a) && tdb_type_is_fp8(type_b));
     const uint8_t complex_sum = compute[0] == TDB_F64 ? TDB_F64_COMPLEX : TDB_F32_COMPLEX;
     traits[TDB_TRAIT_COMPUTE] = tdb_type_is_complex(problem->type) ? complex_sum : compute[0];
-    traits[TDB_TRAIT_WIDE_SUM] = tdb_type_bits(traits[TDB_TRAIT_COMPUTE]) > tdb_type_bits(type_a);
+    traits[TDB_TRAIT_WIDE_SUM] =
+        tdb_trait_type_bits(traits[TDB_TRAIT_COMPUTE]) > tdb_type_bits(type_a);
     traits[TDB_TRAIT_XF32] = blas->compute == TDB_COMPUTE_XF32;
     traits[TDB_TRAIT_AUX_TYPE] = settle_encoding(blas->aux, device);
 }

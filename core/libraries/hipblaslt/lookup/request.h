@@ -22,7 +22,9 @@ typedef struct {
 void tdb_blas_request_init(tdb_blas_request *request, const tdb_query *query);
 
 /* 0 for a type that no request can have. */
-unsigned tdb_type_bits(unsigned type);
+static inline unsigned tdb_trait_type_bits(unsigned type) {
+    return type < TDB_MATRIX_TYPE_COUNT ? tdb_type_bits((tdb_type)type) : 0;
+}
 
 static inline bool tdb_request_fits_cus(const tdb_blas_request *request,
                                         const tdb_logic_table *file) {

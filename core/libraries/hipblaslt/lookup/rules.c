@@ -1,3 +1,4 @@
+/* Tests a solution against the conditions that can reject it. */
 #include "libraries/hipblaslt/lookup/rules.h"
 
 #define MAX_WORKGROUPS 16777216.0F
@@ -25,7 +26,7 @@ static int64_t size_of(const trial *state, unsigned value) {
 static unsigned bits_of(const trial *state, tdb_blas_matrix matrix) {
     static const uint8_t traits[] = {TDB_TRAIT_TYPE_A, TDB_TRAIT_TYPE_B, TDB_TRAIT_TYPE_C,
                                      TDB_TRAIT_TYPE_D};
-    return tdb_type_bits(state->request->traits[traits[matrix]]);
+    return tdb_trait_type_bits(state->request->traits[traits[matrix]]);
 }
 
 /* Whether an operand's tile dimension, and not K, is the contiguous one. */

@@ -1,3 +1,4 @@
+/* Walks the branches in order until a request has its solutions. */
 #include "libraries/hipblaslt/lookup/selection.h"
 
 #include "libraries/hipblaslt/lookup/rules.h"
@@ -29,23 +30,26 @@ static void settle_row(const tdb_search *search, const tdb_logic_table *file) {
                         size[TDB_LOGIC_BATCH], size[TDB_LOGIC_K]};
     const bool is_exact = is_range || memcmp(size, search->request->size, sizeof size) == 0;
     answer->match = is_exact ? TDB_MATCH_EXACT : TDB_MATCH_NEAREST;
-    TDB_TRAIL(answer, TDB_HIPBLASLT_ROW, {file->table->info.origin},
-              {source.position, answer->row.line, source.solution},
-              is_range ? &search->branch->rows[row] : NULL);
+    TDB_TRAIL_WITH(answer, TDB_HIPBLASLT_ROW, tdb_winning_row_step,
+                   .origin = file->table->info.origin, .row = source.position,
+                   .line = answer->row.line, .solution = source.solution,
+                   .range = is_range ? &search->branch->rows[row] : NULL);
     if (!is_range) {
-        TDB_TRAIL(answer, TDB_HIPBLASLT_DISTANCE, {0}, {size[0], size[1], size[2], size[3]},
-                  search->request->problem);
+        TDB_TRAIL_WITH(answer, TDB_HIPBLASLT_DISTANCE, tdb_distance_step,
+                       .problem = search->request->problem,
+                       .tuned = {size[0], size[1], size[2], size[3]});
     }
 }
 
 static void tell_of_doubts(const tdb_search *search, const uint8_t *solutions, uint32_t solution) {
     if ((tdb_solution_get(solutions, solution, TDB_SOLUTION_FLAGS) & TDB_IS_ESTIMATED) != 0) {
-        TDB_TRAIL(search->answer, TDB_HIPBLASLT_ESTIMATED, {0}, {solution});
+        TDB_TRAIL_WITH(search->answer, TDB_HIPBLASLT_ESTIMATED, tdb_uncertain_solution_step,
+                       .solution = solution);
     }
     if (search->request->cus == 0 && tdb_solution_get(solutions, solution, TDB_SOLUTION_XCC) > 1 &&
         tdb_solution_get(solutions, solution, TDB_SOLUTION_XCC_GROUP) == -1) {
-        TDB_TRAIL(search->answer, TDB_HIPBLASLT_ASSUMED_CUS, {0},
-                  {solution, search->request->likely_cus});
+        TDB_TRAIL_WITH(search->answer, TDB_HIPBLASLT_ASSUMED_CUS, tdb_uncertain_solution_step,
+                       .solution = solution, .assumed_cus = search->request->likely_cus);
     }
 }
 
@@ -87,19 +91,22 @@ static void search_rows(selection *state, const tdb_branch *branch) {
                          state->wanted - (uint32_t)answer->candidate_count,
                          .rows = rows};
     if (branch->member_count > 1) {
-        TDB_TRAIL(answer, TDB_HIPBLASLT_POOL, {name_of(branch)}, {branch->member_count});
+        TDB_TRAIL_WITH(answer, TDB_HIPBLASLT_POOL, tdb_searched_step, .table = name_of(branch),
+                       .files = branch->member_count);
     }
     if (branch->row_count > 0) {
         tdb_search_branch(&search);
     }
     if (search.count == 0) {
-        TDB_TRAIL(answer, TDB_HIPBLASLT_NO_ROW, {name_of(branch)},
-                  {kind, branch->row_count, search.rejection_count});
+        TDB_TRAIL_WITH(answer, TDB_HIPBLASLT_NO_ROW, tdb_searched_step, .table = name_of(branch),
+                       .kind = kind, .rows = branch->row_count, .rejected = search.rejection_count);
         return;
     }
-    TDB_TRAIL(answer, TDB_HIPBLASLT_FOUND, {name_of(branch)},
-              {kind, branch->row_count, search.used_kd_tree, search.count,
-               (int64_t)answer->candidate_count, answer->match == TDB_MATCH_UNDETERMINED});
+    TDB_TRAIL_WITH(answer, TDB_HIPBLASLT_FOUND, tdb_searched_step, .table = name_of(branch),
+                   .kind = kind, .rows = branch->row_count, .used_kd_tree = search.used_kd_tree,
+                   .accepted = search.count,
+                   .earlier_candidates = (uint32_t)answer->candidate_count,
+                   .is_fallback = answer->match == TDB_MATCH_UNDETERMINED);
     if (answer->match == TDB_MATCH_NONE) {
         settle_pick(&search);
     }
@@ -127,11 +134,13 @@ static void yield_to_model(selection *state, const tdb_branch *branch) {
     const unsigned kind = branch->members->header.kind;
     const uint32_t accepted = count_accepted(state, branch);
     if (accepted == 0) {
-        TDB_TRAIL(answer, TDB_HIPBLASLT_NO_ROW, {name_of(branch)}, {kind, 1, 1});
+        TDB_TRAIL_WITH(answer, TDB_HIPBLASLT_NO_ROW, tdb_searched_step, .table = name_of(branch),
+                       .kind = kind, .rows = 1, .rejected = 1);
         return;
     }
-    TDB_TRAIL(answer, TDB_HIPBLASLT_MODEL_DECIDES, {name_of(branch)},
-              {kind, accepted, (int64_t)answer->candidate_count});
+    TDB_TRAIL_WITH(answer, TDB_HIPBLASLT_MODEL_DECIDES, tdb_searched_step, .table = name_of(branch),
+                   .kind = kind, .accepted = accepted,
+                   .earlier_candidates = (uint32_t)answer->candidate_count);
     if (answer->match == TDB_MATCH_NONE) {
         answer->match = TDB_MATCH_UNDETERMINED;
         answer->table = &branch->members->table->info;
@@ -178,7 +187,7 @@ static void tell_of_tie(const selection *state, const tdb_branch *branch, const 
         if (memcmp(other->traits, header->traits, TDB_POOLED_TRAITS) != 0 &&
             other->kind != TDB_FREE_SIZE &&
             tdb_branch_mismatch(rival, state->request) == TDB_TRAIT_COUNT) {
-            TDB_TRAIL(state->answer, TDB_HIPBLASLT_TIE, {name_of(branch), name_of(rival)}, {0});
+            TDB_TRAIL_ABOUT(state->answer, TDB_HIPBLASLT_TIE, name_of(rival));
             return;
         }
     }
@@ -197,12 +206,15 @@ static bool try_types(selection *state, const tdb_branch *branch, const tdb_bran
         has_types = true;
         const tdb_trait trait = tdb_branch_mismatch(branch, request);
         if (trait != TDB_TRAIT_COUNT) {
-            TDB_TRAIL(answer, TDB_HIPBLASLT_OTHER_TYPE, {name_of(branch)},
-                      {trait, header->traits[trait], request->traits[trait],
-                       tdb_load_u32(header->bias_types), request->problem->gemm.blas.bias});
+            TDB_TRAIL_WITH(answer, TDB_HIPBLASLT_OTHER_TYPE, tdb_other_type_step,
+                           .table = name_of(branch), .trait = trait,
+                           .offered = header->traits[trait], .asked = request->traits[trait],
+                           .offered_bias_types = tdb_load_u32(header->bias_types),
+                           .asked_bias_type = request->problem->gemm.blas.bias);
         } else if (tdb_is_switched_off(header, request->options)) {
-            TDB_TRAIL(answer, TDB_HIPBLASLT_SWITCHED_OFF, {name_of(branch)},
-                      {tdb_is_for_other_calls(header, request->options) ? header->purpose : 0});
+            TDB_TRAIL_WITH(
+                answer, TDB_HIPBLASLT_SWITCHED_OFF, tdb_switched_off_step, .table = name_of(branch),
+                .purpose = tdb_is_for_other_calls(header, request->options) ? header->purpose : 0);
         } else {
             const bool had_none = answer->match == TDB_MATCH_NONE;
             try_branch(state, branch);
@@ -221,12 +233,14 @@ static void try_hardware(selection *state, const tdb_branch *branches, uint32_t 
     const uint8_t *asked = request->traits;
 
     if (!tdb_request_fits_chip(request, file)) {
-        TDB_TRAIL(state->answer, TDB_HIPBLASLT_OTHER_CHIP, {0},
-                  {file->header.chips, request->chip});
+        TDB_TRAIL_WITH(state->answer, TDB_HIPBLASLT_OTHER_CHIP, tdb_hardware_step,
+                       .table_chips = file->header.chips, .device_chip = request->chip);
         return;
     }
-    TDB_TRAIL(state->answer, TDB_HIPBLASLT_HARDWARE, {info->arch},
-              {info->cus, file->header.chips, request->cus, request->chip, state->has_own_cus});
+    TDB_TRAIL_WITH(state->answer, TDB_HIPBLASLT_HARDWARE, tdb_hardware_step, .arch = info->arch,
+                   .table_cus = info->cus, .table_chips = file->header.chips,
+                   .device_cus = request->cus, .device_chip = request->chip,
+                   .has_own_tables = state->has_own_cus);
     state->has_own_cus |= info->cus != 0;
     const uint32_t end = branches[first].hardware_end;
     while (first < end &&
@@ -235,8 +249,9 @@ static void try_hardware(selection *state, const tdb_branch *branches, uint32_t 
     }
     if (first == end ||
         !try_types(state, &branches[first], &branches[branches[first].operation_end])) {
-        TDB_TRAIL(state->answer, TDB_HIPBLASLT_NO_TYPE, {0},
-                  {asked[0], asked[1], asked[2], asked[3], asked[4]});
+        TDB_TRAIL_WITH(state->answer, TDB_HIPBLASLT_NO_TYPE, tdb_no_type_step,
+                       .operation_a = asked[0], .operation_b = asked[1], .type_a = asked[2],
+                       .type_b = asked[3], .type_d = asked[4]);
     }
 }
 
@@ -250,11 +265,12 @@ static void try_arch(selection *state, const tdb_hipblaslt_index *index, const c
         has_other_counts |= !tdb_request_fits_cus(request, index->branches[end].members);
     }
     if (has_other_counts) {
-        TDB_TRAIL(state->answer, TDB_HIPBLASLT_OTHER_CUS, {arch}, {request->cus, end - first},
-                  &index->branches[first]);
+        TDB_TRAIL_WITH(state->answer, TDB_HIPBLASLT_OTHER_CUS, tdb_other_cus_step,
+                       .device_cus = request->cus, .branch_count = end - first,
+                       .branches = &index->branches[first]);
     }
     if (first == end && arch == request->arch) {
-        TDB_TRAIL(state->answer, TDB_HIPBLASLT_NO_ARCH, {arch}, {0});
+        TDB_TRAIL_ABOUT(state->answer, TDB_HIPBLASLT_NO_ARCH, arch);
     }
     for (uint32_t next = first; next < end && !is_done(state);
          next = index->branches[next].hardware_end) {

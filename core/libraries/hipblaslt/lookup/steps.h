@@ -1,39 +1,140 @@
-/* The steps of a hipBLASLt trail. Each comment lists the step's words; then its numbers. */
-#ifndef TDB_HIPBLASLT_STEPS_H
-#define TDB_HIPBLASLT_STEPS_H
+/* The steps of a hipBLASLt trail, and the details that they carry. */
+#ifndef TDB_HIPBLASLT_LOOKUP_STEPS_H
+#define TDB_HIPBLASLT_LOOKUP_STEPS_H
+
+#include "libraries/hipblaslt/lookup/index.h"
+#include "libraries/hipblaslt/lookup/rules.h"
 
 enum {
-    TDB_HIPBLASLT_NO_GEMM,      /* operation */
-    TDB_HIPBLASLT_OTHER_CALLER, /* arch; the tables are classic */
-    TDB_HIPBLASLT_TABLE_ONLY,   /* table */
-    TDB_HIPBLASLT_ZERO_ALPHA,   /* */
-    TDB_HIPBLASLT_ENCODING,     /* arch; type */
-    TDB_HIPBLASLT_ANY_MULTIPLY, /* ; type of A, type of B */
-    TDB_HIPBLASLT_NO_ARCH,      /* arch */
-    TDB_HIPBLASLT_OTHER_CUS,  /* arch; the device's count or 0, branches; the source is the first */
-    TDB_HIPBLASLT_OTHER_CHIP, /* ; the tables' chips, the device's or 0 */
-    TDB_HIPBLASLT_HARDWARE,   /* arch; the tables' CUs and chips, the device's, it has own tables */
-    TDB_HIPBLASLT_NO_TYPE,    /* ; operations of A and B, types of A, B and D */
-    TDB_HIPBLASLT_OTHER_TYPE, /* table; trait, offered, asked, bias types offered, asked */
-    TDB_HIPBLASLT_SWITCHED_OFF,  /* table; its purpose, or 0 if its kind is skipped */
-    TDB_HIPBLASLT_TIE,           /* table, rival */
-    TDB_HIPBLASLT_POOL,          /* table; files */
-    TDB_HIPBLASLT_NO_ROW,        /* table; kind, rows, rejections */
-    TDB_HIPBLASLT_MODEL_DECIDES, /* table; kind, solutions, answers so far */
-    TDB_HIPBLASLT_FOLDED,        /* ; batch, column, its new size */
-    TDB_HIPBLASLT_KD_CRASH,      /* table; M, N */
-    TDB_HIPBLASLT_KD_OVERFLOW,   /* table */
-    TDB_HIPBLASLT_KD_EMPTY,      /* */
-    TDB_HIPBLASLT_REJECTED,      /* table; solution, row, rejection, index, bound, is first */
-    TDB_HIPBLASLT_MORE_REJECTED, /* */
-    TDB_HIPBLASLT_FOUND, /* table; kind, rows, by kd-tree, answers, earlier ones, a model decides */
-    TDB_HIPBLASLT_ROW,   /* origin; row, line, solution; the source is a Range row or NULL */
-    TDB_HIPBLASLT_DISTANCE,    /* ; the row's four sizes; the source is the problem */
-    TDB_HIPBLASLT_ESTIMATED,   /* ; solution */
-    TDB_HIPBLASLT_ASSUMED_CUS, /* ; solution, count */
-    TDB_HIPBLASLT_RETRY_F32,   /* */
-    TDB_HIPBLASLT_ASSUMED,     /* ; packed, ample workspace, not deterministic */
+    TDB_HIPBLASLT_NO_GEMM, /* about what the problem is instead */
+    TDB_HIPBLASLT_OTHER_CALLER,
+    TDB_HIPBLASLT_TABLE_ONLY, /* about the table */
+    TDB_HIPBLASLT_ZERO_ALPHA,
+    TDB_HIPBLASLT_ENCODING,
+    TDB_HIPBLASLT_ANY_MULTIPLY,
+    TDB_HIPBLASLT_NO_ARCH, /* about the arch */
+    TDB_HIPBLASLT_OTHER_CUS,
+    TDB_HIPBLASLT_OTHER_CHIP,
+    TDB_HIPBLASLT_HARDWARE,
+    TDB_HIPBLASLT_NO_TYPE,
+    TDB_HIPBLASLT_OTHER_TYPE,
+    TDB_HIPBLASLT_SWITCHED_OFF,
+    TDB_HIPBLASLT_TIE, /* about the rival table */
+    TDB_HIPBLASLT_POOL,
+    TDB_HIPBLASLT_NO_ROW,
+    TDB_HIPBLASLT_MODEL_DECIDES,
+    TDB_HIPBLASLT_FOLDED,
+    TDB_HIPBLASLT_KD_CRASH,
+    TDB_HIPBLASLT_KD_OVERFLOW, /* about the table */
+    TDB_HIPBLASLT_KD_EMPTY,
+    TDB_HIPBLASLT_REJECTED,
+    TDB_HIPBLASLT_MORE_REJECTED,
+    TDB_HIPBLASLT_FOUND,
+    TDB_HIPBLASLT_ROW,
+    TDB_HIPBLASLT_DISTANCE,
+    TDB_HIPBLASLT_ESTIMATED,
+    TDB_HIPBLASLT_ASSUMED_CUS,
+    TDB_HIPBLASLT_RETRY_F32,
+    TDB_HIPBLASLT_ASSUMED,
     TDB_HIPBLASLT_STEP_COUNT,
 };
+
+typedef struct {
+    const char *arch;
+    bool uses_classic_tables;
+} tdb_other_caller_step;
+
+typedef struct {
+    const char *arch;
+    uint8_t type;
+} tdb_encoding_step;
+
+typedef struct {
+    uint8_t type_a, type_b;
+} tdb_any_multiply_step;
+
+typedef struct {
+    uint8_t operation_a, operation_b; /* 0 is N, 1 is T, 2 is C */
+    uint8_t type_a, type_b, type_d;
+} tdb_no_type_step;
+
+typedef struct {
+    const tdb_branch *branches; /* all of the arch */
+    uint32_t branch_count;
+    uint32_t device_cus; /* 0 when unknown */
+} tdb_other_cus_step;
+
+/* Of TDB_HIPBLASLT_HARDWARE and TDB_HIPBLASLT_OTHER_CHIP. A count or chip of 0 is any, or unknown.
+ */
+typedef struct {
+    const char *arch;
+    uint32_t table_cus, device_cus;
+    unsigned table_chips, device_chip;
+    bool has_own_tables; /* for the device's CU count */
+} tdb_hardware_step;
+
+typedef struct {
+    const char *table;
+    tdb_trait trait; /* the first that does not fit */
+    uint8_t offered, asked;
+    uint32_t offered_bias_types;
+    uint8_t asked_bias_type;
+} tdb_other_type_step;
+
+typedef struct {
+    const char *table;
+    unsigned purpose; /* 0 when it is the table's kind that is skipped */
+} tdb_switched_off_step;
+
+/* Of TDB_HIPBLASLT_POOL, _NO_ROW, _MODEL_DECIDES and _FOUND: the search of one table. */
+typedef struct {
+    const char *table;
+    unsigned kind;
+    uint32_t files, rows;
+    uint32_t accepted, rejected; /* solutions */
+    uint32_t earlier_candidates; /* from other tables */
+    bool used_kd_tree;
+    bool is_fallback; /* a model has decided already */
+} tdb_searched_step;
+
+typedef struct {
+    int64_t batch;
+    int64_t new_size;
+    unsigned column;
+} tdb_folded_step;
+
+typedef struct {
+    const char *table;
+    int64_t m, n;
+} tdb_kd_crash_step;
+
+typedef struct {
+    const char *table;
+    uint32_t solution, row;
+    tdb_verdict verdict;
+    bool is_first;
+} tdb_rejected_solution_step;
+
+typedef struct {
+    const char *origin;
+    const tdb_logic_row *range; /* NULL unless the row is a Range's */
+    uint32_t row, solution;
+    int64_t line;
+} tdb_winning_row_step;
+
+typedef struct {
+    const tdb_problem *problem;
+    int64_t tuned[TDB_LOGIC_COLUMNS];
+} tdb_distance_step;
+
+/* Of TDB_HIPBLASLT_ESTIMATED and TDB_HIPBLASLT_ASSUMED_CUS. */
+typedef struct {
+    uint32_t solution;
+    uint32_t assumed_cus;
+} tdb_uncertain_solution_step;
+
+typedef struct {
+    bool is_packed, has_ample_workspace, allows_atomics;
+} tdb_assumed_step;
 
 #endif

@@ -1,3 +1,4 @@
+/* Validates a stored logic table, and unpacks its rows. */
 #include "libraries/hipblaslt/lookup/table.h"
 
 #include "model/type.h"

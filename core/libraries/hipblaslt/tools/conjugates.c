@@ -1,3 +1,4 @@
+/* Derives a conjugated logic file from a transposed one. */
 #include "libraries/hipblaslt/tools/conjugates.h"
 
 #include "libraries/hipblaslt/tools/solutions.h"
@@ -18,7 +19,7 @@ static const char *const overridden[] = {"ClusterLocalRead", "UseSgprForGRO", "_
 
 tdb_status tdb_logic_operands(const tdb_logic *logic, unsigned *transposed, unsigned *conjugated,
                               tdb_error *error) {
-    const tdb_yaml *type = tdb_yaml_get(logic->problem_type, "DataType");
+    const tdb_node *type = tdb_node_get(logic->problem_type, "DataType");
     if (type == NULL || !tdb_text_names(type->text, "2 3 c z")) {
         return TDB_FAIL_AT(logic, type != NULL ? type : logic->problem_type, error,
                            "DataType is not complex, so there is nothing to conjugate");
@@ -59,11 +60,11 @@ bool tdb_conjugate_name(tdb_text name, unsigned operands, tdb_buffer *out) {
 }
 
 /* An alias changes with its anchor. */
-static bool can_edit(const tdb_yaml *mapping) {
-    return tdb_yaml_is(mapping, TDB_YAML_MAPPING) && !mapping->is_alias && mapping->count > 0;
+static bool can_edit(const tdb_node *mapping) {
+    return tdb_node_is(mapping, TDB_NODE_MAPPING) && !mapping->is_alias && mapping->count > 0;
 }
 
-static void conjugate_type(const tdb_logic *logic, const tdb_yaml *type, unsigned operands,
+static void conjugate_type(const tdb_logic *logic, const tdb_node *type, unsigned operands,
                            tdb_edits *edits) {
     for (unsigned side = 0; can_edit(type) && side < TDB_COUNT(sides); side++) {
         if ((operands >> side & 1) != 0) {
@@ -73,14 +74,14 @@ static void conjugate_type(const tdb_logic *logic, const tdb_yaml *type, unsigne
     }
 }
 
-static void conjugate_solution(const tdb_logic *logic, const tdb_yaml *solution, unsigned operands,
+static void conjugate_solution(const tdb_logic *logic, const tdb_node *solution, unsigned operands,
                                tdb_edits *edits) {
     for (size_t child = 0; can_edit(solution) && child < solution->count; child += 2) {
         const tdb_text key = solution->children[child].text;
-        const tdb_yaml *value = &solution->children[child + 1];
+        const tdb_node *value = &solution->children[child + 1];
         if (tdb_text_is(key, "ProblemType")) {
             conjugate_type(logic, value, operands, edits);
-        } else if (value->kind == TDB_YAML_SCALAR && tdb_text_names(key, NAME_KEYS)) {
+        } else if (value->kind == TDB_NODE_SCALAR && tdb_text_names(key, NAME_KEYS)) {
             tdb_conjugate_name(value->source, operands, tdb_edits_replace(edits, value->source));
         }
     }
@@ -103,7 +104,7 @@ static bool identifies(tdb_text key) {
     return !tdb_is_label_key(key);
 }
 
-static bool has_key(const tdb_yaml *mapping, const tdb_yaml *key) {
+static bool has_key(const tdb_node *mapping, const tdb_node *key) {
     for (size_t child = 0; mapping != NULL && child < mapping->count; child += 2) {
         if (mapping->children[child].hash == key->hash) {
             return true;
@@ -112,10 +113,10 @@ static bool has_key(const tdb_yaml *mapping, const tdb_yaml *key) {
     return false;
 }
 
-static uint64_t hash_of_entries(const tdb_yaml *mapping, const tdb_yaml *overriding) {
+static uint64_t hash_of_entries(const tdb_node *mapping, const tdb_node *overriding) {
     uint64_t hash = 0;
     for (size_t child = 0; mapping != NULL && child < mapping->count; child += 2) {
-        const tdb_yaml *key = &mapping->children[child];
+        const tdb_node *key = &mapping->children[child];
         hash += identifies(key->text) && !has_key(overriding, key)
                     ? tdb_hash_pair(key->hash, key[1].hash)
                     : 0;
@@ -128,11 +129,11 @@ typedef struct {
     uint64_t hashes[2];
 } solution_key;
 
-static solution_key key_of(const tdb_logic *logic, const tdb_yaml *solution) {
+static solution_key key_of(const tdb_logic *logic, const tdb_node *solution) {
     solution_key key = {
         {hash_of_entries(solution, NULL) + hash_of_entries(logic->defaults, solution)}};
     for (size_t position = 0; position < TDB_COUNT(overridden); position++) {
-        const tdb_yaml *value = tdb_logic_parameter(logic, solution, overridden[position]);
+        const tdb_node *value = tdb_logic_parameter(logic, solution, overridden[position]);
         key.hashes[1] = tdb_hash_pair(key.hashes[1], value != NULL ? value->hash : 0);
     }
     return key;
@@ -156,7 +157,7 @@ tdb_status tdb_overrides_learn(tdb_overrides *overrides, const tdb_logic *transp
     overrides->conjugated = conjugated;
     for (uint32_t position = 0; position < conjugated->solutions->count; position++) {
         const solution_key after = key_of(conjugated, &conjugated->solutions->children[position]);
-        const tdb_yaml *twin = tdb_yaml_at(transposed->solutions, position);
+        const tdb_node *twin = tdb_node_at(transposed->solutions, position);
         const solution_key before = key_of(transposed, twin);
         TDB_TRY(remember(overrides, key_text(&after, 1), position, error));
         if (twin != NULL && before.hashes[0] == after.hashes[0]) {
@@ -167,7 +168,7 @@ tdb_status tdb_overrides_learn(tdb_overrides *overrides, const tdb_logic *transp
 }
 
 tdb_override_result tdb_overrides_apply(const tdb_overrides *overrides, const tdb_logic *logic,
-                                        const tdb_yaml *solution, tdb_edits *edits) {
+                                        const tdb_node *solution, tdb_edits *edits) {
     const solution_key key = key_of(logic, solution);
     uint32_t number = tdb_names_find(&overrides->keys, key_text(&key, 2));
     number = number != TDB_NO_NAME ? number : tdb_names_find(&overrides->keys, key_text(&key, 1));
@@ -175,12 +176,12 @@ tdb_override_result tdb_overrides_apply(const tdb_overrides *overrides, const td
         return TDB_OVERRIDE_UNMATCHED;
     }
     const tdb_logic *reference = overrides->conjugated;
-    const tdb_yaml *model =
+    const tdb_node *model =
         &reference->solutions->children[TDB_ITEMS(uint32_t, overrides->positions)[number]];
     tdb_override_result result = TDB_OVERRIDE_UNNEEDED;
     for (size_t position = 0; position < TDB_COUNT(overridden); position++) {
-        const tdb_yaml *wanted = tdb_logic_parameter(reference, model, overridden[position]);
-        const tdb_yaml *present = tdb_logic_parameter(logic, solution, overridden[position]);
+        const tdb_node *wanted = tdb_logic_parameter(reference, model, overridden[position]);
+        const tdb_node *present = tdb_logic_parameter(logic, solution, overridden[position]);
         int64_t value = 0;
         bool flag = false;
         if (wanted != NULL && (present == NULL || present->hash != wanted->hash) &&

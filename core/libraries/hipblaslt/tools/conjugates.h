@@ -40,7 +40,7 @@ typedef enum {
 } tdb_override_result;
 
 tdb_override_result tdb_overrides_apply(const tdb_overrides *overrides, const tdb_logic *logic,
-                                        const tdb_yaml *solution, tdb_edits *edits);
+                                        const tdb_node *solution, tdb_edits *edits);
 
 void tdb_overrides_free(tdb_overrides *overrides);
 

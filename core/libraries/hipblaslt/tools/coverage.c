@@ -1,11 +1,13 @@
+/* Lists the columns of hipBLASLt's coverage, and finds what serves each. */
 #include "libraries/hipblaslt/tools/coverage.h"
 
 #include <inttypes.h>
 
 #include "libraries/hipblaslt/lookup/library.h"
 #include "libraries/hipblaslt/tools/typical.h"
-#include "workloads/blas_options.h"
+#include "model/blas.h"
 #include "workloads/short_form.h"
+#include "workloads/values.h"
 
 typedef struct {
     tdb_arena *arena;
@@ -16,9 +18,12 @@ typedef struct {
 } column_lister;
 
 /* The options' names, with their values where those say more. */
-static void write_epilogue(const tdb_blas *blas, tdb_buffer *text) {
-    for (const tdb_blas_option *option = tdb_blas_options; option->name != NULL; option++) {
-        const int64_t value = tdb_blas_option_get(blas, option);
+static void write_epilogue(const tdb_problem *problem, tdb_buffer *text) {
+    const tdb_blas *blas = &problem->gemm.blas;
+    const tdb_operation_info *info = tdb_operation_describe(TDB_GEMM);
+    for (size_t position = info->field_count; position < tdb_named_field_count(info); position++) {
+        const tdb_field *option = &info->fields[position];
+        const int64_t value = tdb_field_get(problem, option);
         const tdb_text name = tdb_text_of(option->name);
         const bool is_paired =
             tdb_text_names(name, "scaleC scaleD") ||
@@ -29,10 +34,10 @@ static void write_epilogue(const tdb_blas *blas, tdb_buffer *text) {
         }
         tdb_buffer_format(text, " %s%s", option->name,
                           !is_paired ? "" : (tdb_text_is(name, "scaleA") ? "B" : "D"));
-        if (option->kind == TDB_BLAS_CHOICE && !tdb_text_is(name, "activation") &&
+        if (option->kind == TDB_FIELD_CHOICE && !tdb_text_is(name, "activation") &&
             !(is_paired && value == TDB_SCALE_SCALAR)) {
             tdb_buffer_add_letter(text, '=');
-            tdb_blas_option_format(option, value, text);
+            tdb_value_format(option, value, text);
         }
     }
 }
@@ -55,7 +60,7 @@ static tdb_status add_group(column_lister *state, tdb_problem problem) {
     tdb_blas *blas = &problem.gemm.blas;
     tdb_buffer *text = &state->text;
     blas->conjugate_a = blas->conjugate_b = 0;
-    tdb_blas_tidy(&problem);
+    tdb_problem_tidy(&problem);
     tdb_buffer_truncate(text, 0);
     tdb_short_form_write_types(&problem, text);
     if (tdb_problem_type_out(&problem) != problem.type) {
@@ -63,10 +68,11 @@ static tdb_status add_group(column_lister *state, tdb_problem problem) {
     }
     if (blas->compute != TDB_COMPUTE_DEFAULT) {
         tdb_buffer_add_string(text, " compute=");
-        tdb_blas_option_format(tdb_blas_option_find(tdb_text_of("compute")), blas->compute, text);
+        tdb_value_format(tdb_operation_field(TDB_GEMM, tdb_text_of("compute")), blas->compute,
+                         text);
     }
     const size_t types_length = text->size;
-    write_epilogue(blas, text);
+    write_epilogue(&problem, text);
     bool is_new = false;
     TDB_TRY(tdb_buffer_status(text, state->error));
     TDB_TRY(tdb_names_add_new(&state->groups, tdb_buffer_text(text), &is_new, state->error));

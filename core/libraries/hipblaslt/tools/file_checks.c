@@ -1,10 +1,11 @@
+/* Checks one logic file. */
 #include "libraries/hipblaslt/tools/file_checks.h"
 
 #include <inttypes.h>
 
 #include "libraries/hipblaslt/tools/grid_scan.h"
 #include "libraries/hipblaslt/tools/names.h"
-#include "libraries/hipblaslt/tools/trail.h"
+#include "libraries/hipblaslt/tools/reasons.h"
 #include "libraries/hipblaslt/tools/typical.h"
 
 static const tdb_finding_kind quoted_architecture = {
@@ -73,7 +74,7 @@ static void read_folder_name(checker *state, tdb_text name) {
 }
 
 static uint32_t line_of(const tdb_logic *logic, tdb_logic_part part) {
-    const tdb_yaml *node = tdb_logic_get(logic, part);
+    const tdb_node *node = tdb_logic_get(logic, part);
     return node != NULL ? node->line : 1;
 }
 
@@ -109,7 +110,7 @@ static void check_names(checker *state) {
     const tdb_trait trait = tdb_name_mismatch(tdb_path_name(logic->path), &state->stored->header);
     if (trait != TDB_TRAIT_COUNT) {
         const char *key = trait == TDB_TRAIT_TYPE_A ? "DataType" : tdb_trait_key(trait);
-        const tdb_yaml *node = tdb_yaml_get(logic->problem_type, key);
+        const tdb_node *node = tdb_node_get(logic->problem_type, key);
         FIND(state, name_mismatch, (node != NULL ? node : logic->problem_type)->line,
              "the file's name and its ProblemType disagree about %s; by its contents it is %s", key,
              state->stored->table->info.name);
@@ -117,17 +118,17 @@ static void check_names(checker *state) {
 }
 
 static void check_chips(checker *state) {
-    const tdb_yaml *devices = tdb_logic_get(state->logic, TDB_LOGIC_DEVICES);
+    const tdb_node *devices = tdb_logic_get(state->logic, TDB_LOGIC_DEVICES);
     const uint32_t line = line_of(state->logic, TDB_LOGIC_DEVICES);
     const uint8_t chips = state->stored->header.chips;
-    const tdb_yaml *name = NULL;
-    for (size_t position = 0; (name = tdb_yaml_at(devices, position)) != NULL; position++) {
+    const tdb_node *name = NULL;
+    for (size_t position = 0; (name = tdb_node_at(devices, position)) != NULL; position++) {
         if (tdb_chip_bit(tdb_device_name_id(name->text)) == 0) {
             FIND(state, chip_ids, name->line, "'%.*s' is no id of a gfx950, and is dropped",
                  TDB_SHOWN(name->text));
         }
     }
-    if (tdb_yaml_at(devices, 0) == NULL) {
+    if (tdb_node_at(devices, 0) == NULL) {
         FIND(state, chip_ids, line, "a gfx950 file must list a device id, and this one lists none");
     }
     if (state->folder_chip == tdb_chip_ids[0]) {
@@ -144,9 +145,9 @@ static void check_chips(checker *state) {
 }
 
 static void check_indices(checker *state) {
-    const tdb_yaml *solutions = state->logic->solutions;
+    const tdb_node *solutions = state->logic->solutions;
     for (uint32_t position = 0; position < solutions->count; position++) {
-        const tdb_yaml *index = tdb_yaml_get(&solutions->children[position], "SolutionIndex");
+        const tdb_node *index = tdb_node_get(&solutions->children[position], "SolutionIndex");
         uint64_t value = 0;
         if (index != NULL &&
             !(tdb_text_to_unsigned(index->text, 10, &value) && value == position)) {
@@ -174,12 +175,12 @@ static void check_use(checker *state) {
 }
 
 static tdb_status check_mappings(checker *state) {
-    const tdb_yaml *solutions = state->logic->solutions;
+    const tdb_node *solutions = state->logic->solutions;
     uint32_t rejected = 0;
     for (uint32_t solution = 0; state->folder_binds && solution < solutions->count; solution++) {
         const int32_t xcc =
             tdb_solution_get(state->stored->solutions.bytes, solution, TDB_SOLUTION_XCC);
-        const tdb_yaml *own = tdb_yaml_get(&solutions->children[solution], "WorkGroupMappingXCC");
+        const tdb_node *own = tdb_node_get(&solutions->children[solution], "WorkGroupMappingXCC");
         if (!tdb_xcc_suits(xcc, (int64_t)state->folder_cus)) {
             rejected++;
             FIND(state, xcc_mapping, (own != NULL ? own : &solutions->children[solution])->line,

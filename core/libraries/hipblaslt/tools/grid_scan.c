@@ -1,3 +1,4 @@
+/* Groups a table's rows into cells, to find those with no row of batch 1. */
 #include "libraries/hipblaslt/tools/grid_scan.h"
 
 static int compare_cells(const tdb_logic_row *first, const tdb_logic_row *second) {

@@ -1,4 +1,4 @@
-#include "libraries/hipblaslt/tools/library.h"
+/* The tools of hipBLASLt and rocBLAS: options, variables, and the labels of solutions. */
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -13,8 +13,9 @@
 #include "workloads/bench_lines.h"
 
 static const tdb_policy_info policies[] = {
-    {"hipblaslt", "hipBLASLt's own logic files, as a lazily loaded build searches them"},
-    {"rocblas", "rocBLAS's classic logic files"},
+    {"hipblaslt", "hipBLASLt's own logic files, as a lazily loaded build searches them",
+     &tdb_hipblaslt_bench_dialect},
+    {"rocblas", "rocBLAS's classic logic files", &tdb_rocblas_bench_dialect},
     {0},
 };
 
@@ -22,7 +23,7 @@ static tdb_status set_table_only(tdb_query *query, const char *value, tdb_error 
     (void)value;
     (void)error;
     query->table_only = true;
-    query->library = tdb_hipblaslt_library.name;
+    query->library = TDB_HIPBLASLT;
     return TDB_OK;
 }
 
@@ -127,39 +128,33 @@ static void describe_entry(const tdb_table_info *table, uint32_t index, tdb_conf
     write_label(values, view);
 }
 
-static void write_problem(const tdb_problem *problem, const char *policy, tdb_buffer *out) {
-    tdb_bench_line_write(problem, tdb_same(policy, "rocblas"), out);
-}
-
 static const char *const tuning_paths[] = {"**/rocblaslt/src/Tensile/Logic/asm_full/**/*.yaml",
                                            "/library/src/blas3/Tensile/Logic/asm_full/**/*.yaml",
                                            NULL};
-
-static const tdb_export_format no_formats[] = {{0}};
 
 const tdb_library_tools tdb_hipblaslt_tools = {
     .name = "hipblaslt",
     .title = "hipBLASLt",
     .policies = policies,
     .options = options,
-    .coverage_layout = TDB_BY_DEVICE,
-    .formats = no_formats,
-    .repository = "https://github.com/ROCm/rocm-libraries.git",
-    .tuning_paths = tuning_paths,
-    .wants = tdb_is_logic_path,
-    .recognises = tdb_hipblaslt_recognises,
-    .read = tdb_hipblaslt_read,
-    .doubt = tdb_hipblaslt_doubt,
-    .check = tdb_hipblaslt_check,
-    .list_columns = tdb_hipblaslt_list_columns,
-    .survey = tdb_hipblaslt_survey,
-    .visit_sizes = tdb_hipblaslt_visit_sizes,
-    .write_problem = write_problem,
-    .next_step = "tune the bench lines in FILE with upstream's own tuner (TensileLite, or Tensile "
-                 "for rocBLAS), and add its logic files to the tree with `tunedb logic merge`. "
-                 "Then rebuild the library.",
     .read_environment = read_environment,
-    .describe_step = tdb_hipblaslt_describe_step,
-    .describe_entry = describe_entry,
-    .describe_answer = tdb_hipblaslt_describe_answer,
+    .reading = {.recognises = tdb_hipblaslt_recognises,
+                .read = tdb_hipblaslt_read,
+                .wants = tdb_is_logic_path,
+                .check_unrecognised = tdb_hipblaslt_check_unrecognised,
+                .check = tdb_hipblaslt_check,
+                .repository = "https://github.com/ROCm/rocm-libraries.git",
+                .tuning_paths = tuning_paths},
+    .explaining = {.describe_step = tdb_hipblaslt_describe_step,
+                   .describe_entry = describe_entry,
+                   .describe_answer = tdb_hipblaslt_describe_answer,
+                   .variant_name = "vintage"},
+    .coverage = {.layout = TDB_BY_DEVICE,
+                 .serves_only_own_arch = true,
+                 .list_columns = tdb_hipblaslt_list_columns,
+                 .survey = tdb_hipblaslt_survey,
+                 .visit_sizes = tdb_hipblaslt_visit_sizes},
+    .tuning = {.next_step = "tune the bench lines in FILE with upstream's own tuner (TensileLite, "
+                            "or Tensile for rocBLAS), and add its logic files to the tree with "
+                            "`tunedb logic merge`. Then rebuild the library."},
 };

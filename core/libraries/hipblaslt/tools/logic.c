@@ -1,3 +1,4 @@
+/* Finds the parts of a logic file, whatever its vintage. */
 #include "libraries/hipblaslt/tools/logic.h"
 
 #include "support/folder.h"
@@ -20,9 +21,9 @@ const char *const tdb_logic_keys[TDB_LOGIC_PART_COUNT] = {"MinimumRequiredVersio
                                                           "LibraryType",
                                                           "DefaultSolution"};
 
-const tdb_yaml *tdb_logic_get(const tdb_logic *logic, tdb_logic_part part) {
-    return logic->root->kind == TDB_YAML_MAPPING ? tdb_yaml_get(logic->root, tdb_logic_keys[part])
-                                                 : tdb_yaml_at(logic->root, part);
+const tdb_node *tdb_logic_get(const tdb_logic *logic, tdb_logic_part part) {
+    return logic->root->kind == TDB_NODE_MAPPING ? tdb_node_get(logic->root, tdb_logic_keys[part])
+                                                 : tdb_node_at(logic->root, part);
 }
 
 bool tdb_is_logic_path(const char *path) {
@@ -35,10 +36,10 @@ bool tdb_is_logic_path(const char *path) {
     return tdb_path_has_ending(path, ".yaml");
 }
 
-tdb_status tdb_logic_flag(const tdb_logic *logic, const tdb_yaml *mapping, const char *key,
+tdb_status tdb_logic_flag(const tdb_logic *logic, const tdb_node *mapping, const char *key,
                           bool *flag, tdb_error *error) {
-    const tdb_yaml *node = tdb_yaml_get(mapping, key);
-    return tdb_yaml_is_null(node) || tdb_text_to_flag(node->text, flag)
+    const tdb_node *node = tdb_node_get(mapping, key);
+    return tdb_node_is_null(node) || tdb_text_to_flag(node->text, flag)
                ? TDB_OK
                : TDB_FAIL_AT(logic, node, error, "%s must be true or false", key);
 }
@@ -52,21 +53,21 @@ static tdb_text word_from(tdb_text text, size_t offset) {
 }
 
 static tdb_status read_hardware(tdb_logic *logic, tdb_error *error) {
-    logic->architecture = tdb_yaml_at(logic->root, TDB_LOGIC_ARCHITECTURE);
-    const tdb_yaml *header = logic->architecture != NULL ? logic->architecture : logic->root;
-    const tdb_yaml *name =
-        header->kind != TDB_YAML_MAPPING
+    logic->architecture = tdb_node_at(logic->root, TDB_LOGIC_ARCHITECTURE);
+    const tdb_node *header = logic->architecture != NULL ? logic->architecture : logic->root;
+    const tdb_node *name =
+        header->kind != TDB_NODE_MAPPING
             ? header
-            : tdb_yaml_get(header, header == logic->root ? "ArchitectureName" : "Architecture");
-    if (!tdb_yaml_is(name, TDB_YAML_SCALAR)) {
+            : tdb_node_get(header, header == logic->root ? "ArchitectureName" : "Architecture");
+    if (!tdb_node_is(name, TDB_NODE_SCALAR)) {
         return TDB_FAIL_AT(logic, header, error, "the file names no architecture");
     }
     logic->has_quoted_header = tdb_text_starts_with(name->text, "{");
     logic->arch = logic->has_quoted_header ? word_from(name->text, tdb_text_find(name->text, "gfx"))
                                            : name->text;
-    const tdb_yaml *cus = tdb_yaml_get(header, "CUCount");
+    const tdb_node *cus = tdb_node_get(header, "CUCount");
     uint64_t count = 0;
-    if (!tdb_yaml_is_null(cus) &&
+    if (!tdb_node_is_null(cus) &&
         (!tdb_text_to_unsigned(cus->text, 10, &count) || count > INT32_MAX)) {
         return TDB_FAIL_AT(logic, cus, error, "CUCount must be a whole number or null");
     }
@@ -81,7 +82,7 @@ const char *tdb_kind_name(unsigned kind) {
     return names[kind];
 }
 
-static tdb_logic_kind find_kind(const tdb_yaml *node) {
+static tdb_logic_kind find_kind(const tdb_node *node) {
     for (tdb_logic_kind kind = 0; node != NULL && kind < TDB_LOGIC_KIND_COUNT; kind++) {
         if (tdb_text_is(node->text, tdb_kind_name(kind))) {
             return kind;
@@ -93,19 +94,19 @@ static tdb_logic_kind find_kind(const tdb_yaml *node) {
 
 /* Where hipBLASLt has its library type, a classic file has nothing or an fp16 variant's marker. */
 static tdb_status read_kind(tdb_logic *logic, tdb_error *error) {
-    const tdb_yaml *type = tdb_logic_get(logic, TDB_LOGIC_LIBRARY_TYPE);
-    const tdb_yaml *last = tdb_logic_get(logic, TDB_LOGIC_DEFAULTS);
+    const tdb_node *type = tdb_logic_get(logic, TDB_LOGIC_LIBRARY_TYPE);
+    const tdb_node *last = tdb_logic_get(logic, TDB_LOGIC_DEFAULTS);
     logic->is_classic = logic->architecture != NULL &&
-                        (tdb_yaml_is_null(type) || tdb_text_starts_with(type->text, "Fp16"));
-    if (logic->is_classic && tdb_yaml_get(logic->problem_type, "SupportUserArgs") != NULL) {
+                        (tdb_node_is_null(type) || tdb_text_starts_with(type->text, "Fp16"));
+    if (logic->is_classic && tdb_node_get(logic->problem_type, "SupportUserArgs") != NULL) {
         return TDB_FAIL(error, TDB_ERROR_INPUT,
                         "the file has hipBLASLt's ProblemType, but no LibraryType as its twelfth "
                         "item. Was it cut short?");
     }
-    logic->defaults = tdb_yaml_is(last, TDB_YAML_MAPPING) ? last : NULL;
-    const tdb_yaml *named = logic->is_classic ? last : type;
+    logic->defaults = tdb_node_is(last, TDB_NODE_MAPPING) ? last : NULL;
+    const tdb_node *named = logic->is_classic ? last : type;
     logic->kind =
-        logic->is_classic && !tdb_yaml_is(last, TDB_YAML_SCALAR) ? TDB_EUCLIDEAN : find_kind(named);
+        logic->is_classic && !tdb_node_is(last, TDB_NODE_SCALAR) ? TDB_EUCLIDEAN : find_kind(named);
     return logic->kind != TDB_LOGIC_KIND_COUNT
                ? TDB_OK
                : TDB_FAIL_AT(logic, named != NULL ? named : logic->root, error,
@@ -114,7 +115,7 @@ static tdb_status read_kind(tdb_logic *logic, tdb_error *error) {
 }
 
 /* GridBased tables do not go by speed, and so take anything for it. */
-static bool read_speed(const tdb_logic *logic, const tdb_yaml *node, double *speed) {
+static bool read_speed(const tdb_logic *logic, const tdb_node *node, double *speed) {
     const bool is_negative = node != NULL && tdb_text_starts_with(node->text, "-");
     const bool is_number =
         node != NULL && tdb_text_to_real(tdb_text_from(node->text, is_negative), speed);
@@ -122,18 +123,18 @@ static bool read_speed(const tdb_logic *logic, const tdb_yaml *node, double *spe
     return is_number || logic->kind == TDB_GRID_BASED;
 }
 
-static tdb_status read_row(const tdb_logic *logic, const tdb_yaml *node, tdb_logic_row *row,
+static tdb_status read_row(const tdb_logic *logic, const tdb_node *node, tdb_logic_row *row,
                            tdb_error *error) {
     const size_t needed = tdb_row_width(logic->kind);
-    const tdb_yaml *size = tdb_yaml_at(node, 0);
-    const tdb_yaml *solution = tdb_yaml_at(tdb_yaml_at(node, 1), 0);
+    const tdb_node *size = tdb_node_at(node, 0);
+    const tdb_node *solution = tdb_node_at(tdb_node_at(node, 1), 0);
     uint64_t position = 0;
     bool sound = solution != NULL && tdb_text_to_unsigned(solution->text, 10, &position);
     for (size_t column = 0; sound && column < needed; column++) {
-        const tdb_yaml *number = tdb_yaml_at(size, column);
+        const tdb_node *number = tdb_node_at(size, column);
         sound = number != NULL && tdb_text_to_integer(number->text, &row->size[column]);
     }
-    if (!sound || !read_speed(logic, tdb_yaml_at(tdb_yaml_at(node, 1), 1), &row->speed)) {
+    if (!sound || !read_speed(logic, tdb_node_at(tdb_node_at(node, 1), 1), &row->speed)) {
         return TDB_FAIL_AT(logic, node, error,
                            "a row must be [[%zu whole numbers], [solution, speed]]", needed);
     }
@@ -154,11 +155,11 @@ static tdb_status read_row(const tdb_logic *logic, const tdb_yaml *node, tdb_log
 }
 
 static tdb_status read_rows(tdb_logic *logic, tdb_error *error) {
-    const tdb_yaml *table = tdb_logic_get(logic, TDB_LOGIC_ROWS);
-    if (tdb_yaml_is_null(table) || !tdb_kind_has_rows(logic->kind)) {
+    const tdb_node *table = tdb_logic_get(logic, TDB_LOGIC_ROWS);
+    if (tdb_node_is_null(table) || !tdb_kind_has_rows(logic->kind)) {
         return TDB_OK;
     }
-    if (table->kind != TDB_YAML_SEQUENCE) {
+    if (table->kind != TDB_NODE_SEQUENCE) {
         return TDB_FAIL_AT(logic, table, error, "ExactLogic must be a list of rows, or null");
     }
     logic->table = table;
@@ -172,15 +173,15 @@ static tdb_status read_rows(tdb_logic *logic, tdb_error *error) {
 }
 
 static tdb_status read_parts(tdb_logic *logic, tdb_error *error) {
-    const tdb_yaml *root = logic->root;
+    const tdb_node *root = logic->root;
     logic->problem_type = tdb_logic_get(logic, TDB_LOGIC_PROBLEM_TYPE);
     logic->solutions = tdb_logic_get(logic, TDB_LOGIC_SOLUTIONS);
-    if (!tdb_yaml_is(logic->problem_type, TDB_YAML_MAPPING) ||
-        !tdb_yaml_is(logic->solutions, TDB_YAML_SEQUENCE)) {
+    if (!tdb_node_is(logic->problem_type, TDB_NODE_MAPPING) ||
+        !tdb_node_is(logic->solutions, TDB_NODE_SEQUENCE)) {
         return TDB_FAIL(error, TDB_ERROR_INPUT,
                         "this is not a logic file: it has no ProblemType and Solutions");
     }
-    if (root->kind == TDB_YAML_SEQUENCE && root->count < SHORTEST_LIST) {
+    if (root->kind == TDB_NODE_SEQUENCE && root->count < SHORTEST_LIST) {
         return TDB_FAIL(error, TDB_ERROR_INPUT,
                         "the file has %u of a logic file's %d or more items. Was it cut short?",
                         root->count, SHORTEST_LIST);
@@ -190,8 +191,8 @@ static tdb_status read_parts(tdb_logic *logic, tdb_error *error) {
                         TDB_MAX_CONFIGS);
     }
     for (size_t position = 0; position < logic->solutions->count; position++) {
-        const tdb_yaml *solution = &logic->solutions->children[position];
-        if (solution->kind != TDB_YAML_MAPPING) {
+        const tdb_node *solution = &logic->solutions->children[position];
+        if (solution->kind != TDB_NODE_MAPPING) {
             return TDB_FAIL_AT(logic, solution, error, "a solution must be a mapping");
         }
     }
@@ -238,8 +239,8 @@ void tdb_logic_close(const tdb_host *host, tdb_logic *logic) {
 }
 
 tdb_table_purpose tdb_logic_purpose(const tdb_logic *logic) {
-    const tdb_yaml *metric = tdb_logic_get(logic, TDB_LOGIC_METRIC);
-    if (logic->is_classic && !tdb_yaml_is_null(tdb_logic_get(logic, TDB_LOGIC_LIBRARY_TYPE))) {
+    const tdb_node *metric = tdb_logic_get(logic, TDB_LOGIC_METRIC);
+    if (logic->is_classic && !tdb_node_is_null(tdb_logic_get(logic, TDB_LOGIC_LIBRARY_TYPE))) {
         return TDB_FOR_ALTERNATE_FP16;
     }
     return metric != NULL && tdb_text_is(metric->text, "ExperimentalStreamK") ? TDB_FOR_STREAM_K
@@ -253,8 +254,8 @@ const char *tdb_logic_vintage(const tdb_logic *logic) {
     return logic->is_classic ? "classic" : "list";
 }
 
-const tdb_yaml *tdb_logic_parameter(const tdb_logic *logic, const tdb_yaml *solution,
+const tdb_node *tdb_logic_parameter(const tdb_logic *logic, const tdb_node *solution,
                                     const char *key) {
-    const tdb_yaml *own = tdb_yaml_get(solution, key);
-    return own != NULL ? own : tdb_yaml_get(logic->defaults, key);
+    const tdb_node *own = tdb_node_get(solution, key);
+    return own != NULL ? own : tdb_node_get(logic->defaults, key);
 }

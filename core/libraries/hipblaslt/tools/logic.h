@@ -34,18 +34,18 @@ typedef struct {
     tdb_text text;
     bool is_mapped;
     tdb_arena arena;
-    const tdb_yaml *root;
-    const tdb_yaml *architecture; /* a list's third item; NULL in the dict vintage */
-    const tdb_yaml *problem_type;
-    const tdb_yaml *solutions;
-    const tdb_yaml *defaults; /* may be NULL */
+    const tdb_node *root;
+    const tdb_node *architecture; /* a list's third item; NULL in the dict vintage */
+    const tdb_node *problem_type;
+    const tdb_node *solutions;
+    const tdb_node *defaults; /* may be NULL */
     tdb_text arch;
     uint32_t cus; /* 0 for any */
     bool uses_kd_tree;
     bool has_quoted_header; /* upstream then takes the arch from it, and nothing else */
     bool is_classic;
     tdb_logic_kind kind;   /* the library type, or a classic file's distance */
-    const tdb_yaml *table; /* the rows as they are written; may be NULL */
+    const tdb_node *table; /* the rows as they are written; may be NULL */
     tdb_logic_row *rows;   /* in that order */
     size_t row_count;
 } tdb_logic;
@@ -65,9 +65,9 @@ tdb_status tdb_logic_locate(const tdb_host *host, tdb_logic *logic, tdb_error *e
 bool tdb_is_logic_path(const char *path);
 
 /* NULL when the file lacks it. */
-const tdb_yaml *tdb_logic_get(const tdb_logic *logic, tdb_logic_part part);
+const tdb_node *tdb_logic_get(const tdb_logic *logic, tdb_logic_part part);
 
-static inline const tdb_yaml *tdb_logic_row_node(const tdb_logic *logic, const tdb_logic_row *row) {
+static inline const tdb_node *tdb_logic_row_node(const tdb_logic *logic, const tdb_logic_row *row) {
     return &logic->table->children[row->source.position];
 }
 
@@ -76,11 +76,11 @@ tdb_table_purpose tdb_logic_purpose(const tdb_logic *logic);
 const char *tdb_logic_vintage(const tdb_logic *logic);
 
 /* The solution's own value, else the file's default, else NULL. */
-const tdb_yaml *tdb_logic_parameter(const tdb_logic *logic, const tdb_yaml *solution,
+const tdb_node *tdb_logic_parameter(const tdb_logic *logic, const tdb_node *solution,
                                     const char *key);
 
 /* Leaves `flag` alone when the key is absent or null. */
-tdb_status tdb_logic_flag(const tdb_logic *logic, const tdb_yaml *mapping, const char *key,
+tdb_status tdb_logic_flag(const tdb_logic *logic, const tdb_node *mapping, const char *key,
                           bool *flag, tdb_error *error);
 
 #define TDB_FAIL_AT(logic, node, error, ...)                                                       \

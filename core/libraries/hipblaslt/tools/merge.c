@@ -1,5 +1,7 @@
+/* Merges the rows and solutions of two logic files. */
 #include "libraries/hipblaslt/tools/merge.h"
 
+#include "libraries/hipblaslt/tools/merged_header.h"
 #include "libraries/hipblaslt/tools/parameters.h"
 
 enum {
@@ -9,7 +11,7 @@ enum {
 /* Solutions with equal parameters are one. */
 typedef struct {
     size_t side;
-    const tdb_yaml *node; /* the first of them */
+    const tdb_node *node; /* the first of them */
     bool is_used;
     uint32_t position; /* in the merged file */
 } solution;
@@ -37,7 +39,7 @@ typedef struct {
 } merger;
 
 static tdb_status number_solutions(merger *state, size_t side) {
-    const tdb_yaml *listed = state->files[side]->solutions;
+    const tdb_node *listed = state->files[side]->solutions;
     uint32_t *numbers = state->numbers[side] = TDB_NEW(&state->arena, uint32_t, listed->count);
     TDB_TRY(numbers != NULL ? TDB_OK : TDB_FAIL_MEMORY(state->error));
     for (size_t position = 0; position < listed->count; position++) {
@@ -58,8 +60,8 @@ static tdb_status number_solutions(merger *state, size_t side) {
 }
 
 /* A row's size without its leading dimensions. All eight numbers of a Range row count. */
-static tdb_yaml size_of(const tdb_logic *file, const tdb_logic_row *row) {
-    tdb_yaml size = tdb_logic_row_node(file, row)->children[0];
+static tdb_node size_of(const tdb_logic *file, const tdb_logic_row *row) {
+    tdb_node size = tdb_logic_row_node(file, row)->children[0];
     if (file->kind != TDB_RANGE && size.count >= TDB_LOGIC_COLUMNS + LEADING_DIMENSIONS) {
         size.count -= LEADING_DIMENSIONS;
     }
@@ -68,7 +70,7 @@ static tdb_yaml size_of(const tdb_logic *file, const tdb_logic_row *row) {
 
 /* Finds the row's size among a side's, and adds the row when it is new. */
 static tdb_status place_row(merger *state, size_t side, merged_row row, merged_row **known) {
-    const tdb_yaml size = size_of(state->files[row.side], row.row);
+    const tdb_node size = size_of(state->files[row.side], row.row);
     tdb_buffer_truncate(&state->scratch, 0);
     tdb_buffer_add(&state->scratch, row.row->size, sizeof row.row->size);
     for (size_t more = tdb_row_width(state->files[row.side]->kind); more < size.count; more++) {
@@ -124,22 +126,22 @@ static tdb_status lay_over(merger *state) {
     return TDB_OK;
 }
 
-static tdb_status make_number(merger *state, uint32_t number, tdb_yaml *node) {
+static tdb_status make_number(merger *state, uint32_t number, tdb_node *node) {
     tdb_buffer digits = {0};
     tdb_buffer_add_integer(&digits, number);
     const char *text = tdb_arena_take(&state->arena, &digits);
-    *node = tdb_yaml_plain(tdb_text_of(text != NULL ? text : ""));
+    *node = tdb_node_plain(tdb_text_of(text != NULL ? text : ""));
     return text != NULL ? TDB_OK : TDB_FAIL_MEMORY(state->error);
 }
 
-static tdb_status add_item(merger *state, tdb_yaml_kind kind) {
-    tdb_yaml item;
-    TDB_TRY(tdb_yaml_collect(kind, &state->scratch, &state->arena, &item, state->error));
+static tdb_status add_item(merger *state, tdb_node_kind kind) {
+    tdb_node item;
+    TDB_TRY(tdb_node_collect(kind, &state->scratch, &state->arena, &item, state->error));
     tdb_buffer_add(&state->items, &item, sizeof item);
     return TDB_OK;
 }
 
-static tdb_status make_solutions(merger *state, tdb_yaml *made) {
+static tdb_status make_solutions(merger *state, tdb_node *made) {
     solution *solutions = TDB_ITEMS(solution, state->solutions);
     const size_t count = TDB_ITEM_COUNT(solution, state->solutions);
     for (size_t number = 0; number < count; number++) {
@@ -147,41 +149,41 @@ static tdb_status make_solutions(merger *state, tdb_yaml *made) {
             solutions[number].position = (uint32_t)state->counts->solutions++;
             TDB_TRY(tdb_parameters_load(&state->parameters, solutions[number].side,
                                         solutions[number].node, state->error));
-            tdb_parameters_spare(&state->parameters);
+            tdb_parameters_drop_unsafe_defaults(&state->parameters);
         }
     }
     tdb_buffer_free(&state->scratch);
     for (size_t number = 0; number < count; number++) {
-        tdb_yaml index;
+        tdb_node index;
         if (solutions[number].is_used) {
             TDB_TRY(make_number(state, solutions[number].position, &index));
             TDB_TRY(tdb_parameters_load(&state->parameters, solutions[number].side,
                                         solutions[number].node, state->error));
             tdb_parameters_write(&state->parameters, &index, &state->scratch);
-            TDB_TRY(add_item(state, TDB_YAML_MAPPING));
+            TDB_TRY(add_item(state, TDB_NODE_MAPPING));
         }
     }
-    return tdb_yaml_collect(TDB_YAML_SEQUENCE, &state->items, &state->arena, made, state->error);
+    return tdb_node_collect(TDB_NODE_SEQUENCE, &state->items, &state->arena, made, state->error);
 }
 
 /* Whatever else the row holds is kept. */
 static tdb_status make_row(merger *state, merged_row row) {
-    const tdb_yaml *node = tdb_logic_row_node(state->files[row.side], row.row);
-    const tdb_yaml *old = &node->children[1];
-    tdb_yaml *values = TDB_NEW(&state->arena, tdb_yaml, old->count);
+    const tdb_node *node = tdb_logic_row_node(state->files[row.side], row.row);
+    const tdb_node *old = &node->children[1];
+    tdb_node *values = TDB_NEW(&state->arena, tdb_node, old->count);
     TDB_TRY(values != NULL ? TDB_OK : TDB_FAIL_MEMORY(state->error));
     memcpy(values, old->children, old->count * sizeof *values);
     TDB_TRY(make_number(state, TDB_ITEMS(solution, state->solutions)[row.solution].position,
                         &values[0]));
     if (row.side == TDB_INCREMENT && state->options.drops_speeds && old->count > 1) {
-        values[1] = tdb_yaml_plain(tdb_text_of("0.0"));
+        values[1] = tdb_node_plain(tdb_text_of("0.0"));
     }
-    tdb_yaml parts[] = {size_of(state->files[row.side], row.row), *old};
+    tdb_node parts[] = {size_of(state->files[row.side], row.row), *old};
     parts[0].is_flow = parts[1].is_flow = true;
     parts[1].children = values;
     tdb_buffer_add(&state->scratch, parts, sizeof parts);
     tdb_buffer_add(&state->scratch, node->children + 2, (node->count - 2) * sizeof *node);
-    return add_item(state, TDB_YAML_SEQUENCE);
+    return add_item(state, TDB_NODE_SEQUENCE);
 }
 
 /* The comments above the document, such as a licence. */
@@ -196,19 +198,19 @@ static void write_preamble(tdb_text text, tdb_buffer *out) {
 }
 
 static tdb_status write_merged(merger *state, tdb_buffer *out) {
-    tdb_yaml solutions;
-    tdb_yaml defaults;
-    tdb_yaml rows;
-    tdb_yaml root;
+    tdb_node solutions;
+    tdb_node defaults;
+    tdb_node rows;
+    tdb_node root;
     TDB_TRY(make_solutions(state, &solutions));
     tdb_parameters_write_defaults(&state->parameters, &state->items);
     TDB_TRY(
-        tdb_yaml_collect(TDB_YAML_MAPPING, &state->items, &state->arena, &defaults, state->error));
+        tdb_node_collect(TDB_NODE_MAPPING, &state->items, &state->arena, &defaults, state->error));
     for (size_t position = 0; position < state->counts->rows; position++) {
         TDB_TRY(make_row(state, TDB_ITEMS(merged_row, state->rows[TDB_BASE])[position]));
     }
-    TDB_TRY(tdb_yaml_collect(TDB_YAML_SEQUENCE, &state->items, &state->arena, &rows, state->error));
-    const tdb_yaml *made[TDB_LOGIC_PART_COUNT] = {[TDB_LOGIC_SOLUTIONS] = &solutions,
+    TDB_TRY(tdb_node_collect(TDB_NODE_SEQUENCE, &state->items, &state->arena, &rows, state->error));
+    const tdb_node *made[TDB_LOGIC_PART_COUNT] = {[TDB_LOGIC_SOLUTIONS] = &solutions,
                                                   [TDB_LOGIC_ROWS] = rows.count > 0 ? &rows : NULL,
                                                   [TDB_LOGIC_DEFAULTS] =
                                                       defaults.count > 0 ? &defaults : NULL};

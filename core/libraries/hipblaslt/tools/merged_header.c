@@ -1,5 +1,5 @@
 /* The header of a merged file, which is the base's, in either vintage. */
-#include "libraries/hipblaslt/tools/merge.h"
+#include "libraries/hipblaslt/tools/merged_header.h"
 #include "libraries/hipblaslt/tools/problem_type.h"
 #include "support/names.h"
 
@@ -35,9 +35,9 @@ static tdb_status check_types(const tdb_logic *const *files, tdb_error *error) {
         tdb_load_u32(headers[TDB_INCREMENT].bias_types)) {
         return fail_type(files, tdb_text_of("BiasDataTypeList"), error);
     }
-    const tdb_yaml *type = files[TDB_INCREMENT]->problem_type;
-    for (const tdb_yaml *key = type->children; key < type->children + type->count; key += 2) {
-        const tdb_yaml *other = tdb_yaml_find(files[TDB_BASE]->problem_type, key->text);
+    const tdb_node *type = files[TDB_INCREMENT]->problem_type;
+    for (const tdb_node *key = type->children; key < type->children + type->count; key += 2) {
+        const tdb_node *other = tdb_node_find(files[TDB_BASE]->problem_type, key->text);
         if (other != NULL && tdb_value_hash(other) != tdb_value_hash(key + 1) &&
             !is_modelled(key->text)) {
             return fail_type(files, key->text, error);
@@ -92,8 +92,8 @@ static tdb_status exclude(union_mapping *mapping, const char *key) {
     return tdb_names_add(&mapping->seen, tdb_text_of(key), &number, mapping->error);
 }
 
-static tdb_status unite(union_mapping *mapping, const tdb_yaml *other) {
-    for (size_t child = 0; tdb_yaml_is(other, TDB_YAML_MAPPING) && child < other->count;
+static tdb_status unite(union_mapping *mapping, const tdb_node *other) {
+    for (size_t child = 0; tdb_node_is(other, TDB_NODE_MAPPING) && child < other->count;
          child += 2) {
         bool is_new = false;
         TDB_TRY(tdb_names_add_new(&mapping->seen, other->children[child].text, &is_new,
@@ -104,13 +104,13 @@ static tdb_status unite(union_mapping *mapping, const tdb_yaml *other) {
 }
 
 static tdb_status finish(union_mapping *mapping, tdb_status status, tdb_arena *arena,
-                         tdb_yaml *node) {
+                         tdb_node *node) {
     tdb_names_free(&mapping->seen);
     if (status != TDB_OK) {
         tdb_buffer_free(&mapping->entries);
         return status;
     }
-    return tdb_yaml_collect(TDB_YAML_MAPPING, &mapping->entries, arena, node, mapping->error);
+    return tdb_node_collect(TDB_NODE_MAPPING, &mapping->entries, arena, node, mapping->error);
 }
 
 /* The header's keys that are no part of their own: the base's CUCount and UseKdTree, and any
@@ -122,7 +122,7 @@ static tdb_status gather_extras(const tdb_logic *const *files, union_mapping *ex
     }
     for (size_t side = 0; side < TDB_SIDE_COUNT; side++) {
         TDB_TRY(unite(extras, files[side]->architecture));
-        TDB_TRY(unite(extras, tdb_yaml_at(files[side]->root, TDB_LOGIC_VERSION)));
+        TDB_TRY(unite(extras, tdb_node_at(files[side]->root, TDB_LOGIC_VERSION)));
         TDB_TRY(unite(extras, files[side]->root));
         TDB_TRY(exclude(extras, "CUCount"));
         TDB_TRY(exclude(extras, "UseKdTree"));
@@ -130,18 +130,18 @@ static tdb_status gather_extras(const tdb_logic *const *files, union_mapping *ex
     return TDB_OK;
 }
 
-static tdb_yaml version_of(const tdb_logic *const *files, bool as_list) {
+static tdb_node version_of(const tdb_logic *const *files, bool as_list) {
     for (size_t side = 0; side < TDB_SIDE_COUNT; side++) {
-        const tdb_yaml *part = tdb_logic_get(files[side], TDB_LOGIC_VERSION);
-        const tdb_yaml *inner = tdb_yaml_get(part, tdb_logic_keys[TDB_LOGIC_VERSION]);
+        const tdb_node *part = tdb_logic_get(files[side], TDB_LOGIC_VERSION);
+        const tdb_node *inner = tdb_node_get(part, tdb_logic_keys[TDB_LOGIC_VERSION]);
         if (part != NULL && (as_list || files[side]->architecture == NULL)) {
             return inner != NULL ? *inner : *part;
         }
     }
-    return tdb_yaml_plain(tdb_text_of(FIRST_DICT_VERSION));
+    return tdb_node_plain(tdb_text_of(FIRST_DICT_VERSION));
 }
 
-static void write_dict(const tdb_yaml *const *parts, const tdb_yaml *extras, tdb_buffer *items) {
+static void write_dict(const tdb_node *const *parts, const tdb_node *extras, tdb_buffer *items) {
     for (tdb_logic_part part = 0; part < TDB_LOGIC_DEFAULTS; part++) {
         if (part == TDB_LOGIC_SOLUTIONS && parts[TDB_LOGIC_DEFAULTS] != NULL) {
             tdb_add_entry(items, tdb_logic_keys[TDB_LOGIC_DEFAULTS], parts[TDB_LOGIC_DEFAULTS]);
@@ -153,25 +153,25 @@ static void write_dict(const tdb_yaml *const *parts, const tdb_yaml *extras, tdb
 }
 
 /* A list's first item is a mapping, and so is its third once it has more than the arch. */
-static tdb_status wrap(const char *key, const tdb_yaml *value, const tdb_yaml *extras,
-                       tdb_arena *arena, tdb_yaml *node, tdb_error *error) {
+static tdb_status wrap(const char *key, const tdb_node *value, const tdb_node *extras,
+                       tdb_arena *arena, tdb_node *node, tdb_error *error) {
     tdb_buffer entries = {0};
     tdb_add_entry(&entries, key, value);
     for (size_t child = 0; extras != NULL && child < extras->count; child += 2) {
-        const bool is_absent = tdb_yaml_is_null(&extras->children[child + 1]) &&
+        const bool is_absent = tdb_node_is_null(&extras->children[child + 1]) &&
                                tdb_text_is(extras->children[child].text, "CUCount");
         tdb_buffer_add(&entries, &extras->children[child], is_absent ? 0 : 2 * sizeof *extras);
     }
-    TDB_TRY(tdb_yaml_collect(TDB_YAML_MAPPING, &entries, arena, node, error));
+    TDB_TRY(tdb_node_collect(TDB_NODE_MAPPING, &entries, arena, node, error));
     node->is_flow = true;
     *node = extras != NULL && node->count == 2 ? *value : *node;
     return TDB_OK;
 }
 
-static tdb_status write_list(const tdb_logic *base, const tdb_yaml *const *parts,
-                             const tdb_yaml *extras, tdb_arena *arena, tdb_buffer *items,
+static tdb_status write_list(const tdb_logic *base, const tdb_node *const *parts,
+                             const tdb_node *extras, tdb_arena *arena, tdb_buffer *items,
                              tdb_error *error) {
-    tdb_yaml head[TDB_LOGIC_DEFAULTS];
+    tdb_node head[TDB_LOGIC_DEFAULTS];
     for (tdb_logic_part part = 0; part < TDB_LOGIC_DEFAULTS; part++) {
         head[part] = *parts[part];
     }
@@ -181,24 +181,24 @@ static tdb_status write_list(const tdb_logic *base, const tdb_yaml *const *parts
                  &head[TDB_LOGIC_ARCHITECTURE], error));
     const size_t count = base->architecture != NULL ? base->root->count : TDB_LOGIC_DEFAULTS;
     for (size_t position = 0; position < count; position++) {
-        const tdb_yaml *item =
+        const tdb_node *item =
             position < TDB_LOGIC_DEFAULTS ? &head[position] : &base->root->children[position];
-        const tdb_yaml written_in = {.kind = TDB_YAML_MAPPING};
+        const tdb_node written_in = {.kind = TDB_NODE_MAPPING};
         tdb_buffer_add(items, item == base->defaults ? &written_in : item, sizeof *item);
     }
     return TDB_OK;
 }
 
 tdb_status tdb_assemble_logic(const tdb_logic *const *files,
-                              const tdb_yaml *made[TDB_LOGIC_PART_COUNT], bool as_list,
-                              tdb_arena *arena, tdb_yaml *root, tdb_error *error) {
+                              const tdb_node *made[TDB_LOGIC_PART_COUNT], bool as_list,
+                              tdb_arena *arena, tdb_node *root, tdb_error *error) {
     const tdb_logic *base = files[TDB_BASE];
-    if (!as_list && tdb_yaml_at(base->root, TDB_LOGIC_PART_COUNT) != NULL) {
+    if (!as_list && tdb_node_at(base->root, TDB_LOGIC_PART_COUNT) != NULL) {
         return TDB_FAIL_AT(base, &base->root->children[TDB_LOGIC_PART_COUNT], error,
                            "the dict vintage has no key for this item. Give --vintage list");
     }
-    tdb_yaml type;
-    tdb_yaml extras;
+    tdb_node type;
+    tdb_node extras;
     union_mapping types = {.error = error};
     union_mapping others = {.error = error};
     tdb_status status = unite(&types, base->problem_type);
@@ -206,13 +206,13 @@ tdb_status tdb_assemble_logic(const tdb_logic *const *files,
                    status == TDB_OK ? unite(&types, files[TDB_INCREMENT]->problem_type) : status,
                    arena, &type));
     TDB_TRY(finish(&others, gather_extras(files, &others), arena, &extras));
-    const tdb_yaml version = version_of(files, as_list);
-    const tdb_yaml arch = tdb_yaml_plain(base->arch);
-    const tdb_yaml null = tdb_yaml_plain(tdb_text_of("null"));
+    const tdb_node version = version_of(files, as_list);
+    const tdb_node arch = tdb_node_plain(base->arch);
+    const tdb_node null = tdb_node_plain(tdb_text_of("null"));
     made[TDB_LOGIC_VERSION] = &version;
     made[TDB_LOGIC_ARCHITECTURE] = &arch;
     made[TDB_LOGIC_PROBLEM_TYPE] = &type;
-    const tdb_yaml *parts[TDB_LOGIC_PART_COUNT] = {[TDB_LOGIC_DEFAULTS] = made[TDB_LOGIC_DEFAULTS]};
+    const tdb_node *parts[TDB_LOGIC_PART_COUNT] = {[TDB_LOGIC_DEFAULTS] = made[TDB_LOGIC_DEFAULTS]};
     for (tdb_logic_part part = 0; part < TDB_LOGIC_DEFAULTS; part++) {
         parts[part] = made[part] != NULL ? made[part] : tdb_logic_get(base, part);
         parts[part] = parts[part] != NULL ? parts[part] : &null;
@@ -223,6 +223,6 @@ tdb_status tdb_assemble_logic(const tdb_logic *const *files,
     } else {
         write_dict(parts, &extras, &items);
     }
-    return tdb_yaml_collect(as_list ? TDB_YAML_SEQUENCE : TDB_YAML_MAPPING, &items, arena, root,
+    return tdb_node_collect(as_list ? TDB_NODE_SEQUENCE : TDB_NODE_MAPPING, &items, arena, root,
                             error);
 }

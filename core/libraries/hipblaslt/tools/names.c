@@ -1,3 +1,4 @@
+/* Names a table after its traits. */
 #include "libraries/hipblaslt/tools/names.h"
 
 #include <inttypes.h>
@@ -69,7 +70,7 @@ static void write_types(const uint8_t *traits, tdb_buffer *out) {
     }
     write_main_types(traits, out);
     const bool is_wider =
-        tdb_type_bits(traits[TDB_TRAIT_COMPUTE]) > tdb_type_bits(traits[TDB_TRAIT_TYPE_A]);
+        tdb_trait_type_bits(traits[TDB_TRAIT_COMPUTE]) > tdb_type_bits(traits[TDB_TRAIT_TYPE_A]);
     if (traits[TDB_TRAIT_WIDE_SUM] != is_wider) {
         tdb_buffer_add_string(out, is_wider ? "_NoHPA" : "_HPA");
     }

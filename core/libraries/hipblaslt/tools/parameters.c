@@ -1,16 +1,8 @@
+/* Fills in, compares and writes the parameters of solutions for a merge. */
 #include "libraries/hipblaslt/tools/parameters.h"
 
 #include "libraries/hipblaslt/tools/solutions.h"
 #include "support/hash.h"
-
-uint64_t tdb_value_hash(const tdb_yaml *value) {
-    const bool is_plain = value->kind == TDB_YAML_SCALAR && !value->is_quoted;
-    if (is_plain && value->text.length <= strlen("false") &&
-        tdb_text_names(value->text, "true yes false no")) {
-        return tdb_hash(tdb_text_names(value->text, "true yes") ? "1" : "0", 1);
-    }
-    return value->hash;
-}
 
 static size_t default_count(const tdb_parameters *parameters) {
     return TDB_ITEM_COUNT(tdb_default, parameters->defaults);
@@ -22,11 +14,11 @@ static tdb_default *default_of(const tdb_parameters *parameters, tdb_text key) {
     return number != TDB_NO_NAME ? &TDB_ITEMS(tdb_default, parameters->defaults)[number] : NULL;
 }
 
-static tdb_status add_default(tdb_parameters *parameters, size_t side, const tdb_yaml *key,
+static tdb_status add_default(tdb_parameters *parameters, size_t side, const tdb_node *key,
                               tdb_error *error) {
     const char *built_in = tdb_built_in_default(key->text);
     const tdb_default added = {
-        *key, .built_in = tdb_yaml_plain(tdb_text_of(built_in != NULL ? built_in : ""))};
+        *key, .built_in = tdb_node_plain(tdb_text_of(built_in != NULL ? built_in : ""))};
     uint32_t number = 0;
     TDB_TRY(tdb_names_add(&parameters->keys, key->text, &number, error));
     tdb_buffer_add(&parameters->defaults, &added,
@@ -41,7 +33,7 @@ tdb_status tdb_parameters_init(tdb_parameters *parameters, const tdb_logic *cons
     const size_t leader = files[TDB_INCREMENT]->defaults != NULL ? TDB_INCREMENT : TDB_BASE;
     for (size_t turn = 0; turn < TDB_SIDE_COUNT; turn++) {
         const size_t side = turn == 0 ? leader : 1 - leader;
-        const tdb_yaml *defaults = files[side]->defaults;
+        const tdb_node *defaults = files[side]->defaults;
         for (size_t child = 0; defaults != NULL && child < defaults->count; child += 2) {
             TDB_TRY(add_default(parameters, side, &defaults->children[child], error));
         }
@@ -55,21 +47,21 @@ tdb_status tdb_parameters_init(tdb_parameters *parameters, const tdb_logic *cons
 
 /* With no stagger, these three have no effect. */
 static void zero_stagger(tdb_parameters *parameters) {
-    const tdb_yaml solution = {.kind = TDB_YAML_MAPPING,
-                               .count = (uint32_t)TDB_ITEM_COUNT(tdb_yaml, parameters->entries),
-                               .children = TDB_ITEMS(tdb_yaml, parameters->entries)};
-    const tdb_yaml *stagger = tdb_yaml_get(&solution, "StaggerU");
+    const tdb_node solution = {.kind = TDB_NODE_MAPPING,
+                               .count = (uint32_t)TDB_ITEM_COUNT(tdb_node, parameters->entries),
+                               .children = TDB_ITEMS(tdb_node, parameters->entries)};
+    const tdb_node *stagger = tdb_node_get(&solution, "StaggerU");
     for (size_t child = 0;
          stagger != NULL && tdb_text_is(stagger->text, "0") && child < solution.count; child += 2) {
         const tdb_text key = solution.children[child].text;
         if (tdb_text_is(key, "StaggerUMapping") || tdb_text_is(key, "StaggerUStride") ||
             tdb_text_is(key, "_staggerStrideShift")) {
-            TDB_ITEMS(tdb_yaml, parameters->entries)[child + 1] = *stagger;
+            TDB_ITEMS(tdb_node, parameters->entries)[child + 1] = *stagger;
         }
     }
 }
 
-tdb_status tdb_parameters_load(tdb_parameters *parameters, size_t side, const tdb_yaml *solution,
+tdb_status tdb_parameters_load(tdb_parameters *parameters, size_t side, const tdb_node *solution,
                                tdb_error *error) {
     tdb_default *defaults = TDB_ITEMS(tdb_default, parameters->defaults);
     tdb_buffer_truncate(&parameters->entries, 0);
@@ -87,7 +79,7 @@ tdb_status tdb_parameters_load(tdb_parameters *parameters, size_t side, const td
         tdb_default *each = &defaults[number];
         const bool needs_built_in = each->kept != NULL && each->built_in.text.length > 0;
         if (!each->is_present && (each->values[side] != NULL || needs_built_in)) {
-            const tdb_yaml entry[] = {each->key, each->values[side] != NULL ? *each->values[side]
+            const tdb_node entry[] = {each->key, each->values[side] != NULL ? *each->values[side]
                                                                             : each->built_in};
             tdb_buffer_add(&parameters->entries, entry, sizeof entry);
             each->is_present = true;
@@ -99,13 +91,13 @@ tdb_status tdb_parameters_load(tdb_parameters *parameters, size_t side, const td
 }
 
 uint64_t tdb_parameters_identity(const tdb_parameters *parameters) {
-    const tdb_yaml *entries = TDB_ITEMS(tdb_yaml, parameters->entries);
+    const tdb_node *entries = TDB_ITEMS(tdb_node, parameters->entries);
     uint64_t identity = 0;
-    for (size_t child = 0; child < TDB_ITEM_COUNT(tdb_yaml, parameters->entries); child += 2) {
+    for (size_t child = 0; child < TDB_ITEM_COUNT(tdb_node, parameters->entries); child += 2) {
         const tdb_text key = entries[child].text;
         const uint64_t value = tdb_value_hash(&entries[child + 1]);
         const char *built_in = tdb_built_in_default(key);
-        const tdb_yaml usual = tdb_yaml_plain(tdb_text_of(built_in != NULL ? built_in : ""));
+        const tdb_node usual = tdb_node_plain(tdb_text_of(built_in != NULL ? built_in : ""));
         if (!tdb_is_label_key(key) && (built_in == NULL || value != tdb_value_hash(&usual))) {
             identity += tdb_hash_pair(entries[child].hash, value);
         }
@@ -113,18 +105,18 @@ uint64_t tdb_parameters_identity(const tdb_parameters *parameters) {
     return identity;
 }
 
-void tdb_parameters_spare(tdb_parameters *parameters) {
+void tdb_parameters_drop_unsafe_defaults(tdb_parameters *parameters) {
     for (size_t number = 0; number < default_count(parameters); number++) {
         tdb_default *each = &TDB_ITEMS(tdb_default, parameters->defaults)[number];
         each->kept = each->is_present ? each->kept : NULL;
     }
 }
 
-void tdb_parameters_write(const tdb_parameters *parameters, const tdb_yaml *index,
+void tdb_parameters_write(const tdb_parameters *parameters, const tdb_node *index,
                           tdb_buffer *mapping) {
-    const tdb_yaml *entries = TDB_ITEMS(tdb_yaml, parameters->entries);
+    const tdb_node *entries = TDB_ITEMS(tdb_node, parameters->entries);
     bool has_index = false;
-    for (size_t child = 0; child < TDB_ITEM_COUNT(tdb_yaml, parameters->entries); child += 2) {
+    for (size_t child = 0; child < TDB_ITEM_COUNT(tdb_node, parameters->entries); child += 2) {
         const tdb_default *fallback = default_of(parameters, entries[child].text);
         if (tdb_text_is(entries[child].text, "SolutionIndex")) {
             tdb_add_entry(mapping, "SolutionIndex", index);
@@ -143,7 +135,7 @@ void tdb_parameters_write_defaults(const tdb_parameters *parameters, tdb_buffer 
     for (size_t number = 0; number < default_count(parameters); number++) {
         const tdb_default *each = &TDB_ITEMS(tdb_default, parameters->defaults)[number];
         if (each->kept != NULL) {
-            tdb_buffer_add(mapping, (tdb_yaml[]){each->key, *each->kept}, 2 * sizeof(tdb_yaml));
+            tdb_buffer_add(mapping, (tdb_node[]){each->key, *each->kept}, 2 * sizeof(tdb_node));
         }
     }
 }

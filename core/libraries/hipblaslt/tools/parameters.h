@@ -2,15 +2,15 @@
 #ifndef TDB_HIPBLASLT_PARAMETERS_H
 #define TDB_HIPBLASLT_PARAMETERS_H
 
-#include "libraries/hipblaslt/tools/merge.h"
+#include "libraries/hipblaslt/tools/merge_values.h"
 #include "support/names.h"
 
 /* A key that has a default in either file. */
 typedef struct {
-    tdb_yaml key;
-    const tdb_yaml *values[TDB_SIDE_COUNT]; /* each may be NULL */
-    const tdb_yaml *kept;                   /* the merged file's default, or NULL */
-    tdb_yaml built_in;                      /* with no text when it is unknown */
+    tdb_node key;
+    const tdb_node *values[TDB_SIDE_COUNT]; /* each may be NULL */
+    const tdb_node *kept;                   /* the merged file's default, or NULL */
+    tdb_node built_in;                      /* with no text when it is unknown */
     bool is_present;                        /* in the solution at hand */
 } tdb_default;
 
@@ -26,17 +26,17 @@ tdb_status tdb_parameters_init(tdb_parameters *parameters, const tdb_logic *cons
                                bool keeps_defaults, tdb_error *error);
 
 /* Makes this the solution at hand. */
-tdb_status tdb_parameters_load(tdb_parameters *parameters, size_t side, const tdb_yaml *solution,
+tdb_status tdb_parameters_load(tdb_parameters *parameters, size_t side, const tdb_node *solution,
                                tdb_error *error);
 
 /* Equal for solutions that differ only in names, index and id. */
 uint64_t tdb_parameters_identity(const tdb_parameters *parameters);
 
 /* Gives up each default that would change the solution, whose own value is unknown. */
-void tdb_parameters_spare(tdb_parameters *parameters);
+void tdb_parameters_drop_unsafe_defaults(tdb_parameters *parameters);
 
 /* These add keys and values: of the solution where the defaults do not give them, and of those. */
-void tdb_parameters_write(const tdb_parameters *parameters, const tdb_yaml *index,
+void tdb_parameters_write(const tdb_parameters *parameters, const tdb_node *index,
                           tdb_buffer *mapping);
 void tdb_parameters_write_defaults(const tdb_parameters *parameters, tdb_buffer *mapping);
 

@@ -1,3 +1,4 @@
+/* Reads a logic file's header and ProblemType into traits. */
 #include "libraries/hipblaslt/tools/problem_type.h"
 
 #include "model/type.h"
@@ -74,13 +75,13 @@ typedef struct {
     tdb_error *error;
 } type_reader;
 
-static const tdb_yaml *given(const type_reader *reader, const char *key) {
-    const tdb_yaml *node = tdb_yaml_get(reader->logic->problem_type, key);
-    return tdb_yaml_is_null(node) ? NULL : node;
+static const tdb_node *given(const type_reader *reader, const char *key) {
+    const tdb_node *node = tdb_node_get(reader->logic->problem_type, key);
+    return tdb_node_is_null(node) ? NULL : node;
 }
 
 /* Leaves `type` alone when there is no node. */
-static tdb_status read_type(const type_reader *reader, const tdb_yaml *node, size_t side,
+static tdb_status read_type(const type_reader *reader, const tdb_node *node, size_t side,
                             uint8_t *type) {
     if (node == NULL) {
         return TDB_OK;
@@ -117,7 +118,7 @@ static void widen_compute(uint8_t *traits) {
 }
 
 static tdb_status read_types(const type_reader *reader) {
-    const tdb_yaml *data_type = given(reader, "DataType");
+    const tdb_node *data_type = given(reader, "DataType");
     uint8_t *traits = reader->traits;
     if (data_type == NULL && given(reader, "MacDataTypeA") == NULL) {
         return TDB_FAIL_AT(reader->logic, reader->logic->problem_type, reader->error,
@@ -144,7 +145,7 @@ static tdb_status read_types(const type_reader *reader) {
 /* A switch is a flag, or a number of which only 0 is off. Leaves `value` alone when it is absent.
  */
 static tdb_status read_switch(const type_reader *reader, const char *key, uint64_t *value) {
-    const tdb_yaml *node = given(reader, key);
+    const tdb_node *node = given(reader, key);
     bool flag = false;
     if (node == NULL || tdb_text_to_unsigned(node->text, 10, value)) {
         return TDB_OK;
@@ -196,7 +197,7 @@ static tdb_status read_switches(const type_reader *reader) {
 /* 1 or 2 when the key's value is among the first or the second names; else 0. */
 static uint8_t read_word(const type_reader *reader, const char *key, const char *first,
                          const char *second) {
-    const tdb_yaml *node = given(reader, key);
+    const tdb_node *node = given(reader, key);
     if (node == NULL) {
         return 0;
     }
@@ -205,13 +206,13 @@ static uint8_t read_word(const type_reader *reader, const char *key, const char 
 
 static tdb_status read_bias_types(const type_reader *reader, tdb_logic_header *header) {
     static const uint8_t implied[] = {TDB_TRAIT_MULTIPLY_A, TDB_TRAIT_COMPUTE, TDB_TRAIT_TYPE_D};
-    const tdb_yaml *list = given(reader, "BiasDataTypeList");
-    const bool is_listed = tdb_yaml_is(list, TDB_YAML_SEQUENCE);
+    const tdb_node *list = given(reader, "BiasDataTypeList");
+    const bool is_listed = tdb_node_is(list, TDB_NODE_SEQUENCE);
     uint32_t bits = 0;
     for (size_t position = 0; position < (is_listed ? list->count : TDB_COUNT(implied));
          position++) {
         uint8_t type = is_listed ? 0 : reader->traits[implied[position]];
-        TDB_TRY(read_type(reader, tdb_yaml_at(list, position), 0, &type));
+        TDB_TRY(read_type(reader, tdb_node_at(list, position), 0, &type));
         const bool is_narrow = type == TDB_I8 || tdb_type_is_fp8(type);
         bits |= type < TDB_MATRIX_TYPE_COUNT && (is_listed || !is_narrow) ? 1U << type : 0;
     }
@@ -245,7 +246,7 @@ uint64_t tdb_device_name_id(tdb_text name) {
 
 tdb_status tdb_read_logic_header(const tdb_logic *logic, tdb_logic_header *header,
                                  tdb_error *error) {
-    const tdb_yaml *devices = tdb_logic_get(logic, TDB_LOGIC_DEVICES);
+    const tdb_node *devices = tdb_logic_get(logic, TDB_LOGIC_DEVICES);
     *header = (tdb_logic_header){
         .kind = (uint8_t)logic->kind,
         .is_classic = logic->is_classic,
@@ -253,9 +254,9 @@ tdb_status tdb_read_logic_header(const tdb_logic *logic, tdb_logic_header *heade
         .purpose = (uint8_t)tdb_logic_purpose(logic),
     };
     tdb_store_u32(header->row_count, (uint32_t)logic->row_count);
-    const tdb_yaml *name = NULL;
+    const tdb_node *name = NULL;
     for (size_t position = 0;
-         tdb_text_names(logic->arch, "gfx950") && (name = tdb_yaml_at(devices, position)) != NULL;
+         tdb_text_names(logic->arch, "gfx950") && (name = tdb_node_at(devices, position)) != NULL;
          position++) {
         header->chips |= tdb_chip_bit(tdb_device_name_id(name->text));
     }

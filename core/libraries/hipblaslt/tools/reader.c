@@ -1,3 +1,4 @@
+/* Recognises a logic file, and stores its rows and solutions as a table. */
 #include "libraries/hipblaslt/tools/reader.h"
 
 #include <stdlib.h>
@@ -59,7 +60,7 @@ bool tdb_hipblaslt_recognises(tdb_text contents) {
     return false;
 }
 
-tdb_status tdb_hipblaslt_doubt(const tdb_source_file *file) {
+tdb_status tdb_hipblaslt_check_unrecognised(const tdb_source_file *file) {
     TDB_TRY(tdb_yaml_check_syntax(file->contents, file->path, file->error));
     if (tdb_text_trim(file->contents).length == 0) {
         return TDB_FAIL(file->error, TDB_ERROR_INPUT, "the file is empty");
@@ -102,7 +103,7 @@ static void add_difference(tdb_buffer *out, int64_t difference) {
 
 static void write_lines(const tdb_logic *logic, tdb_buffer *out) {
     for (uint32_t position = 0; position < logic->row_count; position++) {
-        const tdb_yaml *row = &logic->table->children[position];
+        const tdb_node *row = &logic->table->children[position];
         if (position == 0 || row->line != row[-1].line + 2) {
             tdb_buffer_add_u32(out, position);
             tdb_buffer_add_u32(out, row->line);
@@ -137,11 +138,11 @@ static void write_rows(tdb_logic *logic, tdb_buffer *out) {
 }
 
 static void write_devices(const tdb_logic *logic, tdb_buffer *out) {
-    const tdb_yaml *schedule = tdb_logic_get(logic, TDB_LOGIC_SCHEDULE);
-    const tdb_yaml *devices = tdb_logic_get(logic, TDB_LOGIC_DEVICES);
+    const tdb_node *schedule = tdb_logic_get(logic, TDB_LOGIC_SCHEDULE);
+    const tdb_node *devices = tdb_logic_get(logic, TDB_LOGIC_DEVICES);
     uint64_t hash = 0;
-    const tdb_yaml *name = NULL;
-    for (size_t position = 0; (name = tdb_yaml_at(devices, position)) != NULL; position++) {
+    const tdb_node *name = NULL;
+    for (size_t position = 0; (name = tdb_node_at(devices, position)) != NULL; position++) {
         uint8_t id[4];
         tdb_store_u32(id, (uint32_t)tdb_device_name_id(name->text));
         hash += tdb_hash(id, sizeof id);
@@ -155,7 +156,7 @@ static void write_devices(const tdb_logic *logic, tdb_buffer *out) {
 static tdb_status write_solutions(table_writer *writer, tdb_text *names) {
     const tdb_logic *logic = &writer->logic;
     for (size_t position = 0; position < logic->solutions->count; position++) {
-        const tdb_yaml *solution = &logic->solutions->children[position];
+        const tdb_node *solution = &logic->solutions->children[position];
         TDB_TRY(tdb_store_solution(logic, &writer->header, solution,
                                    &writer->parts[SOLUTIONS].contents,
                                    &writer->parts[CONDITIONS].contents, writer->file->error));
@@ -179,13 +180,13 @@ static tdb_status add_table(table_writer *writer, const tdb_text *names) {
     tdb_write_table_name(device.arch, logic->cus, &writer->header, &writer->name);
     TDB_TRY(tdb_buffer_status(&writer->name, writer->file->error));
     const tdb_table_draft draft = {
-        .info = {.library = tdb_hipblaslt_library.name,
+        .info = {.library = TDB_HIPBLASLT,
                  .name = writer->name.bytes,
                  .arch = device.arch,
                  .operation = tdb_operation_name(TDB_GEMM),
                  .type =
                      type < TDB_MATRIX_TYPE_COUNT ? tdb_type_name(tdb_table_type(type)) : "other",
-                 .variant = logic->is_classic ? "classic" : "",
+                 .vintage = logic->is_classic ? "classic" : "",
                  .policy = tdb_hipblaslt_policy(logic->is_classic),
                  .origin = writer->file->origin,
                  .cus = logic->cus,

@@ -9,7 +9,7 @@
 #define TDB_PART_DEVICES TDB_TAG('d', 'e', 'v', 's')
 
 bool tdb_hipblaslt_recognises(tdb_text contents);
-tdb_status tdb_hipblaslt_doubt(const tdb_source_file *file);
+tdb_status tdb_hipblaslt_check_unrecognised(const tdb_source_file *file);
 tdb_status tdb_hipblaslt_read(const tdb_source_file *file);
 
 #endif

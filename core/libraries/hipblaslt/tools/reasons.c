@@ -1,8 +1,8 @@
-/* Why a table or a solution does not serve a request. */
+/* Words the verdicts on solutions, and the traits that keep a table from serving. */
 #include <inttypes.h>
 
 #include "libraries/hipblaslt/tools/problem_type.h"
-#include "libraries/hipblaslt/tools/trail.h"
+#include "libraries/hipblaslt/tools/reasons.h"
 
 static void describe_condition(tdb_verdict verdict, tdb_buffer *text) {
     static const char *const relations[] = {"", "above ", "below ", "a multiple of "};
@@ -66,21 +66,22 @@ void tdb_describe_verdict(tdb_verdict verdict, tdb_buffer *text) {
     }
 }
 
-static void describe_bias(const tdb_step *step, tdb_buffer *text) {
-    if (step->numbers[1] != step->numbers[2]) {
-        tdb_buffer_format(text, "its bias belongs to %c, not %c", "DAB"[step->numbers[1] % 3],
-                          "DAB"[step->numbers[2] % 3]);
+static void describe_bias(const tdb_other_type_step *mismatch, tdb_buffer *text) {
+    if (mismatch->offered != mismatch->asked) {
+        tdb_buffer_format(text, "its bias belongs to %c, not %c", "DAB"[mismatch->offered % 3],
+                          "DAB"[mismatch->asked % 3]);
         return;
     }
-    tdb_buffer_format(text, "it takes no %s bias, only", tdb_trait_type_name(step->numbers[4]));
+    tdb_buffer_format(text, "it takes no %s bias, only",
+                      tdb_trait_type_name(mismatch->asked_bias_type));
     for (unsigned type = 1; type < TDB_MATRIX_TYPE_COUNT; type++) {
-        if ((step->numbers[3] >> type & 1) != 0) {
+        if ((mismatch->offered_bias_types >> type & 1) != 0) {
             tdb_buffer_format(text, " %s", tdb_type_name(type));
         }
     }
 }
 
-void tdb_describe_mismatch(const tdb_step *step, tdb_buffer *text) {
+void tdb_describe_mismatch(const tdb_other_type_step *mismatch, tdb_buffer *text) {
     /* What a trait is about; for a type, what stands before it. */
     static const char *const subjects[TDB_TRAIT_COUNT] = {
         [TDB_TRAIT_TYPE_C] = "its C is",
@@ -109,16 +110,16 @@ void tdb_describe_mismatch(const tdb_step *step, tdb_buffer *text) {
         [TDB_TRAIT_AMAX] = "amax",
         [TDB_TRAIT_NO_BETA] = "a beta other than 0",
     };
-    const tdb_trait trait = (tdb_trait)step->numbers[0];
+    const tdb_trait trait = mismatch->trait;
     const bool is_type = trait == TDB_TRAIT_TYPE_C || trait == TDB_TRAIT_MULTIPLY_A ||
                          trait == TDB_TRAIT_MULTIPLY_B || trait == TDB_TRAIT_ACTIVATION_COMPUTE ||
                          trait == TDB_TRAIT_AUX_TYPE;
     if (trait == TDB_TRAIT_BIAS_SOURCE) {
-        describe_bias(step, text);
+        describe_bias(mismatch, text);
     } else if (is_type) {
-        tdb_buffer_format(text, "%s %s", subjects[trait], tdb_trait_type_name(step->numbers[1]));
+        tdb_buffer_format(text, "%s %s", subjects[trait], tdb_trait_type_name(mismatch->offered));
     } else {
-        const bool insists = step->numbers[2] == 0 && trait != TDB_TRAIT_NO_BETA;
+        const bool insists = mismatch->asked == 0 && trait != TDB_TRAIT_NO_BETA;
         tdb_buffer_format(text, "it is %s for %s (%s)", insists ? "only" : "not", subjects[trait],
                           tdb_trait_key(trait));
     }

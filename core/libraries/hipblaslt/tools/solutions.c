@@ -1,3 +1,4 @@
+/* Reads the values and conditions of a logic file's solutions. */
 #include "libraries/hipblaslt/tools/solutions.h"
 
 #include "libraries/hipblaslt/lookup/request.h"
@@ -81,10 +82,10 @@ bool tdb_is_label_key(tdb_text key) {
         key, "SolutionNameMin KernelNameMin BaseName SolutionIndex SolutionUID ProblemType");
 }
 
-tdb_text tdb_solution_name(const tdb_yaml *solution) {
+tdb_text tdb_solution_name(const tdb_node *solution) {
     for (size_t each = 0; each < TDB_COUNT(name_keys); each++) {
-        const tdb_yaml *name = tdb_yaml_get(solution, name_keys[each]);
-        if (tdb_yaml_is(name, TDB_YAML_SCALAR) && name->text.length > 0) {
+        const tdb_node *name = tdb_node_get(solution, name_keys[each]);
+        if (tdb_node_is(name, TDB_NODE_SCALAR) && name->text.length > 0) {
             return name->text;
         }
     }
@@ -93,19 +94,19 @@ tdb_text tdb_solution_name(const tdb_yaml *solution) {
 
 typedef struct {
     const tdb_logic *logic;
-    const tdb_yaml *solution;
+    const tdb_node *solution;
     tdb_buffer *conditions;
     tdb_error *error;
     int32_t values[TDB_SOLUTION_VALUE_COUNT];
 } solution_reader;
 
-static const tdb_yaml *parameter(const solution_reader *reader, const char *key) {
-    const tdb_yaml *node = tdb_logic_parameter(reader->logic, reader->solution, key);
-    return tdb_yaml_is_null(node) ? NULL : node;
+static const tdb_node *parameter(const solution_reader *reader, const char *key) {
+    const tdb_node *node = tdb_logic_parameter(reader->logic, reader->solution, key);
+    return tdb_node_is_null(node) ? NULL : node;
 }
 
 /* Leaves `value` alone when there is no node. False and true count as 0 and 1, as in Python. */
-static tdb_status read_integer(const solution_reader *reader, const char *key, const tdb_yaml *node,
+static tdb_status read_integer(const solution_reader *reader, const char *key, const tdb_node *node,
                                int64_t limit, int64_t *value) {
     bool flag = false;
     if (node == NULL ||
@@ -123,11 +124,11 @@ static tdb_status read_integer(const solution_reader *reader, const char *key, c
 static tdb_status read_numbers(solution_reader *reader) {
     for (size_t each = 0; each < TDB_COUNT(numbers); each++) {
         const char *key = numbers[each].key.start;
-        const tdb_yaml *node = parameter(reader, key);
+        const tdb_node *node = parameter(reader, key);
         for (size_t item = 0; item == 0 || item < numbers[each].length; item++) {
             int64_t value = (int64_t)numbers[each].fallback;
             TDB_TRY(read_integer(reader, key,
-                                 numbers[each].length > 0 ? tdb_yaml_at(node, item) : node,
+                                 numbers[each].length > 0 ? tdb_node_at(node, item) : node,
                                  INT32_MAX, &value));
             reader->values[numbers[each].value + item] = (int32_t)value;
         }
@@ -136,7 +137,7 @@ static tdb_status read_numbers(solution_reader *reader) {
 }
 
 static bool is_set(const solution_reader *reader, const char *key, bool fallback) {
-    const tdb_yaml *node = parameter(reader, key);
+    const tdb_node *node = parameter(reader, key);
     if (node == NULL) {
         return fallback;
     }
@@ -160,9 +161,9 @@ static bool is_estimated(const solution_reader *reader) {
 }
 
 static tdb_status read_flags(solution_reader *reader) {
-    const tdb_yaml *accumulation = parameter(reader, "_GlobalAccumulation");
-    const tdb_yaml *version_node =
-        tdb_yaml_get(parameter(reader, "InternalSupportParams"), "KernArgsVersion");
+    const tdb_node *accumulation = parameter(reader, "_GlobalAccumulation");
+    const tdb_node *version_node =
+        tdb_node_get(parameter(reader, "InternalSupportParams"), "KernArgsVersion");
     int64_t version = !reader->logic->is_classic;
     TDB_TRY(read_integer(reader, "KernArgsVersion", version_node, INT32_MAX, &version));
     const bool streams = reader->values[TDB_SOLUTION_STREAM_K] > 0;
@@ -189,8 +190,8 @@ static void add_condition(const solution_reader *reader, unsigned kind, int64_t 
 
 static tdb_status read_indexed(const solution_reader *reader, tdb_condition_kind kind) {
     const char *key = assertions[kind];
-    const tdb_yaml *mapping = parameter(reader, key);
-    for (size_t child = 0; tdb_yaml_is(mapping, TDB_YAML_MAPPING) && child < mapping->count;
+    const tdb_node *mapping = parameter(reader, key);
+    for (size_t child = 0; tdb_node_is(mapping, TDB_NODE_MAPPING) && child < mapping->count;
          child += 2) {
         int64_t index = 0;
         int64_t bound = 0;
@@ -214,7 +215,7 @@ static tdb_status read_conditions(const solution_reader *reader) {
         TDB_TRY(read_indexed(reader, kind));
     }
     for (tdb_condition_kind kind = TDB_INTENSITY_FROM; kind <= TDB_INTENSITY_UP_TO; kind++) {
-        const tdb_yaml *node = parameter(reader, assertions[kind]);
+        const tdb_node *node = parameter(reader, assertions[kind]);
         double intensity = 0;
         if (node != NULL && tdb_text_to_real(node->text, &intensity) && intensity > 0) {
             add_condition(reader, kind, 0,
@@ -233,11 +234,12 @@ static void refresh_workspace(int32_t *values, int32_t sum_bytes) {
 }
 
 tdb_status tdb_store_solution(const tdb_logic *logic, const tdb_logic_header *header,
-                              const tdb_yaml *solution, tdb_buffer *values, tdb_buffer *conditions,
+                              const tdb_node *solution, tdb_buffer *values, tdb_buffer *conditions,
                               tdb_error *error) {
     solution_reader reader = {logic, solution, conditions, .error = error};
     TDB_TRY(read_numbers(&reader));
-    refresh_workspace(reader.values, (int32_t)tdb_type_bits(header->traits[TDB_TRAIT_COMPUTE]) / 8);
+    refresh_workspace(reader.values,
+                      (int32_t)tdb_trait_type_bits(header->traits[TDB_TRAIT_COMPUTE]) / 8);
     TDB_TRY(read_flags(&reader));
     TDB_TRY(read_conditions(&reader));
     reader.values[TDB_SOLUTION_CONDITIONS_END] = (int32_t)(conditions->size / TDB_CONDITION_SIZE);

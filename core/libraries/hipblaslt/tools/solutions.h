@@ -9,14 +9,14 @@ bool tdb_solution_key_is_needed(tdb_text key);
 
 /* Adds the solution's record to `values`, and its conditions to `conditions`. */
 tdb_status tdb_store_solution(const tdb_logic *logic, const tdb_logic_header *header,
-                              const tdb_yaml *solution, tdb_buffer *values, tdb_buffer *conditions,
+                              const tdb_node *solution, tdb_buffer *values, tdb_buffer *conditions,
                               tdb_error *error);
 
 /* Whether a key only names or numbers a solution, or repeats its file's ProblemType. */
 bool tdb_is_label_key(tdb_text key);
 
 /* Empty when it has none. */
-tdb_text tdb_solution_name(const tdb_yaml *solution);
+tdb_text tdb_solution_name(const tdb_node *solution);
 
 /* The tool's own default of a parameter that selection depends on; NULL for any other. */
 const char *tdb_built_in_default(tdb_text key);

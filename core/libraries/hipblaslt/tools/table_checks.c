@@ -1,3 +1,4 @@
+/* Checks logic files against each other. */
 #include "libraries/hipblaslt/tools/table_checks.h"
 
 #include <inttypes.h>
@@ -28,7 +29,7 @@ static void write_key(const tdb_table *table, const char *path, tdb_buffer *key)
     tdb_text folder = tdb_text_of(path);
     folder = tdb_text_from(folder, tdb_text_find(folder, "gfx950_id"));
     tdb_buffer_truncate(key, 0);
-    tdb_buffer_format(key, "%s/%s/%s/%" PRIu32 "/", tdb_path_name(path), table->info.variant,
+    tdb_buffer_format(key, "%s/%s/%s/%" PRIu32 "/", tdb_path_name(path), table->info.vintage,
                       table->info.arch, table->info.cus);
     tdb_buffer_add_text(key, tdb_text_contains(folder, "/") ? tdb_text_take(&folder, '/')
                                                             : tdb_text_of(""));

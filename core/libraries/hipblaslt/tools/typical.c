@@ -1,7 +1,8 @@
+/* Makes a problem that a table serves, and visits the sizes of its rows. */
 #include "libraries/hipblaslt/tools/typical.h"
 
 #include "libraries/hipblaslt/lookup/index.h"
-#include "workloads/blas_options.h"
+#include "model/blas.h"
 
 tdb_device tdb_typical_device(const tdb_logic_table *file) {
     const tdb_table_info *info = &file->table->info;
@@ -105,20 +106,19 @@ static bool has_wanted_member(const tdb_branch *branch, const tdb_tuned_search *
 }
 
 static tdb_status visit_branch(const tdb_branch *branch, const tdb_tuned_search *search) {
-    tdb_tuned_problem tuned = {.caller = branch->members->table->info.policy};
+    tdb_record tuned = {.caller = branch->members->table->info.policy};
     if (branch->members->header.kind == TDB_RANGE || !has_wanted_member(branch, search) ||
         !tdb_typical_problem(branch->members, false, &tuned.problem) ||
         !tdb_search_takes_problem(search, &tuned.problem)) {
         return TDB_OK;
     }
-    tdb_blas_tidy(&tuned.problem);
+    tdb_problem_tidy(&tuned.problem);
     for (uint32_t row = 0; row < branch->row_count; row++) {
         int64_t size[TDB_LOGIC_COLUMNS];
         tdb_branch_row(branch, row, size);
-        tuned.table = &branch->members[branch->sources[row].member].table->info;
-        if (tdb_search_takes_table(search, tuned.table) &&
-            tdb_resize_problem(&tuned.problem, size)) {
-            TDB_TRY(search->visit(search->state, &tuned));
+        const tdb_table_info *table = &branch->members[branch->sources[row].member].table->info;
+        if (tdb_search_takes_table(search, table) && tdb_resize_problem(&tuned.problem, size)) {
+            TDB_TRY(search->visit(search->state, table, &tuned));
         }
     }
     return TDB_OK;

@@ -1,3 +1,4 @@
+/* Follows the compiler from the wanted key to the list that it falls back to. */
 #include "libraries/rocmlir/lookup/fallback.h"
 
 #include "libraries/rocmlir/lookup/steps.h"
@@ -72,16 +73,19 @@ static const tdb_rocmlir_key *closest(const key_search *search, size_t position)
     const neighbour chosen = take_before ? before : after;
     const neighbour rival = take_before ? after : before;
     if (chosen.key == NULL) {
-        TDB_TRAIL(search->answer, TDB_ROCMLIR_NO_RELATIVES,
-                  {search->target->arch, search->family_prefix}, {search->operation, search->type});
+        TDB_TRAIL_WITH(search->answer, TDB_ROCMLIR_NO_RELATIVES, tdb_missing_key_step,
+                       .arch = search->target->arch, .family = search->family_prefix,
+                       .operation = search->operation, .type = search->type);
         return NULL;
     }
-    TDB_TRAIL(search->answer, TDB_ROCMLIR_FALLBACK,
-              {search->target->arch, chosen.key->key, rival.key ? rival.key->key : NULL},
-              {search->operation, search->type, (int64_t)chosen.shared, (int64_t)rival.shared});
+    TDB_TRAIL_WITH(search->answer, TDB_ROCMLIR_FALLBACK, tdb_missing_key_step,
+                   .arch = search->target->arch, .chosen = chosen.key->key,
+                   .rival = rival.key ? rival.key->key : NULL, .operation = search->operation,
+                   .type = search->type, .chosen_prefix = (uint32_t)chosen.shared,
+                   .rival_prefix = (uint32_t)rival.shared);
     if (!chosen.key->regular &&
         !tdb_text_ends_with(tdb_text_of(chosen.key->key), search->group->ending)) {
-        TDB_TRAIL(search->answer, TDB_ROCMLIR_SHORT_KEY, {chosen.key->key}, {0});
+        TDB_TRAIL_ABOUT(search->answer, TDB_ROCMLIR_SHORT_KEY, chosen.key->key);
     }
     return chosen.key;
 }
@@ -96,12 +100,13 @@ static const tdb_rocmlir_list *run_search(const key_search *search) {
     tdb_answer *answer = search->answer;
     const tdb_table_info *table = &key->list->table->info;
     if (exact) {
-        TDB_TRAIL(answer, TDB_ROCMLIR_OWN_TABLE, {key->key}, {table->config_count});
+        TDB_TRAIL_WITH(answer, TDB_ROCMLIR_OWN_TABLE, tdb_found_key_step, .key = key->key,
+                       .length = table->config_count);
     }
     if (key->assumed_alias || table->alias_of[0] != '\0') {
-        TDB_TRAIL(answer, TDB_ROCMLIR_ALIAS,
-                  {key->key, key->assumed_alias ? table->name : table->alias_of},
-                  {key->assumed_alias});
+        TDB_TRAIL_WITH(answer, TDB_ROCMLIR_ALIAS, tdb_found_key_step, .key = key->key,
+                       .owner = key->assumed_alias ? table->name : table->alias_of,
+                       .is_assumed = key->assumed_alias);
     }
     answer->table = table;
     answer->borrowed =
@@ -124,7 +129,7 @@ static const tdb_rocmlir_list *search_monolith(const tdb_rocmlir_index *index, k
             : &index->groups[section][search->operation][tdb_rocmlir_type_slot(search->type)];
     const tdb_rocmlir_list *list = run_search(search);
     if (list == NULL && search->type == TDB_BF16 && aliased->count > search->group->count) {
-        TDB_TRAIL(search->answer, TDB_ROCMLIR_NO_BF16_ALIAS, {0}, {0});
+        TDB_TRAIL(search->answer, TDB_ROCMLIR_NO_BF16_ALIAS);
     }
     return list;
 }
@@ -142,7 +147,7 @@ static const tdb_rocmlir_list *search_shards(const tdb_rocmlir_index *index, key
     if (list != NULL || search->type != TDB_BF16) {
         return list;
     }
-    TDB_TRAIL(search->answer, TDB_ROCMLIR_TRY_F16, {0}, {0});
+    TDB_TRAIL(search->answer, TDB_ROCMLIR_TRY_F16);
     search->type = TDB_F16;
     search->group = &groups[TDB_F16];
     return run_search(search);
@@ -162,7 +167,7 @@ const tdb_rocmlir_list *tdb_rocmlir_find_list(const tdb_rocmlir_index *index,
         .answer = answer,
     };
     if (!tdb_rocmlir_spells(search.type)) {
-        TDB_TRAIL(answer, TDB_ROCMLIR_UNKNOWN_TYPE, {0}, {search.type});
+        TDB_TRAIL_ABOUT(answer, TDB_ROCMLIR_UNKNOWN_TYPE, tdb_type_name(search.type));
         return NULL;
     }
     return monolith ? search_monolith(index, &search, query->rocmlir.alias_bf16)

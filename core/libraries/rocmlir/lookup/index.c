@@ -1,3 +1,4 @@
+/* Groups rocMLIR's lists by section, operation and type. */
 #include "libraries/rocmlir/lookup/index.h"
 
 #include <stdio.h>
@@ -15,7 +16,7 @@ const char *tdb_rocmlir_section_name(tdb_rocmlir_section section) {
 }
 
 const char *tdb_rocmlir_operation_name(tdb_operation operation) {
-    static const char *const names[TDB_MATRIX_OPERATION_COUNT] = {
+    static const char *const names[TDB_ROCMLIR_OPERATION_COUNT] = {
         "gemm", "conv", "attention", "gemmelementwisegemm", "convelementwisegemm"};
     return names[operation];
 }
@@ -46,7 +47,7 @@ static bool is_relative(const tdb_table_info *table, tdb_rocmlir_section section
                (section == TDB_SECTION_ALL || tdb_text_starts_with(key, "gfx1"));
     }
     /* The monolith's test lets any key pass that is shorter than the ending. */
-    return tdb_same(table->variant, tdb_rocmlir_section_name(section)) &&
+    return tdb_same(table->section, tdb_rocmlir_section_name(section)) &&
            (key.length < strlen(ending) || tdb_text_ends_with(key, ending));
 }
 
@@ -65,7 +66,7 @@ static tdb_rocmlir_key make_key(const char *key, const tdb_rocmlir_list *list, c
 }
 
 static bool in_usual_section(const tdb_table_info *table) {
-    return tdb_same(table->variant, tdb_rocmlir_section_name(tdb_rocmlir_usual_section(table)));
+    return tdb_same(table->section, tdb_rocmlir_section_name(tdb_rocmlir_usual_section(table)));
 }
 
 /* Of equal keys, the first serves: a real row, in its usual section, else the earlier table. */
@@ -143,7 +144,7 @@ static bool build_aliased_group(const index_builder *builder, const tdb_rocmlir_
 
 static bool build_section(const index_builder *builder, tdb_rocmlir_section section,
                           tdb_rocmlir_index *index) {
-    for (size_t operation = 0; operation < TDB_MATRIX_OPERATION_COUNT; operation++) {
+    for (size_t operation = 0; operation < TDB_ROCMLIR_OPERATION_COUNT; operation++) {
         tdb_rocmlir_group *groups = index->groups[section][operation];
         for (tdb_type type = TDB_F32; type < TDB_MATRIX_TYPE_COUNT; type++) {
             if (tdb_rocmlir_spells(type) &&

@@ -17,7 +17,10 @@ typedef enum {
     TDB_ROCMLIR_POLICY_COUNT,
 } tdb_rocmlir_policy;
 
-/* Where a search runs. The first three are the monolith's tables, and name a table's variant. */
+/* The compiler's operations are the first of tdb_operation. */
+#define TDB_ROCMLIR_OPERATION_COUNT (TDB_CONV_GEMM + 1)
+
+/* Where a search runs. The first three are the monolith's tables, and name a table's section. */
 typedef enum {
     TDB_SECTION_NON_ACCEL,
     TDB_SECTION_ACCEL,
@@ -59,9 +62,10 @@ typedef struct {
     /* Every table, with its list as the context. The compiler's policies see no measured one. */
     const tdb_offer *offers;
     size_t offer_count;
-    tdb_rocmlir_group groups[TDB_SECTION_COUNT][TDB_MATRIX_OPERATION_COUNT][TDB_ROCMLIR_TYPE_SLOTS];
+    tdb_rocmlir_group groups[TDB_SECTION_COUNT][TDB_ROCMLIR_OPERATION_COUNT]
+                            [TDB_ROCMLIR_TYPE_SLOTS];
     /* The bf16 groups of the monolith, had every f16 key without a twin an alias row. */
-    tdb_rocmlir_group aliased[TDB_SECTION_ALL][TDB_MATRIX_OPERATION_COUNT];
+    tdb_rocmlir_group aliased[TDB_SECTION_ALL][TDB_ROCMLIR_OPERATION_COUNT];
 } tdb_rocmlir_index;
 
 tdb_status tdb_rocmlir_index_open(tdb_tables tables, tdb_arena *arena, const void **index,

@@ -1,6 +1,6 @@
 /* rocMLIR's quick-tuning policies, from query to answer. */
-#include "libraries/rocmlir/lookup/library.h"
 
+#include "libraries/library.h"
 #include "libraries/rocmlir/lookup/fallback.h"
 #include "libraries/rocmlir/lookup/problem_key.h"
 #include "libraries/rocmlir/lookup/steps.h"
@@ -38,17 +38,18 @@ static tdb_status check_options(const tdb_query *query, tdb_error *error) {
 static bool accepts(const tdb_query *query, const tdb_rocmlir_target *target, tdb_answer *answer) {
     const bool forced = query->rocmlir.accel != TDB_AUTOMATIC;
     if (target->facts == NULL && !forced) {
-        TDB_TRAIL(answer, TDB_ROCMLIR_UNKNOWN_ARCH, {target->arch}, {0});
+        TDB_TRAIL_ABOUT(answer, TDB_ROCMLIR_UNKNOWN_ARCH, target->arch);
         return false;
     }
     if (tdb_rocmlir_is_generic(target)) {
-        TDB_TRAIL(answer, TDB_ROCMLIR_GENERIC_ARCH, {target->arch}, {0});
+        TDB_TRAIL_ABOUT(answer, TDB_ROCMLIR_GENERIC_ARCH, target->arch);
     }
-    TDB_TRAIL(answer, TDB_ROCMLIR_ACCEL, {target->arch},
-              {target->unit, target->type, target->type_b, forced});
+    TDB_TRAIL_WITH(answer, TDB_ROCMLIR_ACCEL, tdb_accel_step, .arch = target->arch,
+                   .unit = target->unit, .type = target->type, .type_b = target->type_b,
+                   .is_forced = forced);
     if (target->type == TDB_FP4 && query->problem->operation == TDB_GEMM &&
         (target->facts == NULL || !target->facts->fp4)) {
-        TDB_TRAIL(answer, TDB_ROCMLIR_NO_FP4, {target->arch}, {0});
+        TDB_TRAIL_ABOUT(answer, TDB_ROCMLIR_NO_FP4, target->arch);
         return false;
     }
     return true;
@@ -58,14 +59,16 @@ static void narrow(tdb_rocmlir_selection *selection, const tdb_query *query, tdb
     const tdb_rocmlir_list *list = selection->list;
     uint64_t hash = 0;
     if (list->map_count == 0 || !tdb_rocmlir_problem_hash(query->problem, &hash)) {
-        TDB_TRAIL(answer, TDB_ROCMLIR_NO_MAP, {0}, {0});
+        TDB_TRAIL(answer, TDB_ROCMLIR_NO_MAP);
     } else {
         const tdb_rocmlir_selection subset = tdb_rocmlir_list_subset(list, hash);
         if (subset.count == 0) {
-            TDB_TRAIL(answer, TDB_ROCMLIR_MAP_MISS, {0}, {(int64_t)hash, (int64_t)list->map_count});
+            TDB_TRAIL_WITH(answer, TDB_ROCMLIR_MAP_MISS, tdb_narrowing_step, .hash = hash,
+                           .mapped_problems = (uint32_t)list->map_count);
         } else {
-            TDB_TRAIL(answer, TDB_ROCMLIR_MAP_HIT, {0},
-                      {(int64_t)hash, (int64_t)subset.count, (int64_t)selection->count});
+            TDB_TRAIL_WITH(answer, TDB_ROCMLIR_MAP_HIT, tdb_narrowing_step, .hash = hash,
+                           .length_after = (uint32_t)subset.count,
+                           .length_before = (uint32_t)selection->count);
             selection->subset = subset.subset;
             selection->count = subset.count;
             answer->match = TDB_MATCH_EXACT;
@@ -73,7 +76,8 @@ static void narrow(tdb_rocmlir_selection *selection, const tdb_query *query, tdb
     }
     const size_t cap = query->rocmlir.has_list_max ? query->rocmlir.list_max : TDB_ROCMLIR_LIST_MAX;
     if (selection->count > cap) {
-        TDB_TRAIL(answer, TDB_ROCMLIR_CAP, {0}, {(int64_t)cap, (int64_t)selection->count});
+        TDB_TRAIL_WITH(answer, TDB_ROCMLIR_CAP, tdb_narrowing_step, .length_after = (uint32_t)cap,
+                       .length_before = (uint32_t)selection->count);
         selection->count = cap;
     }
 }
@@ -101,7 +105,7 @@ static void answer_as_compiler(const tdb_rocmlir_index *index, tdb_rocmlir_polic
     tdb_rocmlir_selection selection = {
         .list = tdb_rocmlir_find_list(index, policy, query, target, answer)};
     if (selection.list == NULL) {
-        TDB_TRAIL(answer, TDB_ROCMLIR_LIST_ABORTS, {0}, {target->fused});
+        TDB_TRAIL(answer, target->fused ? TDB_ROCMLIR_TUNING_ABORTS : TDB_ROCMLIR_COMPILER_ABORTS);
     } else {
         selection.count = answer->table->config_count;
         answer->evidence = tdb_evidence_on(answer->table, query->device);
@@ -142,7 +146,5 @@ static tdb_status answer_query(const void *index, const tdb_query *query, bool c
     return TDB_OK;
 }
 
-const tdb_library tdb_rocmlir_library = {.name = "rocmlir",
-                                         .operations = TDB_MATRIX_OPERATIONS,
-                                         .open = tdb_rocmlir_index_open,
-                                         .answer = answer_query};
+TDB_DEFINE_LIBRARY(rocmlir, .operations = TDB_OPERATION_BIT(TDB_ROCMLIR_OPERATION_COUNT) - 1,
+                   .open = tdb_rocmlir_index_open, .answer = answer_query)

@@ -1,3 +1,4 @@
+/* Validates a list, and finds a problem's subset in its map. */
 #include "libraries/rocmlir/lookup/list.h"
 
 #include "libraries/best/lookup/measured.h"

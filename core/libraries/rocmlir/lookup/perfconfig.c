@@ -1,3 +1,4 @@
+/* Parses and formats perfconfigs. */
 #include "libraries/rocmlir/lookup/perfconfig.h"
 
 enum {

@@ -2,7 +2,7 @@
 #ifndef TDB_ROCMLIR_PERFCONFIG_H
 #define TDB_ROCMLIR_PERFCONFIG_H
 
-#include "model/gemm_shape.h"
+#include "model/problem.h"
 
 typedef enum {
     TDB_PERFCONFIG_MALFORMED,

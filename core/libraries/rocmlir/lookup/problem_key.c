@@ -1,5 +1,7 @@
+/* Spells and hashes a problem as the compiler does for its problem maps. */
 #include "libraries/rocmlir/lookup/problem_key.h"
 
+#include "model/operations/convolution.h"
 #include "support/decimal.h"
 #include "support/hash.h"
 
@@ -52,7 +54,7 @@ static char *add_gemm(char *end, const tdb_gemm *gemm) {
 }
 
 static char *add_conv(char *end, const tdb_conv *conv) {
-    for (const char *letter = tdb_direction_name(conv->direction); *letter != '\0'; letter++) {
+    for (const char *letter = tdb_conv_directions[conv->direction]; *letter != ' '; letter++) {
         *end++ = *letter;
     }
     *end++ = '_';

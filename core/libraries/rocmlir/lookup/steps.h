@@ -1,38 +1,106 @@
-/* The steps of a rocMLIR trail. Each comment lists the step's words; then its numbers. */
-#ifndef TDB_ROCMLIR_STEPS_H
-#define TDB_ROCMLIR_STEPS_H
+/* The steps of a rocMLIR trail, and the details that they carry. */
+#ifndef TDB_ROCMLIR_LOOKUP_STEPS_H
+#define TDB_ROCMLIR_LOOKUP_STEPS_H
+
+#include "model/problem.h"
 
 enum {
-    TDB_ROCMLIR_UNKNOWN_ARCH,  /* arch */
-    TDB_ROCMLIR_GENERIC_ARCH,  /* arch */
-    TDB_ROCMLIR_ACCEL,         /* arch; unit, type, type of B, forced */
-    TDB_ROCMLIR_NO_FP4,        /* arch */
-    TDB_ROCMLIR_UNKNOWN_TYPE,  /* ; type */
-    TDB_ROCMLIR_OWN_TABLE,     /* key; length */
-    TDB_ROCMLIR_FALLBACK,      /* arch, key, rival or NULL; operation, type, both prefix lengths */
-    TDB_ROCMLIR_NO_RELATIVES,  /* arch, family or NULL; operation, type */
-    TDB_ROCMLIR_SHORT_KEY,     /* key */
-    TDB_ROCMLIR_TRY_F16,       /* */
-    TDB_ROCMLIR_NO_BF16_ALIAS, /* */
-    TDB_ROCMLIR_ALIAS,         /* key, owner; assumed */
-    TDB_ROCMLIR_NO_MAP,        /* */
-    TDB_ROCMLIR_MAP_MISS,      /* ; hash, problems in the map */
-    TDB_ROCMLIR_MAP_HIT,       /* ; hash, entries, length */
-    TDB_ROCMLIR_CAP,           /* ; cap, length */
-    TDB_ROCMLIR_LIST_ABORTS,   /* ; only tuning is affected */
-    TDB_ROCMLIR_SHAPE,         /* ; direction, m, n, k, kernels */
-    TDB_ROCMLIR_REJECTED,      /* config; index or -1, rule, padding or -1 */
-    TDB_ROCMLIR_UNCHECKED,     /* config; index or -1 */
-    TDB_ROCMLIR_WINNER,        /* ; index, padding, volume, ties */
-    TDB_ROCMLIR_NOTHING_VALID, /* ; length */
-    TDB_ROCMLIR_OTHER_KERNEL,  /* config; kernel, k, index */
-    TDB_ROCMLIR_SCHEDULE,      /* ; listed, used */
-    TDB_ROCMLIR_NO_DIRECT_TO_LDS, /* arch; schedule */
-    TDB_ROCMLIR_ATOMICS,          /* */
-    TDB_ROCMLIR_FUSED_DEFAULT,    /* ; operation */
-    TDB_ROCMLIR_FUSED_NON_ACCEL,  /* ; operation */
-    TDB_ROCMLIR_GIVEN,            /* ; clashes with a schedule attribute */
+    TDB_ROCMLIR_UNKNOWN_ARCH, /* about the arch */
+    TDB_ROCMLIR_GENERIC_ARCH, /* about the arch */
+    TDB_ROCMLIR_ACCEL,
+    TDB_ROCMLIR_NO_FP4,       /* about the arch */
+    TDB_ROCMLIR_UNKNOWN_TYPE, /* about the type */
+    TDB_ROCMLIR_OWN_TABLE,
+    TDB_ROCMLIR_FALLBACK,
+    TDB_ROCMLIR_NO_RELATIVES,
+    TDB_ROCMLIR_SHORT_KEY, /* about the key */
+    TDB_ROCMLIR_TRY_F16,
+    TDB_ROCMLIR_NO_BF16_ALIAS,
+    TDB_ROCMLIR_ALIAS,
+    TDB_ROCMLIR_NO_MAP,
+    TDB_ROCMLIR_MAP_MISS,
+    TDB_ROCMLIR_MAP_HIT,
+    TDB_ROCMLIR_CAP,
+    TDB_ROCMLIR_COMPILER_ABORTS,
+    TDB_ROCMLIR_TUNING_ABORTS,
+    TDB_ROCMLIR_SHAPE,
+    TDB_ROCMLIR_REJECTED,
+    TDB_ROCMLIR_UNCHECKED,
+    TDB_ROCMLIR_WINNER,
+    TDB_ROCMLIR_EMPTY_LIST,
+    TDB_ROCMLIR_NOTHING_VALID,
+    TDB_ROCMLIR_OTHER_KERNEL,
+    TDB_ROCMLIR_SCHEDULE,
+    TDB_ROCMLIR_NO_DIRECT_TO_LDS,
+    TDB_ROCMLIR_ATOMICS,
+    TDB_ROCMLIR_FUSED_DEFAULT,   /* about the operation */
+    TDB_ROCMLIR_FUSED_NON_ACCEL, /* about the operation */
+    TDB_ROCMLIR_GIVEN,
+    TDB_ROCMLIR_GIVEN_WITH_SCHEDULE,
     TDB_ROCMLIR_STEP_COUNT,
 };
+
+typedef struct {
+    const char *arch;
+    tdb_matrix_unit unit;
+    tdb_type type, type_b;
+    bool is_forced;
+} tdb_accel_step;
+
+/* Of TDB_ROCMLIR_OWN_TABLE and TDB_ROCMLIR_ALIAS. */
+typedef struct {
+    const char *key;
+    uint32_t length;
+    const char *owner; /* of an alias's configs */
+    bool is_assumed;   /* to be an alias */
+} tdb_found_key_step;
+
+/* Of TDB_ROCMLIR_FALLBACK and TDB_ROCMLIR_NO_RELATIVES. */
+typedef struct {
+    const char *arch;
+    const char *family; /* that relatives start with, where it is not the arch's; or NULL */
+    const char *chosen;
+    const char *rival; /* the next closest key, or NULL */
+    tdb_operation operation;
+    tdb_type type;
+    uint32_t chosen_prefix, rival_prefix; /* the characters that each shares with the wanted key */
+} tdb_missing_key_step;
+
+/* Of TDB_ROCMLIR_MAP_MISS, _MAP_HIT and _CAP. */
+typedef struct {
+    uint64_t hash;
+    uint32_t mapped_problems;
+    uint32_t length_before, length_after;
+} tdb_narrowing_step;
+
+typedef struct {
+    tdb_gemm_shape shape;
+    int64_t direction;
+    int64_t kernel_count;
+} tdb_conv_shape_step;
+
+/* Of TDB_ROCMLIR_REJECTED and TDB_ROCMLIR_UNCHECKED. */
+typedef struct {
+    const char *config;
+    int64_t index; /* -1 for a config that is from no list */
+    unsigned rule;
+} tdb_entry_step;
+
+typedef struct {
+    int64_t index;
+    int64_t padding, volume;
+    uint32_t ties;
+} tdb_winner_step;
+
+typedef struct {
+    const char *config;
+    int64_t kernel, k, index;
+} tdb_other_kernel_step;
+
+/* Of TDB_ROCMLIR_SCHEDULE and TDB_ROCMLIR_NO_DIRECT_TO_LDS. */
+typedef struct {
+    const char *arch;
+    int64_t listed, used;
+} tdb_schedule_step;
 
 #endif

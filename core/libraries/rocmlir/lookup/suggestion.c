@@ -1,3 +1,4 @@
+/* Answers from rocMLIR's tables under policy `best`. */
 #include "libraries/rocmlir/lookup/suggestion.h"
 
 #include "libraries/best/lookup/steps.h"
@@ -46,7 +47,8 @@ static tdb_rocmlir_selection select_entries(const tdb_rocmlir_list *list,
     if (tdb_rocmlir_problem_hash(problem, &hash)) {
         const tdb_rocmlir_selection subset = tdb_rocmlir_list_subset(list, hash);
         if (subset.count > 0) {
-            TDB_TRAIL(answer, TDB_BEST_LIST_SUBSET, {0}, {(int64_t)subset.count});
+            TDB_TRAIL_WITH(answer, TDB_BEST_LIST_SUBSET, tdb_part_of_list_step,
+                           .chosen = (uint32_t)subset.count);
             return subset;
         }
     }
@@ -93,13 +95,14 @@ static void propose_entries(const tdb_offer *offer, const tdb_request *request,
         }
     }
     if (unusable > 0) {
-        TDB_TRAIL(answer, TDB_BEST_UNUSABLE, {query->device->arch}, {unusable});
+        TDB_TRAIL_WITH(answer, TDB_BEST_UNUSABLE, tdb_unusable_step, .arch = query->device->arch,
+                       .configs = (uint32_t)unusable);
     }
     for (size_t rank = 0; rank < count; rank++) {
         tdb_best_propose(answer, offer->table, (tdb_candidate){.index = ranked[rank].index});
     }
     if (count > 0) {
-        TDB_TRAIL(answer, TDB_BEST_LIST, {0}, {by_padding});
+        TDB_TRAIL(answer, by_padding ? TDB_BEST_LIST_BY_PADDING : TDB_BEST_LIST_IN_ORDER);
         answer->match = selection->subset ? TDB_MATCH_EXACT : TDB_MATCH_GENERAL;
     }
 }

@@ -1,3 +1,4 @@
+/* Decides which matrix units the compiler uses for a device and its types. */
 #include "libraries/rocmlir/lookup/target.h"
 
 /* The compiler drops a name's last two characters, and knows gfx9, gfx10, gfx11 and gfx12. */

@@ -1,3 +1,4 @@
+/* Chooses the config that the compiler runs when nobody tunes. */
 #include "libraries/rocmlir/lookup/untuned.h"
 
 #include "libraries/rocmlir/lookup/steps.h"
@@ -45,18 +46,21 @@ static bool explain(const tdb_rocmlir_selection *selection, const tdb_rocmlir_ta
         ties += tied && position > winner.position;
         if (config->kind == TDB_PERFCONFIG_UNKNOWN_VERSION) {
             any_unchecked = true;
-            TDB_TRAIL(answer, TDB_ROCMLIR_UNCHECKED, {text}, {index});
+            TDB_TRAIL_WITH(answer, TDB_ROCMLIR_UNCHECKED, tdb_entry_step, .config = text,
+                           .index = index);
         } else if (!winner.found || padding < winner.padding ||
                    (tied && position < winner.position)) {
-            TDB_TRAIL(answer, TDB_ROCMLIR_REJECTED, {text},
-                      {index, tdb_rocmlir_validate(config, target), padding});
+            TDB_TRAIL_WITH(answer, TDB_ROCMLIR_REJECTED, tdb_entry_step, .config = text,
+                           .index = index, .rule = tdb_rocmlir_validate(config, target));
         }
     }
     if (winner.found) {
-        TDB_TRAIL(answer, TDB_ROCMLIR_WINNER, {0},
-                  {winner.index, winner.padding, shape.m * shape.n * shape.k, ties});
+        TDB_TRAIL_WITH(answer, TDB_ROCMLIR_WINNER, tdb_winner_step, .index = winner.index,
+                       .padding = winner.padding, .volume = shape.m * shape.n * shape.k,
+                       .ties = (uint32_t)ties);
     } else if (!any_unchecked) {
-        TDB_TRAIL(answer, TDB_ROCMLIR_NOTHING_VALID, {0}, {(int64_t)selection->count});
+        TDB_TRAIL(answer,
+                  selection->count == 0 ? TDB_ROCMLIR_EMPTY_LIST : TDB_ROCMLIR_NOTHING_VALID);
     }
     return any_unchecked;
 }
@@ -69,8 +73,9 @@ static void explain_other_kernels(const tdb_rocmlir_selection *selection,
         const tdb_gemm_shape shape = tdb_problem_shape(problem, kernel);
         if (shape.k > 0) {
             const uint32_t index = choose(selection, target, shape).index;
-            TDB_TRAIL(answer, TDB_ROCMLIR_OTHER_KERNEL,
-                      {tdb_table_config(selection->list->table, index)}, {kernel, shape.k, index});
+            TDB_TRAIL_WITH(answer, TDB_ROCMLIR_OTHER_KERNEL, tdb_other_kernel_step,
+                           .config = tdb_table_config(selection->list->table, index),
+                           .kernel = kernel, .k = shape.k, .index = index);
         }
     }
 }
@@ -89,11 +94,12 @@ static void check_lowering(int64_t schedule, const tdb_query *query,
     }
     if ((schedule == 3 || schedule == 4) &&
         (target->facts == NULL || !target->facts->direct_to_lds)) {
-        TDB_TRAIL(answer, TDB_ROCMLIR_NO_DIRECT_TO_LDS, {target->arch}, {schedule});
+        TDB_TRAIL_WITH(answer, TDB_ROCMLIR_NO_DIRECT_TO_LDS, tdb_schedule_step,
+                       .arch = target->arch, .used = schedule);
         withdraw(answer);
     } else if (query->problem->operation == TDB_CONV &&
                query->problem->conv.direction == TDB_BACKWARD_WEIGHT) {
-        TDB_TRAIL(answer, TDB_ROCMLIR_ATOMICS, {0}, {0});
+        TDB_TRAIL(answer, TDB_ROCMLIR_ATOMICS);
     }
 }
 
@@ -106,9 +112,9 @@ void tdb_rocmlir_pick_from_list(const tdb_rocmlir_selection *selection, const td
     const tdb_problem *problem = query->problem;
     const tdb_gemm_shape shape = tdb_problem_shape(problem, 0);
     if (problem->operation == TDB_CONV) {
-        TDB_TRAIL(answer, TDB_ROCMLIR_SHAPE, {0},
-                  {problem->conv.direction, shape.m, shape.n, shape.k,
-                   tdb_problem_kernel_count(problem)});
+        TDB_TRAIL_WITH(answer, TDB_ROCMLIR_SHAPE, tdb_conv_shape_step, .shape = shape,
+                       .direction = problem->conv.direction,
+                       .kernel_count = tdb_problem_kernel_count(problem));
     }
     const choice winner = choose(selection, target, shape);
     const bool wants_trail = answer->step_capacity > 0;
@@ -124,7 +130,8 @@ void tdb_rocmlir_pick_from_list(const tdb_rocmlir_selection *selection, const td
     tdb_perfconfig_reschedule(tdb_table_config(selection->list->table, winner.index), config,
                               schedule, answer->pick);
     if (config->values[TDB_SCHEDULE] != (int32_t)schedule) {
-        TDB_TRAIL(answer, TDB_ROCMLIR_SCHEDULE, {0}, {config->values[TDB_SCHEDULE], schedule});
+        TDB_TRAIL_WITH(answer, TDB_ROCMLIR_SCHEDULE, tdb_schedule_step,
+                       .listed = config->values[TDB_SCHEDULE], .used = schedule);
     }
     if (wants_trail) {
         explain_other_kernels(selection, problem, target, answer);
@@ -140,9 +147,10 @@ static void keep_if_valid(const char *shown, tdb_match match, const tdb_query *q
     const tdb_rocmlir_rule rule = tdb_rocmlir_validate(&config, target);
     answer->match = match;
     if (rule == TDB_RULE_UNKNOWN_VERSION) {
-        TDB_TRAIL(answer, TDB_ROCMLIR_UNCHECKED, {shown}, {-1});
+        TDB_TRAIL_WITH(answer, TDB_ROCMLIR_UNCHECKED, tdb_entry_step, .config = shown, .index = -1);
     } else if (rule != TDB_RULE_VALID) {
-        TDB_TRAIL(answer, TDB_ROCMLIR_REJECTED, {shown}, {-1, rule, -1});
+        TDB_TRAIL_WITH(answer, TDB_ROCMLIR_REJECTED, tdb_entry_step, .config = shown, .index = -1,
+                       .rule = rule);
         withdraw(answer);
     } else {
         check_lowering(config.values[TDB_SCHEDULE], query, target, answer);
@@ -152,11 +160,13 @@ static void keep_if_valid(const char *shown, tdb_match match, const tdb_query *q
 void tdb_rocmlir_pick_default(const tdb_query *query, const tdb_rocmlir_target *target,
                               tdb_answer *answer) {
     if (target->unit == TDB_UNIT_NONE) {
-        TDB_TRAIL(answer, TDB_ROCMLIR_FUSED_NON_ACCEL, {0}, {query->problem->operation});
+        TDB_TRAIL_ABOUT(answer, TDB_ROCMLIR_FUSED_NON_ACCEL,
+                        tdb_operation_name(query->problem->operation));
         withdraw(answer);
         return;
     }
-    TDB_TRAIL(answer, TDB_ROCMLIR_FUSED_DEFAULT, {0}, {query->problem->operation});
+    TDB_TRAIL_ABOUT(answer, TDB_ROCMLIR_FUSED_DEFAULT,
+                    tdb_operation_name(query->problem->operation));
     tdb_perfconfig config;
     tdb_perfconfig_decode(default_attention_config, &config);
     tdb_perfconfig_reschedule(default_attention_config, &config, schedule_of(query), answer->pick);
@@ -166,7 +176,7 @@ void tdb_rocmlir_pick_default(const tdb_query *query, const tdb_rocmlir_target *
 void tdb_rocmlir_pick_given(const tdb_query *query, const tdb_rocmlir_target *target,
                             tdb_answer *answer) {
     const bool has_attribute = query->rocmlir.schedule_version != 0;
-    TDB_TRAIL(answer, TDB_ROCMLIR_GIVEN, {0}, {has_attribute});
+    TDB_TRAIL(answer, has_attribute ? TDB_ROCMLIR_GIVEN_WITH_SCHEDULE : TDB_ROCMLIR_GIVEN);
     if (!has_attribute) {
         tdb_text_copy(tdb_text_of(query->config), answer->pick, sizeof answer->pick);
         keep_if_valid(query->config, TDB_MATCH_EXACT, query, target, answer);

@@ -1,3 +1,4 @@
+/* Applies the compiler's rules of validity to a perfconfig. */
 #include "libraries/rocmlir/lookup/validity.h"
 
 enum {

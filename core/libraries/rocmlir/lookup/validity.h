@@ -4,7 +4,7 @@
 
 #include "libraries/rocmlir/lookup/perfconfig.h"
 #include "libraries/rocmlir/lookup/target.h"
-#include "model/gemm_shape.h"
+#include "model/problem.h"
 
 typedef enum {
     TDB_RULE_VALID,

@@ -1,3 +1,4 @@
+/* Shows a perfconfig's fields, and assesses the candidates of an answer. */
 #include "libraries/rocmlir/tools/candidates.h"
 
 #include "libraries/rocmlir/tools/rules.h"

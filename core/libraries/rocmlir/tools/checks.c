@@ -1,3 +1,4 @@
+/* Checks rocMLIR's lists, and the fallbacks between them. */
 #include "libraries/rocmlir/tools/checks.h"
 
 #include <inttypes.h>
@@ -78,7 +79,7 @@ static request ask(const checker *state, const char *arch, tdb_operation operati
 }
 
 static void survey_arch(checker *state, const tdb_arch *arch) {
-    for (tdb_operation operation = 0; operation < TDB_MATRIX_OPERATION_COUNT; operation++) {
+    for (tdb_operation operation = 0; operation < TDB_ROCMLIR_OPERATION_COUNT; operation++) {
         for (const tdb_type *type = types; type < types + TDB_COUNT(types); type++) {
             const request asked = ask(state, arch->name, operation, *type);
             const bool has_type =
@@ -232,7 +233,7 @@ static request find_user(const checker *state) {
     tdb_operation operation = TDB_GEMM;
     const tdb_type type = tdb_type_parse(tdb_text_of(state->table->type));
     if (tdb_operation_parse(tdb_text_of(state->table->operation), &operation) &&
-        operation < TDB_MATRIX_OPERATION_COUNT && type != TDB_TYPE_UNSET &&
+        operation < TDB_ROCMLIR_OPERATION_COUNT && type != TDB_TYPE_UNSET &&
         type < TDB_MATRIX_TYPE_COUNT) {
         const request own = ask(state, state->table->arch, operation, type);
         if (own.list == state->list && own.device.facts != NULL) {

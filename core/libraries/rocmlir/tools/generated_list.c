@@ -1,3 +1,4 @@
+/* Stores a generated list with its problem map. */
 #include "libraries/rocmlir/tools/generated_list.h"
 
 #include "libraries/rocmlir/lookup/problem_key.h"
@@ -14,7 +15,7 @@ const tdb_table *tdb_rocmlir_list_in_use(const tdb_db *db, const tdb_table_info 
     tdb_table_info wanted = {.library = table->library,
                              .name = table->name,
                              .product = "",
-                             .variant = tdb_rocmlir_section_name(tdb_rocmlir_usual_section(table))};
+                             .section = tdb_rocmlir_section_name(tdb_rocmlir_usual_section(table))};
     for (size_t position = 0; position < tdb_table_count(db); position++) {
         if (tdb_table_compare(tdb_table_at(db, position), &wanted) == 0) {
             return tdb_table_of(tdb_table_at(db, position));

@@ -1,4 +1,4 @@
-#include "libraries/rocmlir/tools/library.h"
+/* The tools of rocMLIR: its options, usual kinds and export formats. */
 
 #include "libraries/best/tools/trail.h"
 #include "libraries/rocmlir/tools/candidates.h"
@@ -10,12 +10,12 @@
 #include "libraries/rocmlir/tools/writer.h"
 #include "support/folder.h"
 #include "workloads/rocmlir_configs.h"
-#include "workloads/short_form.h"
 
 static const tdb_policy_info policies[] = {
-    {"monolith", "what rocMLIR ships: one list per key, with no cap"},
-    {"narrowing", "per-key shards: a known problem gets its own subset, and lists stop at 30"},
-    TDB_BEST_POLICY_INFO,
+    {"monolith", "what rocMLIR ships: one list per key, with no cap", &tdb_rocmlir_configs_dialect},
+    {"narrowing", "per-key shards: a known problem gets its own subset, and lists stop at 30",
+     &tdb_rocmlir_configs_dialect},
+    {TDB_BEST_POLICY, TDB_BEST_POLICY_HELP, &tdb_rocmlir_configs_dialect},
     {0},
 };
 
@@ -80,16 +80,6 @@ static bool wants(const char *path) {
     return tdb_path_has_ending(path, ".inc");
 }
 
-/* What a configs line cannot say is written in the short form, which the worker reads too. */
-static void write_problem(const tdb_problem *problem, const char *policy, tdb_buffer *out) {
-    (void)policy;
-    const size_t start = out->size;
-    if (!tdb_rocmlir_configs_write(problem, out)) {
-        tdb_buffer_truncate(out, start);
-        tdb_short_form_write(problem, out);
-    }
-}
-
 static const tdb_export_format formats[] = {
     {"rocmlir-shards", "a folder of per-key shards, with problem maps", "QuickTuningDb", true,
      tdb_rocmlir_write_shards, true},
@@ -97,7 +87,6 @@ static const tdb_export_format formats[] = {
      "QuickTuningPerfconfigs.inc", true, tdb_rocmlir_write_monolith, true},
     {"migraphx", "measured winners, for MIGRAPHX_MLIR_TUNING_DB", "migraphx.tsv", false,
      tdb_rocmlir_write_migraphx, false},
-    {0},
 };
 
 const tdb_library_tools tdb_rocmlir_tools = {
@@ -105,25 +94,24 @@ const tdb_library_tools tdb_rocmlir_tools = {
     .title = "rocMLIR",
     .policies = policies,
     .options = options,
-    .usual_kinds = usual_kinds,
-    .formats = formats,
-    .repository = "https://github.com/ROCm/rocMLIR.git",
-    .tuning_paths = tuning_paths,
-    .wants = wants,
-    .recognises = tdb_rocmlir_recognises,
-    .read = tdb_rocmlir_read,
-    .check = tdb_rocmlir_check,
-    .write_problem = write_problem,
-    .next_step = "run `tunedb-worker --problems FILE --rocmlir-build BUILD -o results.debug` on "
-                 "the GPU. Then `tunedb gen` and `tunedb export` update rocMLIR's tables, or "
-                 "MIGraphX's tuning database.",
     .read_environment = read_environment,
-    .describe_step = tdb_rocmlir_describe_step,
-    .describe_config = tdb_rocmlir_describe_config,
-    .assess = tdb_rocmlir_assess,
-    .enumerate = tdb_rocmlir_enumerate,
-    .owns_config = tdb_rocmlir_owns_config,
-    .spell_operation = tdb_rocmlir_operation_name,
-    .find_list = tdb_rocmlir_list_in_use,
-    .store_list = tdb_rocmlir_store_list,
+    .reading = {.recognises = tdb_rocmlir_recognises,
+                .read = tdb_rocmlir_read,
+                .wants = wants,
+                .check = tdb_rocmlir_check,
+                .repository = "https://github.com/ROCm/rocMLIR.git",
+                .tuning_paths = tuning_paths},
+    .explaining = {.describe_step = tdb_rocmlir_describe_step,
+                   .describe_config = tdb_rocmlir_describe_config,
+                   .assess = tdb_rocmlir_assess,
+                   .variant_name = "section"},
+    .coverage = {.usual_kinds = usual_kinds},
+    .tuning = {.next_step = "run `tunedb-worker --problems FILE --rocmlir-build BUILD -o "
+                            "results.debug` on the GPU. Then `tunedb gen` and `tunedb export` "
+                            "update rocMLIR's tables, or MIGraphX's tuning database.",
+               .enumerate = tdb_rocmlir_enumerate,
+               .owns_config = tdb_rocmlir_owns_config,
+               .spell_operation = tdb_rocmlir_operation_name,
+               .arch_lists = {.find = tdb_rocmlir_list_in_use, .store = tdb_rocmlir_store_list}},
+    .export = {formats, TDB_COUNT(formats)},
 };

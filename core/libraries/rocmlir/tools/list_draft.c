@@ -1,3 +1,4 @@
+/* Collects a list's configs and problem map, and stores them as a table. */
 #include "libraries/rocmlir/tools/list_draft.h"
 
 enum {
@@ -56,8 +57,8 @@ tdb_status tdb_list_draft_store(const tdb_list_draft *draft, tdb_table_info info
     info.operation = known ? tdb_operation_name(operation) : key.operation;
     info.type = key.type;
     info.config_count = draft->config_count;
-    if (info.variant == NULL) {
-        info.variant = tdb_rocmlir_section_name(tdb_rocmlir_usual_section(&info));
+    if (info.section == NULL) {
+        info.section = tdb_rocmlir_section_name(tdb_rocmlir_usual_section(&info));
     }
 
     tdb_buffer configs = {0};

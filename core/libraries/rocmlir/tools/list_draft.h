@@ -22,7 +22,7 @@ tdb_status tdb_list_draft_read_key(tdb_list_draft *draft, tdb_tokens *row, tdb_e
 tdb_status tdb_list_draft_read_configs(tdb_list_draft *draft, const tdb_inc_outline *outline,
                                        uint32_t array, tdb_error *error);
 
-/* The key supplies name, arch, operation and type, and the variant unless `info` has one. */
+/* The key supplies name, arch, operation and type, and the section unless `info` has one. */
 tdb_status tdb_list_draft_store(const tdb_list_draft *draft, tdb_table_info info,
                                 tdb_builder *builder, tdb_error *error);
 

@@ -1,3 +1,4 @@
+/* Tries spellings of problems against a map's hashes. */
 #include "libraries/rocmlir/tools/map_probe.h"
 
 #include <stdio.h>

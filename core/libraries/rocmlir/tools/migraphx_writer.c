@@ -1,3 +1,4 @@
+/* Writes measured winners as a tuning database of MIGraphX. */
 #include <inttypes.h>
 
 #include "libraries/best/lookup/measured.h"
@@ -5,7 +6,7 @@
 #include "model/device.h"
 #include "support/lines.h"
 #include "support/names.h"
-#include "workloads/rocmlir_configs.h"
+#include "workloads/rocmlir_flags.h"
 
 typedef struct {
     const tdb_export *job;

@@ -1,3 +1,4 @@
+/* Adds and replaces the arrays and rows of a monolith's text. */
 #include "libraries/rocmlir/tools/monolith_edits.h"
 
 #include <inttypes.h>

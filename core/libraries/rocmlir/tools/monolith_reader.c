@@ -1,3 +1,4 @@
+/* Reads the lists of QuickTuningPerfconfigs.inc. */
 #include "libraries/rocmlir/tools/monolith.h"
 
 #include "libraries/rocmlir/tools/reader.h"
@@ -111,7 +112,7 @@ tdb_status tdb_monolith_read_rows(const tdb_inc_outline *outline, tdb_arena *are
 static tdb_status store_row(const tdb_source_file *file, const tdb_inc_outline *outline,
                             const tdb_monolith_row *row) {
     const tdb_table_info info = {
-        .variant = tdb_rocmlir_section_name(row->section),
+        .section = tdb_rocmlir_section_name(row->section),
         .alias_of = tdb_same(row->owner, row->key) ? NULL : row->owner,
         .policy = tdb_rocmlir_policy_name(TDB_ROCMLIR_MONOLITH),
         .origin = tdb_path_name(file->path),

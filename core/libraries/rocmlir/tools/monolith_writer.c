@@ -16,7 +16,7 @@ typedef struct {
 
 static tdb_rocmlir_section section_of(const tdb_table_info *table) {
     for (tdb_rocmlir_section section = 0; section < TDB_SECTION_ALL; section++) {
-        if (tdb_same(table->variant, tdb_rocmlir_section_name(section))) {
+        if (tdb_same(table->section, tdb_rocmlir_section_name(section))) {
             return section;
         }
     }
@@ -66,10 +66,10 @@ static bool have_same_configs(const tdb_table *left, const tdb_table *right) {
 }
 
 /* The position of the exported table with its own array that `name` stands for, or SIZE_MAX. */
-static size_t find_owner(const tdb_db *db, const char *name, const char *variant) {
+static size_t find_owner(const tdb_db *db, const char *name, const char *section) {
     for (size_t position = 0; position < tdb_table_count(db); position++) {
         const tdb_table_info *table = tdb_table_at(db, position);
-        if (tdb_same(table->name, name) && tdb_same(table->variant, variant) &&
+        if (tdb_same(table->name, name) && tdb_same(table->section, section) &&
             table->alias_of[0] == '\0') {
             return position;
         }
@@ -88,7 +88,7 @@ static tdb_status write_own_list(monolith_writer *writer, const tdb_table *table
     /* A row that is an alias in the file stays one only while its owner's array stays as it is. */
     const bool is_owner = row != NULL && tdb_same(row->owner, row->key);
     if (is_owner ||
-        (same && find_owner(writer->job->db, row->owner, table->info.variant) == SIZE_MAX)) {
+        (same && find_owner(writer->job->db, row->owner, table->info.section) == SIZE_MAX)) {
         *use = row->use;
         return same ? TDB_OK : tdb_monolith_replace_list(editor, row, table);
     }
@@ -106,7 +106,7 @@ static size_t find_sharer(const monolith_writer *writer, const tdb_table *table)
     const tdb_db *db = writer->job->db;
     const size_t owner = find_owner(
         db, table->info.alias_of[0] == '\0' && row != NULL ? row->owner : table->info.alias_of,
-        table->info.variant);
+        table->info.section);
     return owner != SIZE_MAX && have_same_configs(table, tdb_table_of(tdb_table_at(db, owner)))
                ? owner
                : SIZE_MAX;

@@ -1,3 +1,4 @@
+/* Finds the sections, arrays and key rows of an .inc file. */
 #include "libraries/rocmlir/tools/outline.h"
 
 #include <inttypes.h>

@@ -1,3 +1,4 @@
+/* Lists the values that the compiler tries for each field. */
 #include "libraries/rocmlir/tools/ranges.h"
 
 #define ADD_VALUES(ranges, field, ...)                                                             \

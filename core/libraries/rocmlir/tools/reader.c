@@ -1,3 +1,4 @@
+/* Tells a monolith from a shard, and has it read. */
 #include "libraries/rocmlir/tools/reader.h"
 
 #include "support/lines.h"

@@ -1,3 +1,4 @@
+/* The names and words of the validity rules. */
 #include "libraries/rocmlir/tools/rules.h"
 
 static const struct {

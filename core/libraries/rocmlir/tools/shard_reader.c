@@ -1,3 +1,4 @@
+/* Reads a shard: one key's list and its problem map. */
 #include <inttypes.h>
 
 #include "libraries/rocmlir/tools/reader.h"

@@ -1,3 +1,4 @@
+/* Writes each list as a shard. */
 #include <inttypes.h>
 
 #include "libraries/rocmlir/lookup/index.h"
@@ -58,7 +59,7 @@ static bool is_shadowed(const tdb_db *db, const tdb_table_info *table, size_t po
     const bool has_twin = (next != NULL && tdb_same(next->name, table->name)) ||
                           (previous != NULL && tdb_same(previous->name, table->name));
     return has_twin &&
-           !tdb_same(table->variant, tdb_rocmlir_section_name(tdb_rocmlir_usual_section(table)));
+           !tdb_same(table->section, tdb_rocmlir_section_name(tdb_rocmlir_usual_section(table)));
 }
 
 typedef struct {

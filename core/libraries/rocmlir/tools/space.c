@@ -1,3 +1,4 @@
+/* Enumerates the compiler's tuning spaces. */
 #include "libraries/rocmlir/tools/space.h"
 
 #include "libraries/rocmlir/tools/ranges.h"

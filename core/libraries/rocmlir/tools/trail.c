@@ -1,4 +1,7 @@
+/* The words of rocMLIR's steps. */
 #include "libraries/rocmlir/tools/trail.h"
+
+#include <inttypes.h>
 
 #include "libraries/best/tools/trail.h"
 #include "libraries/rocmlir/lookup/index.h"
@@ -7,154 +10,190 @@
 #include "libraries/sentence.h"
 
 static void describe_accel(const tdb_step *step, tdb_buffer *text) {
-    const tdb_matrix_unit unit = (tdb_matrix_unit)step->numbers[0];
-    tdb_buffer_add_string(text, tdb_type_name((tdb_type)step->numbers[1]));
-    if (step->numbers[2] != step->numbers[1]) {
-        tdb_buffer_format(text, " by %s", tdb_type_name((tdb_type)step->numbers[2]));
+    const tdb_accel_step accel = TDB_STEP_DETAILS(tdb_accel_step, step);
+    tdb_buffer_add_string(text, tdb_type_name(accel.type));
+    if (accel.type_b != accel.type) {
+        tdb_buffer_format(text, " by %s", tdb_type_name(accel.type_b));
     }
-    if (unit == TDB_UNIT_NONE) {
-        tdb_buffer_format(text, " on %s runs without matrix units (non-accel)", step->words[0]);
+    if (accel.unit == TDB_UNIT_NONE) {
+        tdb_buffer_format(text, " on %s runs without matrix units (non-accel)", accel.arch);
     } else {
-        tdb_buffer_format(text, " on %s runs on the matrix units (%s)", step->words[0],
-                          tdb_matrix_unit_name(unit));
+        tdb_buffer_format(text, " on %s runs on the matrix units (%s)", accel.arch,
+                          tdb_matrix_unit_name(accel.unit));
     }
-    tdb_buffer_add_string(text, step->numbers[3] ? ", as --accel asks." : ".");
-    if (unit == TDB_UNIT_NONE && step->numbers[1] != TDB_F32) {
+    tdb_buffer_add_string(text, accel.is_forced ? ", as --accel asks." : ".");
+    if (accel.unit == TDB_UNIT_NONE && accel.type != TDB_F32) {
         tdb_buffer_add_string(text, " Such kernels use the f32 lists for every type.");
     }
 }
 
-static void add_ending(const tdb_step *step, tdb_buffer *text) {
-    tdb_buffer_format(text, "_%s_%s", tdb_rocmlir_operation_name((tdb_operation)step->numbers[0]),
-                      tdb_type_name((tdb_type)step->numbers[1]));
+static void describe_own_table(const tdb_step *step, tdb_buffer *text) {
+    const tdb_found_key_step found = TDB_STEP_DETAILS(tdb_found_key_step, step);
+    tdb_buffer_format(text, "The list %s exists, with %u config%s.", found.key,
+                      TDB_COUNTED(found.length));
 }
 
-static void add_missing_key(const tdb_step *step, tdb_buffer *text) {
-    tdb_buffer_format(text, "There is no list %.*s", (int)strcspn(step->words[0], "-"),
-                      step->words[0]);
-    add_ending(step, text);
+static void add_ending(const tdb_missing_key_step *missing, tdb_buffer *text) {
+    tdb_buffer_format(text, "_%s_%s", tdb_rocmlir_operation_name(missing->operation),
+                      tdb_type_name(missing->type));
+}
+
+static void add_missing_key(const tdb_missing_key_step *missing, tdb_buffer *text) {
+    tdb_buffer_format(text, "There is no list %.*s", (int)strcspn(missing->arch, "-"),
+                      missing->arch);
+    add_ending(missing, text);
 }
 
 static void describe_fallback(const tdb_step *step, tdb_buffer *text) {
-    add_missing_key(step, text);
-    tdb_sentence(text, step, ". It falls back to {w1}, the closest key by spelling");
-    if (step->words[2] == NULL) {
+    const tdb_missing_key_step missing = TDB_STEP_DETAILS(tdb_missing_key_step, step);
+    add_missing_key(&missing, text);
+    tdb_buffer_format(text, ". It falls back to %s, the closest key by spelling", missing.chosen);
+    if (missing.rival == NULL) {
         tdb_buffer_add_string(text, ".");
-    } else if (step->numbers[2] == step->numbers[3]) {
-        tdb_sentence(
-            text, step,
-            ": {w2} shares the first {n2} characters too, and a tie goes to the later key.");
+    } else if (missing.chosen_prefix == missing.rival_prefix) {
+        tdb_buffer_format(
+            text, ": %s shares the first %u characters too, and a tie goes to the later key.",
+            missing.rival, missing.chosen_prefix);
     } else {
-        tdb_sentence(text, step, ": it shares the first {n2} characters, and {w2} only {n3}.");
+        tdb_buffer_format(text, ": it shares the first %u characters, and %s only %u.",
+                          missing.chosen_prefix, missing.rival, missing.rival_prefix);
     }
 }
 
 static void describe_no_relatives(const tdb_step *step, tdb_buffer *text) {
-    add_missing_key(step, text);
+    const tdb_missing_key_step missing = TDB_STEP_DETAILS(tdb_missing_key_step, step);
+    add_missing_key(&missing, text);
     tdb_buffer_format(text, ", and no other key starts with %.4s and ends in ",
-                      step->words[1] ? step->words[1] : step->words[0]);
-    add_ending(step, text);
+                      missing.family != NULL ? missing.family : missing.arch);
+    add_ending(&missing, text);
     tdb_buffer_add_string(text, ".");
 }
 
-static void describe_unknown_type(const tdb_step *step, tdb_buffer *text) {
-    tdb_buffer_format(text, "Keys cannot name the type %s.",
-                      tdb_type_name((tdb_type)step->numbers[0]));
-}
-
 static void describe_alias(const tdb_step *step, tdb_buffer *text) {
-    tdb_sentence(text, step,
-                 step->numbers[0] ? "{w0} is assumed to be an alias of {w1}, as --alias-bf16 asks."
-                                  : "{w0} is an alias: its configs are those of {w1}.");
+    const tdb_found_key_step alias = TDB_STEP_DETAILS(tdb_found_key_step, step);
+    tdb_buffer_format(text,
+                      alias.is_assumed ? "%s is assumed to be an alias of %s, as --alias-bf16 asks."
+                                       : "%s is an alias: its configs are those of %s.",
+                      alias.key, alias.owner);
 }
 
-static void describe_abort(const tdb_step *step, tdb_buffer *text) {
-    tdb_buffer_add_string(text, step->numbers[0] ? "Quick tuning would abort for want of a list."
-                                                 : "The compiler aborts for want of a list.");
+static void describe_map_miss(const tdb_step *step, tdb_buffer *text) {
+    const tdb_narrowing_step map = TDB_STEP_DETAILS(tdb_narrowing_step, step);
+    tdb_buffer_format(text,
+                      "Its map of %u problem%s lacks this one (hash %016" PRIx64
+                      "), so the whole list applies.",
+                      TDB_COUNTED(map.mapped_problems), map.hash);
+}
+
+static void describe_map_hit(const tdb_step *step, tdb_buffer *text) {
+    const tdb_narrowing_step map = TDB_STEP_DETAILS(tdb_narrowing_step, step);
+    tdb_buffer_format(
+        text, "Its map has this problem (hash %016" PRIx64 "), and narrows the list from %u to %u.",
+        map.hash, map.length_before, map.length_after);
+}
+
+static void describe_cap(const tdb_step *step, tdb_buffer *text) {
+    const tdb_narrowing_step cap = TDB_STEP_DETAILS(tdb_narrowing_step, step);
+    tdb_buffer_format(text, "The cap (ROCMLIR_QUICK_TUNING_LIST_MAX) cuts the list from %u to %u.",
+                      cap.length_before, cap.length_after);
 }
 
 static void describe_shape(const tdb_step *step, tdb_buffer *text) {
     static const char *const directions[] = {"forward", "backward-data", "backward-weight"};
-    tdb_buffer_format(text, "The %s convolution is a GEMM with ", directions[step->numbers[0]]);
-    tdb_sentence(text, step, "M={n1}, N={n2}, K={n3}.");
-    if (step->numbers[4] > 1) {
-        tdb_sentence(text, step, " That is kernel 0 of up to {n4}, and each gets its own pick.");
+    const tdb_conv_shape_step conv = TDB_STEP_DETAILS(tdb_conv_shape_step, step);
+    tdb_buffer_format(
+        text, "The %s convolution is a GEMM with M=%" PRId64 ", N=%" PRId64 ", K=%" PRId64 ".",
+        directions[conv.direction], conv.shape.m, conv.shape.n, conv.shape.k);
+    if (conv.kernel_count > 1) {
+        tdb_buffer_format(text,
+                          " That is kernel 0 of up to %" PRId64 ", and each gets its own pick.",
+                          conv.kernel_count);
     }
 }
 
-static void add_entry(const tdb_step *step, tdb_buffer *text) {
-    tdb_sentence(text, step, step->numbers[0] < 0 ? "{w0}" : "Entry {n0} ({w0})");
+static void add_entry(const tdb_entry_step *entry, tdb_buffer *text) {
+    if (entry->index < 0) {
+        tdb_buffer_add_string(text, entry->config);
+    } else {
+        tdb_buffer_format(text, "Entry %" PRId64 " (%s)", entry->index, entry->config);
+    }
 }
 
 static void describe_rejection(const tdb_step *step, tdb_buffer *text) {
-    const tdb_rocmlir_rule rule = (tdb_rocmlir_rule)step->numbers[1];
-    add_entry(step, text);
-    tdb_buffer_format(text, " is rejected by rule %s: %s.", tdb_rocmlir_rule_name(rule),
-                      tdb_rocmlir_rule_text(rule));
+    const tdb_entry_step entry = TDB_STEP_DETAILS(tdb_entry_step, step);
+    add_entry(&entry, text);
+    tdb_buffer_format(text, " is rejected by rule %s: %s.", tdb_rocmlir_rule_name(entry.rule),
+                      tdb_rocmlir_rule_text(entry.rule));
 }
 
 static void describe_unchecked(const tdb_step *step, tdb_buffer *text) {
-    add_entry(step, text);
+    const tdb_entry_step entry = TDB_STEP_DETAILS(tdb_entry_step, step);
+    add_entry(&entry, text);
     tdb_buffer_add_string(text, " is of an unknown version, so it is not validated.");
-    if (step->numbers[0] >= 0) {
+    if (entry.index >= 0) {
         tdb_buffer_add_string(text, " A compiler that knows it might pick it.");
     }
 }
 
 static void describe_winner(const tdb_step *step, tdb_buffer *text) {
-    const double padding = (double)step->numbers[1];
-    if (step->numbers[1] == 0) {
-        tdb_sentence(text, step, "Entry {n0} is the first valid one that needs no padding.");
+    const tdb_winner_step winner = TDB_STEP_DETAILS(tdb_winner_step, step);
+    const double padding = (double)winner.padding;
+    if (winner.padding == 0) {
+        tdb_buffer_format(text, "Entry %" PRId64 " is the first valid one that needs no padding.",
+                          winner.index);
         return;
     }
-    tdb_sentence(text, step, "Of the valid entries, entry {n0} pads least: {n1} multiply-adds, ");
-    tdb_buffer_format(text, "%.1f%% of the kernel's work.",
-                      100 * padding / (padding + (double)step->numbers[2]));
-    if (step->numbers[3] > 0) {
-        tdb_sentence(text, step, " It comes before {n3} other{s3} with as little.");
+    tdb_buffer_format(text,
+                      "Of the valid entries, entry %" PRId64 " pads least: %" PRId64
+                      " multiply-adds, %.1f%% of the kernel's work.",
+                      winner.index, winner.padding,
+                      100 * padding / (padding + (double)winner.volume));
+    if (winner.ties > 0) {
+        tdb_buffer_format(text, " It comes before %u other%s with as little.",
+                          TDB_COUNTED(winner.ties));
     }
 }
 
-static void describe_nothing_valid(const tdb_step *step, tdb_buffer *text) {
-    tdb_buffer_add_string(text, step->numbers[0] == 0 ? "The list is empty, so compiling fails."
-                                                      : "No entry is valid, so compiling fails.");
+static void describe_other_kernel(const tdb_step *step, tdb_buffer *text) {
+    const tdb_other_kernel_step other = TDB_STEP_DETAILS(tdb_other_kernel_step, step);
+    tdb_buffer_format(text, "Kernel %" PRId64 " has K=%" PRId64 " and gets entry %" PRId64 " (%s).",
+                      other.kernel, other.k, other.index, other.config);
 }
 
-static void describe_fused(const tdb_step *step, tdb_buffer *text) {
-    const char *operation = tdb_operation_name((tdb_operation)step->numbers[0]);
-    if (step->code == TDB_ROCMLIR_FUSED_DEFAULT) {
-        tdb_buffer_format(text, "Untuned %s ignores the list and gets one built-in config.",
-                          operation);
-    } else {
-        tdb_buffer_format(text, "Without matrix units, %s does not compile.", operation);
-    }
+static void describe_schedule(const tdb_step *step, tdb_buffer *text) {
+    const tdb_schedule_step schedule = TDB_STEP_DETAILS(tdb_schedule_step, step);
+    tdb_buffer_format(text,
+                      "After validating it, the compiler changes its schedule from %" PRId64
+                      " to %" PRId64 ".",
+                      schedule.listed, schedule.used);
 }
 
-static void describe_given(const tdb_step *step, tdb_buffer *text) {
-    tdb_buffer_add_string(text, step->numbers[0]
-                                    ? "A perfconfig together with a schedule_version is an error."
-                                    : "The problem brings its own perfconfig, so no list is read.");
+static void describe_no_direct_loads(const tdb_step *step, tdb_buffer *text) {
+    const tdb_schedule_step schedule = TDB_STEP_DETAILS(tdb_schedule_step, step);
+    tdb_buffer_format(
+        text, "Schedule %" PRId64 " needs direct-to-LDS loads, which %s lacks, so compiling fails.",
+        schedule.used, schedule.arch);
 }
 
 static const tdb_step_wording wordings[TDB_ROCMLIR_STEP_COUNT] = {
     [TDB_ROCMLIR_UNKNOWN_ARCH] =
-        {"abort",
-         "rocMLIR knows only the gfx9, gfx10, gfx11 and gfx12 families, and aborts on {w0}.", NULL},
+        {"abort", "rocMLIR knows only the gfx9, gfx10, gfx11 and gfx12 families, and aborts on {}.",
+         NULL},
     [TDB_ROCMLIR_GENERIC_ARCH] = {"assumption",
-                                  "{w0} is a generic target, which rocMLIR's arch table lacks. Its "
+                                  "{} is a generic target, which rocMLIR's arch table lacks. Its "
                                   "family's facts are assumed.",
                                   NULL},
     [TDB_ROCMLIR_ACCEL] = {"device", NULL, describe_accel},
     [TDB_ROCMLIR_NO_FP4] =
         {"abort",
-         "An fp4 gemm needs scaled matrix instructions, which {w0} lacks, so the compiler aborts.",
+         "An fp4 gemm needs scaled matrix instructions, which {} lacks, so the compiler aborts.",
          NULL},
-    [TDB_ROCMLIR_UNKNOWN_TYPE] = {"table", NULL, describe_unknown_type},
-    [TDB_ROCMLIR_OWN_TABLE] = {"table", "The list {w0} exists, with {n0} config{s0}.", NULL},
+    [TDB_ROCMLIR_UNKNOWN_TYPE] = {"table", "Keys cannot name the type {}.", NULL},
+    [TDB_ROCMLIR_OWN_TABLE] = {"table", NULL, describe_own_table},
     [TDB_ROCMLIR_FALLBACK] = {"table", NULL, describe_fallback},
     [TDB_ROCMLIR_NO_RELATIVES] = {"table", NULL, describe_no_relatives},
     [TDB_ROCMLIR_SHORT_KEY] = {"table",
-                               "{w0} is for another operation. It counts only because the compiler "
+                               "{} is for another operation. It counts only because the compiler "
                                "accepts any key that is shorter than the wanted ending.",
                                NULL},
     [TDB_ROCMLIR_TRY_F16] = {"table", "With no bf16 list in the family, f16 is tried.", NULL},
@@ -165,36 +204,31 @@ static const tdb_step_wording wordings[TDB_ROCMLIR_STEP_COUNT] = {
     [TDB_ROCMLIR_ALIAS] = {"table", NULL, describe_alias},
     [TDB_ROCMLIR_NO_MAP] = {"problem",
                             "It has no problem map, so every problem gets the same list.", NULL},
-    [TDB_ROCMLIR_MAP_MISS] =
-        {"problem",
-         "Its map of {n1} problem{s1} lacks this one (hash {x0}), so the whole list applies.",
-         NULL},
-    [TDB_ROCMLIR_MAP_HIT] =
-        {"problem", "Its map has this problem (hash {x0}), and narrows the list from {n2} to {n1}.",
-         NULL},
-    [TDB_ROCMLIR_CAP] = {"cap",
-                         "The cap (ROCMLIR_QUICK_TUNING_LIST_MAX) cuts the list from {n1} to {n0}.",
-                         NULL},
-    [TDB_ROCMLIR_LIST_ABORTS] = {"abort", NULL, describe_abort},
+    [TDB_ROCMLIR_MAP_MISS] = {"problem", NULL, describe_map_miss},
+    [TDB_ROCMLIR_MAP_HIT] = {"problem", NULL, describe_map_hit},
+    [TDB_ROCMLIR_CAP] = {"cap", NULL, describe_cap},
+    [TDB_ROCMLIR_COMPILER_ABORTS] = {"abort", "The compiler aborts for want of a list.", NULL},
+    [TDB_ROCMLIR_TUNING_ABORTS] = {"abort", "Quick tuning would abort for want of a list.", NULL},
     [TDB_ROCMLIR_SHAPE] = {"shape", NULL, describe_shape},
     [TDB_ROCMLIR_REJECTED] = {"rejected", NULL, describe_rejection},
     [TDB_ROCMLIR_UNCHECKED] = {"unchecked", NULL, describe_unchecked},
     [TDB_ROCMLIR_WINNER] = {"pick", NULL, describe_winner},
-    [TDB_ROCMLIR_NOTHING_VALID] = {"abort", NULL, describe_nothing_valid},
-    [TDB_ROCMLIR_OTHER_KERNEL] = {"kernel", "Kernel {n0} has K={n1} and gets entry {n2} ({w0}).",
-                                  NULL},
-    [TDB_ROCMLIR_SCHEDULE] =
-        {"schedule", "After validating it, the compiler changes its schedule from {n0} to {n1}.",
-         NULL},
-    [TDB_ROCMLIR_NO_DIRECT_TO_LDS] =
-        {"abort", "Schedule {n0} needs direct-to-LDS loads, which {w0} lacks, so compiling fails.",
-         NULL},
+    [TDB_ROCMLIR_EMPTY_LIST] = {"abort", "The list is empty, so compiling fails.", NULL},
+    [TDB_ROCMLIR_NOTHING_VALID] = {"abort", "No entry is valid, so compiling fails.", NULL},
+    [TDB_ROCMLIR_OTHER_KERNEL] = {"kernel", NULL, describe_other_kernel},
+    [TDB_ROCMLIR_SCHEDULE] = {"schedule", NULL, describe_schedule},
+    [TDB_ROCMLIR_NO_DIRECT_TO_LDS] = {"abort", NULL, describe_no_direct_loads},
     [TDB_ROCMLIR_ATOMICS] =
         {"assumption",
          "If the kernel uses atomics, K must also split into blocks. That is assumed.", NULL},
-    [TDB_ROCMLIR_FUSED_DEFAULT] = {"pick", NULL, describe_fused},
-    [TDB_ROCMLIR_FUSED_NON_ACCEL] = {"abort", NULL, describe_fused},
-    [TDB_ROCMLIR_GIVEN] = {"pick", NULL, describe_given},
+    [TDB_ROCMLIR_FUSED_DEFAULT] = {"pick",
+                                   "Untuned {} ignores the list and gets one built-in config.",
+                                   NULL},
+    [TDB_ROCMLIR_FUSED_NON_ACCEL] = {"abort", "Without matrix units, {} does not compile.", NULL},
+    [TDB_ROCMLIR_GIVEN] = {"pick", "The problem brings its own perfconfig, so no list is read.",
+                           NULL},
+    [TDB_ROCMLIR_GIVEN_WITH_SCHEDULE] =
+        {"pick", "A perfconfig together with a schedule_version is an error.", NULL},
 };
 
 const char *tdb_rocmlir_describe_step(const tdb_step *step, tdb_buffer *text) {

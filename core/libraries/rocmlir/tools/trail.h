@@ -1,3 +1,4 @@
+/* rocMLIR's steps in words. */
 #ifndef TDB_ROCMLIR_TRAIL_H
 #define TDB_ROCMLIR_TRAIL_H
 

@@ -1,3 +1,4 @@
+/* What the writers of rocMLIR's files share. */
 #include "libraries/rocmlir/tools/writer.h"
 
 tdb_status tdb_inc_check_key(const char *key, tdb_error *error) {

@@ -35,8 +35,9 @@ static const tdb_table *find_by_walk(const tdb_algorithm *algorithm, const tdb_t
         const tdb_target candidate = tdb_target_of_table(&table->info);
         if (tdb_takes_part(algorithm, &algorithm->targets[position]) &&
             tdb_target_prevails(&candidate, &best, device)) {
-            TDB_TRAIL(answer, TDB_ROCPRIM_CANDIDATE, {device->arch, device->gpu},
-                      {found != algorithm->unknown}, table);
+            TDB_TRAIL_WITH(answer, TDB_ROCPRIM_CANDIDATE, tdb_target_step, .table = &table->info,
+                           .arch = device->arch, .gpu = device->gpu,
+                           .takes_over = found != algorithm->unknown);
             best = candidate;
             found = table;
         }
@@ -52,7 +53,8 @@ static const tdb_table *follow_forward(const tdb_algorithm *algorithm, const tdb
     for (size_t position = 0; table != NULL && position < algorithm->count; position++) {
         const tdb_table *other = algorithm->targets[position].table;
         if (tdb_same(other->info.name, table->info.alias_of)) {
-            TDB_TRAIL(answer, TDB_ROCPRIM_FORWARDED, {table->info.name, other->info.name});
+            TDB_TRAIL_WITH(answer, TDB_ROCPRIM_FORWARDED, tdb_forwarded_step,
+                           .from = table->info.name, .to = other->info.name);
             return other;
         }
     }
@@ -63,7 +65,7 @@ static tdb_target describe_device(const tdb_rocprim_index *index, const tdb_algo
                                   const tdb_device *device, tdb_answer *answer) {
     tdb_target target = tdb_target_of_device(device, index->release, algorithm->by_target);
     if (index->release == NULL) {
-        TDB_TRAIL(answer, TDB_ROCPRIM_NEWEST, {0}, {algorithm->by_target});
+        TDB_TRAIL(answer, algorithm->by_target ? TDB_ROCPRIM_NEWEST : TDB_ROCPRIM_NEWEST_OF_LAYOUT);
         /* A header that has rows for an arch is of a release that knows it. */
         const tdb_table *own = find_by_arch(algorithm, device->arch, target.gpu);
         if (own != NULL && !device->is_respelled && target.arch != device->arch) {
@@ -72,8 +74,9 @@ static tdb_target describe_device(const tdb_rocprim_index *index, const tdb_algo
         }
     }
     if (target.arch != device->arch) {
-        TDB_TRAIL(answer, device->is_respelled ? TDB_ROCPRIM_RESPELLED : TDB_ROCPRIM_UNKNOWN_ARCH,
-                  {device->arch});
+        TDB_TRAIL_ABOUT(answer,
+                        device->is_respelled ? TDB_ROCPRIM_RESPELLED : TDB_ROCPRIM_UNKNOWN_ARCH,
+                        device->arch);
     }
     return target;
 }
@@ -83,14 +86,16 @@ const tdb_table *tdb_choose_target(const tdb_rocprim_index *index, const tdb_alg
     const tdb_target target = describe_device(index, algorithm, device, answer);
     const tdb_table *table = algorithm->unknown;
     if (algorithm->by_target) {
-        TDB_TRAIL(answer, TDB_ROCPRIM_DEVICE, {target.generation.start, target.arch, target.gpu},
-                  {(int64_t)target.generation.length, device->product[0] != '\0'});
+        TDB_TRAIL_WITH(answer, TDB_ROCPRIM_DEVICE, tdb_seen_device_step,
+                       .generation = target.generation, .arch = target.arch, .gpu = target.gpu,
+                       .has_product = device->product[0] != '\0');
         table = find_by_walk(algorithm, &target, answer);
     } else if (target.arch == device->arch) {
         table = find_by_arch(algorithm, target.arch, target.gpu);
     }
     if (table == NULL) {
-        TDB_TRAIL(answer, TDB_ROCPRIM_NO_ROWS, {target.arch, algorithm->name});
+        TDB_TRAIL_WITH(answer, TDB_ROCPRIM_NO_ROWS, tdb_no_rows_step, .arch = target.arch,
+                       .algorithm = algorithm->name);
         return NULL;
     }
     table = follow_forward(algorithm, table, answer);

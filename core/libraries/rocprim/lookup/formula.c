@@ -1,9 +1,10 @@
+/* Computes the config that a scan gets when no row is for its type. */
 #include "libraries/rocprim/lookup/formula.h"
 
 #include <stdio.h>
 
 #include "libraries/rocprim/lookup/steps.h"
-#include "model/gemm_shape.h"
+#include "model/problem.h"
 
 enum {
     LARGEST_BLOCK = 256,
@@ -17,7 +18,7 @@ void tdb_rocprim_apply_formula(const tdb_problem *problem, tdb_answer *answer) {
     const bool has_keys = tdb_same(algorithm, "scan_by_key");
     const bool is_scan = has_keys || problem->operation == TDB_SCAN;
     if (!is_scan && !tdb_text_names(tdb_text_of(algorithm), "reduce segmented_reduce")) {
-        TDB_TRAIL(answer, TDB_ROCPRIM_OTHER_FORMULA, {algorithm});
+        TDB_TRAIL_ABOUT(answer, TDB_ROCPRIM_OTHER_FORMULA, algorithm);
         answer->match = TDB_MATCH_UNDETERMINED;
         return;
     }
@@ -31,10 +32,13 @@ void tdb_rocprim_apply_formula(const tdb_problem *problem, tdb_answer *answer) {
         block /= 2;
     }
     if (block < SMALLEST_BLOCK) {
-        TDB_TRAIL(answer, TDB_ROCPRIM_TOO_LARGE, {0}, {bytes});
+        TDB_TRAIL_WITH(answer, TDB_ROCPRIM_TOO_LARGE, tdb_formula_step,
+                       .item_bytes = (uint32_t)bytes);
         return;
     }
-    TDB_TRAIL(answer, TDB_ROCPRIM_FORMULA, {0}, {bytes, block, items, step_bytes});
+    TDB_TRAIL_WITH(answer, TDB_ROCPRIM_FORMULA, tdb_formula_step, .item_bytes = (uint32_t)bytes,
+                   .block_size = (uint32_t)block, .items_per_thread = (uint32_t)items,
+                   .step_bytes = (uint32_t)step_bytes);
     answer->match = TDB_MATCH_DEFAULT;
     snprintf(answer->pick, sizeof answer->pick, "block_size=%d,items_per_thread=%d,%s", block,
              items,

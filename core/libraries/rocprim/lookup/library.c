@@ -1,3 +1,4 @@
+/* Indexes rocPRIM's tables by algorithm, and answers a query from them. */
 #include "libraries/rocprim/lookup/library.h"
 
 #include <stdlib.h>
@@ -78,9 +79,9 @@ static void take_row(const tdb_table *table, uint32_t index, const tdb_device *d
                      tdb_answer *answer) {
     const tdb_bucket_row row = tdb_bucket_row_at(table, index);
     const char *config = tdb_table_config(table, index);
-    TDB_TRAIL(answer, TDB_ROCPRIM_BUCKET, {0}, {index}, table);
+    TDB_TRAIL_WITH(answer, TDB_ROCPRIM_BUCKET, tdb_bucket_step, .row = index, .table = table);
     if (row.is_filled) {
-        TDB_TRAIL(answer, TDB_ROCPRIM_FILLED, {config});
+        TDB_TRAIL_ABOUT(answer, TDB_ROCPRIM_FILLED, config);
     }
     answer->table = &table->info;
     answer->match = TDB_MATCH_EXACT;
@@ -112,7 +113,7 @@ static tdb_status check_query(const tdb_algorithm *algorithm, const tdb_query *q
                         algorithm->name, algorithm->name);
     }
     if (arity == TDB_ONE_TYPE && has_second) {
-        TDB_TRAIL(answer, TDB_ROCPRIM_ONE_TYPE, {algorithm->name});
+        TDB_TRAIL_ABOUT(answer, TDB_ROCPRIM_ONE_TYPE, algorithm->name);
     }
     return TDB_OK;
 }
@@ -136,14 +137,12 @@ static tdb_status answer_query(const void *index, const tdb_query *query, bool c
         return TDB_OK;
     }
     if (table != NULL) {
-        TDB_TRAIL(answer, TDB_ROCPRIM_NO_BUCKET, {table->info.name});
+        TDB_TRAIL_ABOUT(answer, TDB_ROCPRIM_NO_BUCKET, table->info.name);
     }
     answer->borrowed = false;
     tdb_rocprim_apply_formula(query->problem, answer);
     return TDB_OK;
 }
 
-const tdb_library tdb_rocprim_library = {.name = TDB_ROCPRIM,
-                                         .open = open_tables,
-                                         .answer = answer_query,
-                                         .operations = 1U << TDB_SCAN | 1U << TDB_PRIMITIVE};
+TDB_DEFINE_LIBRARY(rocprim, .operations = TDB_ROCPRIM_OPERATIONS, .open = open_tables,
+                   .answer = answer_query)

@@ -1,3 +1,4 @@
+/* rocPRIM's tables, grouped by algorithm. */
 #ifndef TDB_ROCPRIM_LIBRARY_H
 #define TDB_ROCPRIM_LIBRARY_H
 
@@ -35,6 +36,6 @@ bool tdb_takes_part(const tdb_algorithm *algorithm, const tdb_target_table *targ
 const tdb_table *tdb_choose_target(const tdb_rocprim_index *index, const tdb_algorithm *algorithm,
                                    const tdb_device *device, tdb_answer *answer);
 
-extern const tdb_library tdb_rocprim_library;
+#define TDB_ROCPRIM_OPERATIONS (TDB_OPERATION_BIT(TDB_SCAN) | TDB_OPERATION_BIT(TDB_PRIMITIVE))
 
 #endif

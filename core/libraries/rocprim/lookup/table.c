@@ -1,3 +1,4 @@
+/* Validates a target's table, and finds the row of a type. */
 #include "libraries/rocprim/lookup/table.h"
 
 static void load_members(const uint8_t *bytes, void *members, size_t size) {

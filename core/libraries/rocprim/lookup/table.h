@@ -1,5 +1,5 @@
 /* rocPRIM's tables. Each holds the rows of one algorithm for one target: its product is the
- * target's GPU and its variant the generation. One more lists what the release knows. */
+ * target's GPU. One more lists what the release knows. */
 #ifndef TDB_ROCPRIM_TABLE_H
 #define TDB_ROCPRIM_TABLE_H
 
@@ -64,7 +64,7 @@ bool tdb_bucket_holds(const tdb_bucket *bucket, const tdb_problem *problem);
 uint32_t tdb_find_bucket(const tdb_table *table, const tdb_problem *problem);
 
 static inline bool tdb_is_unknown_target(const tdb_table_info *table) {
-    return tdb_same(table->arch, TDB_UNKNOWN_TARGET) && table->variant[0] == '\0';
+    return tdb_same(table->arch, TDB_UNKNOWN_TARGET) && table->generation[0] == '\0';
 }
 
 #endif

@@ -1,3 +1,4 @@
+/* Describes a device as rocPRIM does. */
 #include "libraries/rocprim/lookup/target.h"
 
 /* Each generation, followed by its archs. */
@@ -78,8 +79,8 @@ tdb_target tdb_target_of_device(const tdb_device *device, const tdb_table *relea
 }
 
 tdb_target tdb_target_of_table(const tdb_table_info *table) {
-    tdb_text variant = tdb_text_of(table->variant);
-    return (tdb_target){tdb_text_take(&variant, ' '), table->arch, table->product};
+    tdb_text spelled = tdb_text_of(table->generation);
+    return (tdb_target){tdb_text_take(&spelled, ' '), table->arch, table->product};
 }
 
 bool tdb_target_prevails(const tdb_target *candidate, const tdb_target *best,

@@ -1,3 +1,4 @@
+/* Finds the types that stand for a bucket, and words it. */
 #include "libraries/rocprim/tools/buckets.h"
 
 #include <inttypes.h>
@@ -73,10 +74,9 @@ void tdb_bucket_represent(const tdb_bucket *bucket, tdb_arity arity, tdb_problem
 
 static tdb_status add_problem(const tdb_problem *problem, tdb_names *seen, tdb_buffer *problems,
                               tdb_error *error) {
-    tdb_identity identity;
+    const tdb_problem canonical = tdb_problem_canonical(problem);
     bool is_new = false;
-    tdb_problem_identify(problem, &identity);
-    TDB_TRY(tdb_names_add_new(seen, (tdb_text){(const char *)&identity, sizeof identity}, &is_new,
+    TDB_TRY(tdb_names_add_new(seen, (tdb_text){(const char *)&canonical, sizeof canonical}, &is_new,
                               error));
     tdb_buffer_add(problems, problem, is_new ? sizeof *problem : 0);
     return tdb_buffer_status(problems, error);

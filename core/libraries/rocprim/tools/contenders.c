@@ -1,3 +1,4 @@
+/* Gives each result its table, its bucket and its whole config. */
 #include "libraries/rocprim/tools/contenders.h"
 
 #include <inttypes.h>

@@ -2,9 +2,7 @@
 #ifndef TDB_ROCPRIM_CONTENDERS_H
 #define TDB_ROCPRIM_CONTENDERS_H
 
-#include "libraries/library_tools.h"
-#include "libraries/rocprim/lookup/library.h"
-#include "libraries/rocprim/tools/target_draft.h"
+#include "libraries/rocprim/tools/destination.h"
 
 typedef struct {
     const tdb_result *result;
@@ -13,12 +11,6 @@ typedef struct {
     tdb_bucket bucket;
     double score; /* its speed, weighted as upstream weighs it */
 } tdb_contender;
-
-/* The table that some results go to. */
-typedef struct {
-    tdb_target_draft draft;
-    const tdb_table *lender; /* whose rows its device got until now, if it is new; else NULL */
-} tdb_destination;
 
 typedef struct {
     tdb_buffer destinations; /* of tdb_destination */

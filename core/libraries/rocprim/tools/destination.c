@@ -1,3 +1,4 @@
+/* Chooses the table that a result goes to. */
 #include "libraries/rocprim/tools/destination.h"
 
 /* Tuners spell a GPU as a product's name, or as the enumerator "rx7900". */

@@ -1,3 +1,4 @@
+/* Parses the condition and the config of a header's row. */
 #include "libraries/rocprim/tools/expressions.h"
 
 typedef struct {

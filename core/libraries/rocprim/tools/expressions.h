@@ -2,7 +2,7 @@
 #ifndef TDB_ROCPRIM_EXPRESSIONS_H
 #define TDB_ROCPRIM_EXPRESSIONS_H
 
-#include "libraries/rocprim/tools/header.h"
+#include "libraries/rocprim/tools/header_row.h"
 
 /* Sets the row's bucket and condition. Its type names must be set. */
 tdb_status tdb_take_condition(tdb_tokens *tokens, tdb_header_row *row, tdb_error *error);

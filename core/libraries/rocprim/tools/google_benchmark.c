@@ -20,7 +20,7 @@ static tdb_text braced_part(tdb_text name) {
     return name;
 }
 
-static void note_entry(const tdb_yaml *entry, benchmark *found) {
+static void note_entry(const tdb_node *entry, benchmark *found) {
     const tdb_text name = tdb_member_text(entry, "name");
     const double speed = tdb_member_number(entry, "items_per_second", 0);
     if (tdb_text_ends_with(name, "_mean")) {
@@ -40,8 +40,8 @@ static void note_entry(const tdb_yaml *entry, benchmark *found) {
 
 static tdb_status gather(const tdb_results_file *file, tdb_names *names, tdb_buffer *benchmarks) {
     tdb_error *error = file->revision->error;
-    const tdb_yaml *entries = tdb_yaml_get(file->root, "benchmarks");
-    for (const tdb_yaml *entry = entries->children;
+    const tdb_node *entries = tdb_node_get(file->root, "benchmarks");
+    for (const tdb_node *entry = entries->children;
          entry != NULL && entry < entries->children + entries->count; entry++) {
         const tdb_text name = braced_part(tdb_member_text(entry, "name"));
         if (name.length == 0) {
@@ -74,7 +74,7 @@ static void set_speed(const benchmark *found, tdb_result *result) {
     }
 }
 
-static bool set_problem(tdb_results_file *file, const tdb_yaml *name) {
+static bool set_problem(tdb_results_file *file, const tdb_node *name) {
     tdb_buffer algorithm = {0};
     tdb_buffer_add_text(&algorithm, tdb_member_text(name, "algo"));
     if (tdb_member_text(name, "subalgo").length > 0) {
@@ -90,7 +90,7 @@ static bool set_problem(tdb_results_file *file, const tdb_yaml *name) {
 }
 
 /* Benchmarks that differ in these do different work, and so count as different tuners. */
-static tdb_status set_tuner(tdb_results_file *file, const tdb_yaml *name) {
+static tdb_status set_tuner(tdb_results_file *file, const tdb_node *name) {
     static const char *const keys[] = {"size", "exclusive", "max_segment_length"};
     tdb_buffer tuner = {0};
     tdb_buffer_add_string(&tuner, "Google Benchmark");
@@ -107,8 +107,8 @@ static tdb_status set_tuner(tdb_results_file *file, const tdb_yaml *name) {
 static tdb_status add_benchmark(tdb_results_file *file, tdb_text text, const benchmark *found,
                                 size_t *left_out) {
     tdb_error *error = file->revision->error;
-    const tdb_yaml *name = NULL;
-    const tdb_status status = tdb_yaml_parse(text, file->path, NULL, file->scratch, &name, error);
+    const tdb_node *name = NULL;
+    const tdb_status status = tdb_json_parse(text, file->path, file->scratch, &name, NULL, error);
     if (status != TDB_OK) {
         error->line = found->line;
         return status;
@@ -118,9 +118,9 @@ static tdb_status add_benchmark(tdb_results_file *file, tdb_text text, const ben
         return TDB_OK;
     }
     TDB_TRY(set_tuner(file, name));
-    const tdb_yaml *settings = tdb_yaml_get(name, "cfg");
+    const tdb_node *settings = tdb_node_get(name, "cfg");
     tdb_buffer config = {0};
-    for (size_t position = 0; tdb_yaml_is(settings, TDB_YAML_MAPPING) && position < settings->count;
+    for (size_t position = 0; tdb_node_is(settings, TDB_NODE_MAPPING) && position < settings->count;
          position += 2) {
         tdb_add_setting(&config, settings->children[position].text,
                         tdb_without_scope(settings->children[position + 1].text));
@@ -130,7 +130,7 @@ static tdb_status add_benchmark(tdb_results_file *file, tdb_text text, const ben
 }
 
 tdb_status tdb_read_google_benchmark(tdb_results_file *file) {
-    const tdb_yaml *context = tdb_yaml_get(file->root, "context");
+    const tdb_node *context = tdb_node_get(file->root, "context");
     const tdb_text arch = tdb_member_text(context, "hdp_gcn_arch_name");
     if (arch.length == 0) {
         return TDB_FAIL(file->revision->error, TDB_ERROR_INPUT,

@@ -1,3 +1,4 @@
+/* Parses a config header into its targets and rows. */
 #include "libraries/rocprim/tools/header.h"
 
 #include "libraries/rocprim/tools/expressions.h"

@@ -2,13 +2,10 @@
 #ifndef TDB_ROCPRIM_HEADER_H
 #define TDB_ROCPRIM_HEADER_H
 
-#include "libraries/rocprim/lookup/table.h"
-#include "support/tokens.h"
+#include "libraries/rocprim/tools/header_row.h"
 
 #define TDB_MAX_HEADER_TARGETS 256
 #define TDB_MAX_HEADER_ROWS 8192
-#define TDB_MAX_ROW_VALUES 32
-#define TDB_MAX_HEADER_DEPTH 32
 
 typedef enum {
     TDB_TARGET_GENERATION,
@@ -23,19 +20,6 @@ typedef struct {
     tdb_text parts[TDB_TARGET_PART_COUNT];
     tdb_text source;
 } tdb_target_name;
-
-typedef struct {
-    tdb_bucket bucket;
-    size_t target;
-    uint32_t line;
-    tdb_text comment; /* all that stands between it and the code before */
-    tdb_text source;  /* the specialisation, or the `if` */
-    tdb_text arch;    /* only in layout B */
-    tdb_text condition;
-    tdb_text type_names[2];              /* "key_type"; empty for one that it lacks */
-    tdb_text values[TDB_MAX_ROW_VALUES]; /* of nested lists too; names without their scope */
-    size_t value_count;
-} tdb_header_row;
 
 typedef struct {
     tdb_target_name name;

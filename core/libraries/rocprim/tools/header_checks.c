@@ -1,3 +1,4 @@
+/* Checks a header's tags and its list of targets. */
 #include "libraries/rocprim/tools/header_checks.h"
 
 #include "libraries/rocprim/tools/buckets.h"
@@ -29,7 +30,7 @@ typedef struct {
 #define FIND(state, kind, line, ...)                                                               \
     tdb_findings_add((state)->findings, kind, (state)->path, line, __VA_ARGS__)
 
-/* A type that we cannot read is given the benefit of the doubt. */
+/* A type that we cannot read is taken to fit. */
 static bool bucket_holds(const tdb_header_row *row, const tdb_tag *tag) {
     tdb_problem problem;
     tdb_problem_init(&problem, TDB_PRIMITIVE, TDB_TYPE_UNSET);

@@ -1,3 +1,4 @@
+/* Decides which of a header's rows and targets must change. */
 #include "libraries/rocprim/tools/header_update.h"
 
 #include "libraries/rocprim/tools/buckets.h"
@@ -23,7 +24,7 @@ static tdb_status name_table(updater *state, const tdb_table *table) {
         state->gpu[length] = tdb_lower(*letter);
         length += *letter != ' ';
     }
-    tdb_text representation = tdb_text_of(info->variant);
+    tdb_text representation = tdb_text_of(info->generation);
     tdb_text generation = tdb_text_take(&representation, ' ');
     tdb_device device;
     if (generation.length == 0 && tdb_device_init(&device, info->arch, NULL, 0, NULL) == TDB_OK) {

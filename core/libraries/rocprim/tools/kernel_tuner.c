@@ -27,11 +27,11 @@ static tdb_status identify_by_name(tdb_results_file *file, tdb_text *arch) {
     rest = tdb_text_from(rest, algorithm.length + (algorithm.length < rest.length));
     *arch = tdb_text_take(&rest, '_');
     const tdb_text first = take_type(&rest);
-    const tdb_yaml members[] = {tdb_yaml_plain(tdb_text_of("key_type")), tdb_yaml_plain(first),
-                                tdb_yaml_plain(tdb_text_of("value_type")),
-                                tdb_yaml_plain(take_type(&rest))};
-    const tdb_yaml types = {
-        .kind = TDB_YAML_MAPPING, .count = TDB_COUNT(members), .children = members};
+    const tdb_node members[] = {tdb_node_plain(tdb_text_of("key_type")), tdb_node_plain(first),
+                                tdb_node_plain(tdb_text_of("value_type")),
+                                tdb_node_plain(take_type(&rest))};
+    const tdb_node types = {
+        .kind = TDB_NODE_MAPPING, .count = TDB_COUNT(members), .children = members};
     if (rest.length > 0 || !tdb_results_set_problem(file, algorithm, &types)) {
         return TDB_FAIL(
             file->revision->error, TDB_ERROR_INPUT,
@@ -42,7 +42,7 @@ static tdb_status identify_by_name(tdb_results_file *file, tdb_text *arch) {
 }
 
 static tdb_status identify(tdb_results_file *file) {
-    const tdb_yaml *root = file->root;
+    const tdb_node *root = file->root;
     tdb_text arch = tdb_member_text(root, "arch_name");
     if (arch.length == 0) {
         TDB_TRY(identify_by_name(file, &arch));
@@ -57,8 +57,8 @@ static tdb_status identify(tdb_results_file *file) {
 }
 
 /* Without the cache's own list, all but its timings and rates is a parameter. */
-static bool is_parameter(const tdb_yaml *listed, tdb_text key) {
-    if (!tdb_yaml_is(listed, TDB_YAML_SEQUENCE)) {
+static bool is_parameter(const tdb_node *listed, tdb_text key) {
+    if (!tdb_node_is(listed, TDB_NODE_SEQUENCE)) {
         return !tdb_text_contains(key, "time") && !tdb_text_contains(key, "/") &&
                !tdb_text_starts_with(key, "__");
     }
@@ -72,14 +72,14 @@ static bool is_parameter(const tdb_yaml *listed, tdb_text key) {
 }
 
 /* A failed config has a word for its time, or 1e20. */
-static void set_speed(const tdb_yaml *entry, tdb_result *result) {
+static void set_speed(const tdb_node *entry, tdb_result *result) {
     const double time = tdb_member_number(entry, "time", 0);
     result->speed =
-        time > 1e-18 && tdb_yaml_is_null(tdb_yaml_get(entry, "__error__")) ? 1 / time : 0;
-    const tdb_yaml *times = tdb_yaml_get(entry, "times");
-    const tdb_yaml *sample = NULL;
+        time > 1e-18 && tdb_node_is_null(tdb_node_get(entry, "__error__")) ? 1 / time : 0;
+    const tdb_node *times = tdb_node_get(entry, "times");
+    const tdb_node *sample = NULL;
     tdb_moments moments = {0};
-    for (size_t position = 0; (sample = tdb_yaml_at(times, position)) != NULL; position++) {
+    for (size_t position = 0; (sample = tdb_node_at(times, position)) != NULL; position++) {
         double each = 0;
         if (tdb_text_to_real(sample->text, &each) && each <= 1e18) {
             tdb_moments_add(&moments, each);
@@ -91,12 +91,12 @@ static void set_speed(const tdb_yaml *entry, tdb_result *result) {
 tdb_status tdb_read_kernel_tuner_cache(tdb_results_file *file) {
     TDB_TRY(identify(file));
     file->result.tuner = "Kernel Tuner";
-    const tdb_yaml *listed = tdb_yaml_get(file->root, "tune_params_keys");
-    const tdb_yaml *cache = tdb_yaml_get(file->root, "cache");
+    const tdb_node *listed = tdb_node_get(file->root, "tune_params_keys");
+    const tdb_node *cache = tdb_node_get(file->root, "cache");
     for (size_t position = 1; position < cache->count; position += 2) {
-        const tdb_yaml *entry = &cache->children[position];
+        const tdb_node *entry = &cache->children[position];
         tdb_buffer config = {0};
-        for (size_t member = 0; tdb_yaml_is(entry, TDB_YAML_MAPPING) && member < entry->count;
+        for (size_t member = 0; tdb_node_is(entry, TDB_NODE_MAPPING) && member < entry->count;
              member += 2) {
             if (is_parameter(listed, entry->children[member].text)) {
                 tdb_add_setting(&config, entry->children[member].text,

@@ -1,4 +1,4 @@
-#include "libraries/rocprim/tools/library.h"
+/* The tools of rocPRIM: its policies, columns of coverage and export format. */
 
 #include "libraries/rocprim/tools/buckets.h"
 #include "libraries/rocprim/tools/reader.h"
@@ -34,25 +34,16 @@ static tdb_status list_columns(const void *opened, tdb_arena *arena, tdb_buffer 
     return status;
 }
 
-static void describe_config(const tdb_query *query, const char *config, tdb_config_view *view) {
-    (void)query;
-    tdb_view_settings(tdb_text_of(config), tdb_text_of(""), view);
-    view->tiling = (tdb_tiling){0};
-}
-
 static const tdb_policy_info policies[] = {
-    {TDB_ARCH_POLICY, "layout B: the arch's own rows, or those of `unknown`"},
+    {TDB_ARCH_POLICY, "layout B: the arch's own rows, or those of `unknown`", NULL},
     {TDB_TARGET_POLICY,
-     "layouts C and D: the last target with the GPU, else the arch, else the generation"},
+     "layouts C and D: the last target with the GPU, else the arch, else the generation", NULL},
     {0},
 };
-
-static const tdb_option no_options[] = {{0}};
 
 static const tdb_export_format formats[] = {
     {"rocprim", "updates a config header, or those in a checkout, in their own layout",
      "device_scan.hpp", false, tdb_rocprim_write, true},
-    {0},
 };
 
 static const char *const tuning_paths[] = {"**/rocprim/device/detail/config/*.hpp",
@@ -62,23 +53,21 @@ const tdb_library_tools tdb_rocprim_tools = {
     .name = TDB_ROCPRIM,
     .title = "rocPRIM",
     .policies = policies,
-    .options = no_options,
-    .coverage_layout = TDB_BY_OUTCOME,
-    .has_one_candidate = true,
-    .formats = formats,
-    .repository = "https://github.com/ROCm/rocm-libraries.git",
-    .tuning_paths = tuning_paths,
-    .wants = tdb_rocprim_wants,
-    .recognises = tdb_rocprim_recognises,
-    .read = tdb_rocprim_read,
-    .check = tdb_rocprim_check,
-    .list_columns = list_columns,
-    .next_step =
-        "tune the algorithms and types in FILE with rocPRIM's benchmarks, or through "
-        "`tunedb-worker --command`. Then `tunedb gen` and `tunedb export` update its headers.",
-    .describe_step = tdb_rocprim_describe_step,
-    .describe_config = describe_config,
-    .describe_answer = tdb_rocprim_describe_answer,
-    .read_results = tdb_rocprim_read_results,
-    .revise = tdb_rocprim_revise,
+    .own_operations = TDB_ROCPRIM_OPERATIONS,
+    .reading = {.recognises = tdb_rocprim_recognises,
+                .read = tdb_rocprim_read,
+                .wants = tdb_rocprim_wants,
+                .check = tdb_rocprim_check,
+                .repository = "https://github.com/ROCm/rocm-libraries.git",
+                .tuning_paths = tuning_paths},
+    .explaining = {.describe_step = tdb_rocprim_describe_step,
+                   .describe_answer = tdb_rocprim_describe_answer,
+                   .variant_name = "generation",
+                   .has_one_candidate = true},
+    .coverage = {.layout = TDB_BY_OUTCOME, .list_columns = list_columns},
+    .tuning = {.next_step = "tune the algorithms and types in FILE with rocPRIM's benchmarks, or "
+                            "through `tunedb-worker --command`. Then `tunedb gen` and `tunedb "
+                            "export` update its headers.",
+               .rows = {.read_results = tdb_rocprim_read_results, .revise = tdb_rocprim_revise}},
+    .export = {formats, TDB_COUNT(formats)},
 };

@@ -1,3 +1,4 @@
+/* Names the parameters of each algorithm that tunedb knows. */
 #include "libraries/rocprim/tools/parameters.h"
 
 #include "workloads/primitives.h"

@@ -1,3 +1,4 @@
+/* Recognises rocPRIM's headers, and stores each target as a table. */
 #include "libraries/rocprim/tools/reader.h"
 
 #include "libraries/rocprim/tools/header_checks.h"

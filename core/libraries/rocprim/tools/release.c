@@ -1,3 +1,4 @@
+/* Reads the archs and GPUs of config_types.hpp. */
 #include "libraries/rocprim/tools/release.h"
 
 #include "libraries/rocprim/lookup/table.h"

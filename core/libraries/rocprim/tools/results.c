@@ -1,13 +1,14 @@
+/* What the readers of both tuners' files use to make a result. */
 #include "libraries/rocprim/tools/results.h"
 
 #include "workloads/primitives.h"
 
-tdb_text tdb_member_text(const tdb_yaml *object, const char *key) {
-    const tdb_yaml *member = tdb_yaml_get(object, key);
-    return tdb_yaml_is(member, TDB_YAML_SCALAR) ? tdb_text_trim(member->text) : tdb_text_of("");
+tdb_text tdb_member_text(const tdb_node *object, const char *key) {
+    const tdb_node *member = tdb_node_get(object, key);
+    return tdb_node_is(member, TDB_NODE_SCALAR) ? tdb_text_trim(member->text) : tdb_text_of("");
 }
 
-double tdb_member_number(const tdb_yaml *object, const char *key, double fallback) {
+double tdb_member_number(const tdb_node *object, const char *key, double fallback) {
     double number = 0;
     return tdb_text_to_real(tdb_member_text(object, key), &number) && number <= 1e18 ? number
                                                                                      : fallback;
@@ -25,7 +26,7 @@ tdb_status tdb_results_set_device(tdb_results_file *file, tdb_text arch, tdb_tex
     return TDB_OK;
 }
 
-bool tdb_results_set_problem(tdb_results_file *file, tdb_text algorithm, const tdb_yaml *object) {
+bool tdb_results_set_problem(tdb_results_file *file, tdb_text algorithm, const tdb_node *object) {
     /* In the order of the headers' templates. */
     static const char *const keys[] = {"key_type",   "data_type", "input_type", "item_type",
                                        "value_type", "flag_type", "output_type"};
@@ -54,72 +55,4 @@ tdb_status tdb_results_keep(tdb_results_file *file, tdb_buffer *config) {
     revision->results.failed |= file->result.config == NULL;
     tdb_buffer_add(&revision->results, &file->result, sizeof file->result);
     return tdb_buffer_status(&revision->results, revision->error);
-}
-
-/* Both formats hold their entries in a collection in the root. If the root is never closed,
- * `closed` gets the text up to the last whole entry, and the brackets that it lacks. */
-static void close_document(tdb_text json, tdb_buffer *closed) {
-    size_t end = 0;
-    size_t depth = 0;
-    const char *closers = "";
-    const char *open_closers = "";
-    bool in_string = false;
-    for (size_t offset = 0; offset < json.length; offset++) {
-        const char letter = json.start[offset];
-        const bool opens = !in_string && (letter == '{' || letter == '[');
-        const bool closes = !in_string && (letter == '}' || letter == ']') && depth > 0;
-        offset += in_string && letter == '\\';
-        in_string = in_string != (letter == '"');
-        depth = depth + opens - closes;
-        open_closers = opens && depth == 2 ? (letter == '{' ? "}}" : "]}") : open_closers;
-        if ((opens && depth == 2) || (closes && depth <= 2)) {
-            end = offset + 1;
-            closers = depth == 2 ? open_closers : "}";
-        }
-    }
-    if (depth > 0 && end > 0) {
-        tdb_buffer_add(closed, json.start, end);
-        tdb_buffer_add_string(closed, closers);
-    }
-}
-
-static tdb_status read_document(tdb_results_file *file, tdb_text json) {
-    tdb_revision *revision = file->revision;
-    TDB_TRY(tdb_yaml_parse(json, file->path, NULL, file->scratch, &file->root, revision->error));
-    const size_t before = revision->results.size;
-    if (tdb_yaml_is(tdb_yaml_get(file->root, "benchmarks"), TDB_YAML_SEQUENCE)) {
-        TDB_TRY(tdb_read_google_benchmark(file));
-    } else if (tdb_yaml_is(tdb_yaml_get(file->root, "cache"), TDB_YAML_MAPPING)) {
-        TDB_TRY(tdb_read_kernel_tuner_cache(file));
-    } else {
-        return TDB_FAIL(
-            revision->error, TDB_ERROR_INPUT,
-            "this JSON has neither Google Benchmark's \"benchmarks\" nor Kernel Tuner's \"cache\"");
-    }
-    TDB_TRY(tdb_buffer_status(&revision->results, revision->error));
-    if (revision->results.size == before) {
-        tdb_host_tell(revision->host, "tunedb: warning: %s: the file has no result", file->path);
-    }
-    return TDB_OK;
-}
-
-tdb_status tdb_rocprim_read_results(tdb_revision *revision, const char *path, tdb_text json) {
-    tdb_arena scratch = {0};
-    tdb_buffer closed = {0};
-    tdb_results_file file = {revision, path, .scratch = &scratch,
-                             .result = {.origin = tdb_path_name(path)}};
-    close_document(json, &closed);
-    tdb_status status = tdb_buffer_status(&closed, revision->error);
-    status = status == TDB_OK
-                 ? read_document(&file, closed.size > 0 ? tdb_buffer_text(&closed) : json)
-                 : status;
-    if (status == TDB_OK && closed.size > 0) {
-        tdb_host_tell(
-            revision->host,
-            "tunedb: note: %s: the file was never closed, and is read up to its last whole entry",
-            path);
-    }
-    tdb_buffer_free(&closed);
-    tdb_arena_free(&scratch);
-    return tdb_blame(status, revision->error, path, 0);
 }

@@ -1,3 +1,4 @@
+/* Compares the results of each bucket, and revises its row. */
 #include "libraries/rocprim/tools/revision.h"
 
 #include "libraries/database.h"
@@ -19,11 +20,9 @@ typedef struct {
 } heat;
 
 static bool is_like(const tdb_result *left, const tdb_result *right) {
-    tdb_identity identities[2];
-    tdb_problem_identify(&left->problem, &identities[0]);
-    tdb_problem_identify(&right->problem, &identities[1]);
-    return memcmp(&identities[0], &identities[1], sizeof identities[0]) == 0 &&
-           tdb_same(left->tuner, right->tuner) &&
+    const tdb_problem first = tdb_problem_canonical(&left->problem);
+    const tdb_problem second = tdb_problem_canonical(&right->problem);
+    return tdb_problem_compare(&first, &second) == 0 && tdb_same(left->tuner, right->tuner) &&
            tdb_same(left->device.product, right->device.product);
 }
 
@@ -260,11 +259,11 @@ static tdb_status run_contest(tdb_revision *revision, const tdb_contest *contest
 }
 
 tdb_status tdb_rocprim_revise(tdb_revision *revision) {
-    const tdb_shelf *shelf =
-        revision->base != NULL ? tdb_db_shelf(revision->base, TDB_ROCPRIM) : NULL;
+    const tdb_loaded_library *loaded =
+        revision->base != NULL ? tdb_db_library(revision->base, TDB_ROCPRIM) : NULL;
     tdb_contest contest = {0};
     tdb_status status =
-        tdb_contest_prepare(revision, shelf != NULL ? shelf->index : NULL, &contest);
+        tdb_contest_prepare(revision, loaded != NULL ? loaded->index : NULL, &contest);
     status = status == TDB_OK ? run_contest(revision, &contest) : status;
     tdb_contest_free(&contest);
     return status;

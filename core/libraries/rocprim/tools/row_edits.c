@@ -1,3 +1,4 @@
+/* Writes new and changed rows into a header's text. */
 #include "libraries/rocprim/tools/row_edits.h"
 
 #include "libraries/rocprim/tools/buckets.h"

@@ -1,3 +1,4 @@
+/* Checks an algorithm's tables against each other. */
 #include "libraries/rocprim/tools/table_checks.h"
 
 #include <inttypes.h>

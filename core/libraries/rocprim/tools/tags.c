@@ -1,3 +1,4 @@
+/* Reads and writes the tags in a header's comments. */
 #include "libraries/rocprim/tools/tags.h"
 
 #include "workloads/primitives.h"

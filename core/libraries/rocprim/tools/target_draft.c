@@ -1,3 +1,4 @@
+/* Collects a target's rows, and stores them as a table. */
 #include "libraries/rocprim/tools/target_draft.h"
 
 #include <stdio.h>
@@ -30,7 +31,7 @@ void tdb_target_draft_init(tdb_target_draft *draft, const char *algorithm,
     const tdb_text representation = is_native ? none : parts[TDB_TARGET_REPRESENTATION];
     const bool shows_gpu = has_generation || !tdb_text_is(parts[TDB_TARGET_GPU], "generic");
     const tdb_text gpu = shows_gpu ? parts[TDB_TARGET_GPU] : none;
-    snprintf(draft->variant, sizeof draft->variant, "%.*s%s%.*s", TDB_SHOWN(generation),
+    snprintf(draft->generation, sizeof draft->generation, "%.*s%s%.*s", TDB_SHOWN(generation),
              is_native ? "" : " ", TDB_SHOWN(representation));
     snprintf(draft->name, sizeof draft->name, "%s%s%.*s%s%.*s_%s", draft->arch,
              shows_gpu ? "_" : "", TDB_SHOWN(gpu), is_native ? "" : "_", TDB_SHOWN(representation),
@@ -45,7 +46,7 @@ void tdb_target_draft_copy(tdb_target_draft *draft, const tdb_table *table) {
     tdb_text_copy(tdb_text_of(info->name), draft->name, sizeof draft->name);
     tdb_text_copy(tdb_text_of(info->arch), draft->arch, sizeof draft->arch);
     tdb_text_copy(tdb_text_of(info->product), draft->product, sizeof draft->product);
-    tdb_text_copy(tdb_text_of(info->variant), draft->variant, sizeof draft->variant);
+    tdb_text_copy(tdb_text_of(info->generation), draft->generation, sizeof draft->generation);
     for (uint32_t index = 0; index < info->config_count; index++) {
         const tdb_draft_row row = {tdb_bucket_row_at(table, index), tdb_table_config(table, index)};
         tdb_buffer_add(&draft->rows, &row, sizeof row);
@@ -103,7 +104,7 @@ static tdb_status store(tdb_target_draft *draft, tdb_text *configs, tdb_part par
                  .arch = draft->arch,
                  .product = draft->product,
                  .operation = draft->algorithm,
-                 .variant = draft->variant,
+                 .generation = draft->generation,
                  .alias_of = draft->alias_of,
                  .policy = by_target ? TDB_TARGET_POLICY : TDB_ARCH_POLICY,
                  .origin = draft->origin,

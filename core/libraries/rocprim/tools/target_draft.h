@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     char name[TDB_TABLE_NAME_SIZE];
-    char arch[32], product[32], variant[64];
+    char arch[32], product[32], generation[64];
     char alias_of[TDB_TABLE_NAME_SIZE];
     const char *algorithm;
     const char *origin;

@@ -1,3 +1,4 @@
+/* rocPRIM's steps and answers in words. */
 #ifndef TDB_ROCPRIM_TRAIL_H
 #define TDB_ROCPRIM_TRAIL_H
 

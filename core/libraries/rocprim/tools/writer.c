@@ -1,3 +1,4 @@
+/* Finds the headers that an export updates, and saves them. */
 #include "libraries/rocprim/tools/writer.h"
 
 #include "libraries/database.h"
@@ -131,7 +132,7 @@ static tdb_status export_all(exporter *state) {
 }
 
 tdb_status tdb_rocprim_write(const tdb_export *job) {
-    exporter state = {job, .index = tdb_db_shelf(job->db, TDB_ROCPRIM)->index};
+    exporter state = {job, .index = tdb_db_library(job->db, TDB_ROCPRIM)->index};
     const tdb_status status = export_all(&state);
     for (size_t position = 0; position < TDB_ITEM_COUNT(output, state.outputs); position++) {
         tdb_buffer_free(&TDB_ITEMS(output, state.outputs)[position].text);

@@ -1,0 +1,68 @@
+/* What a library's tables cover, and which sizes they were tuned for. */
+#ifndef TDB_LIBRARIES_HOOKS_COVERAGE_H
+#define TDB_LIBRARIES_HOOKS_COVERAGE_H
+
+#include "workloads/record.h"
+
+typedef struct {
+    tdb_operation operation;
+    tdb_type type;
+} tdb_problem_kind;
+
+typedef struct {
+    tdb_problem problem;  /* a typical one */
+    const char *group;    /* the operation; for a BLAS library, the types and the epilogue */
+    const char *label;    /* the type; for a BLAS library, the transposes */
+    const char *epilogue; /* NULL unless the library is one of BLAS */
+} tdb_coverage_column;
+
+typedef enum {
+    TDB_BY_OPERATION, /* a matrix of devices and types for each */
+    TDB_BY_DEVICE,    /* a matrix of groups and labels for each */
+    TDB_BY_OUTCOME,   /* for each group, the devices that fare alike */
+} tdb_coverage_layout;
+
+typedef enum {
+    TDB_REACH_ALL,    /* any size gets a config */
+    TDB_REACH_LISTED, /* only the sizes in the tables do */
+    TDB_REACH_MODEL,  /* any size does, by a rule that tunedb does not model */
+} tdb_reach;
+
+/* What serves a kind of problem, whatever its size. */
+typedef struct {
+    const tdb_table_info *table; /* the first; NULL when there is none */
+    const char *policy;
+    bool borrowed;
+    tdb_reach reach;
+} tdb_service;
+
+/* A search for the problems that tables were tuned for. */
+typedef struct {
+    tdb_status (*visit)(void *state, const tdb_table_info *table, const tdb_record *tuned);
+    void *state;
+    /* Each of these narrows the search, unless it is NULL. */
+    const tdb_device *device; /* to tables of its arch that are for its CU count, or for any */
+    const tdb_table_info *table;
+    const tdb_problem *kind; /* to its operation, types and transposes */
+} tdb_tuned_search;
+
+bool tdb_search_takes_table(const tdb_tuned_search *search, const tdb_table_info *table);
+bool tdb_search_takes_problem(const tdb_tuned_search *search, const tdb_problem *problem);
+
+/* All of it is optional. By default, coverage is one typical pick for each operation and type that
+ * has a table. */
+typedef struct {
+    tdb_coverage_layout layout;
+    const tdb_problem_kind *usual_kinds; /* shown even with no table; ends with no type */
+    bool serves_only_own_arch;           /* no table is ever lent to another arch */
+    /* Adds tdb_coverage_columns, in place of those of the kinds. */
+    tdb_status (*list_columns)(const void *index, tdb_arena *arena, tdb_buffer *columns,
+                               tdb_error *error);
+    /* Stands in for the typical pick. */
+    tdb_status (*survey)(const void *index, const tdb_query *query, tdb_service *survey,
+                         tdb_buffer *reason, tdb_error *error);
+    /* Visits the sizes in tables of the library's own kind. */
+    tdb_status (*visit_sizes)(const void *index, const tdb_tuned_search *search);
+} tdb_coverage_tools;
+
+#endif

@@ -1,0 +1,30 @@
+/* The formats in which a library's tables are written back. */
+#ifndef TDB_LIBRARIES_HOOKS_EXPORT_H
+#define TDB_LIBRARIES_HOOKS_EXPORT_H
+
+#include "support/host.h"
+
+typedef struct {
+    const tdb_host *host;
+    const tdb_db *db; /* only the tables to write */
+    const char *path;
+    const char *arch; /* as the user spelled it, or NULL */
+    tdb_error *error;
+} tdb_export;
+
+typedef struct {
+    const char *name;
+    const char *help;
+    const char *file;  /* the usual name of what it writes */
+    bool writes_lists; /* gets each arch's lists in place of the measured tables */
+    tdb_status (*write)(const tdb_export *job);
+    bool updates; /* changes a library's files in place */
+} tdb_export_format;
+
+/* Optional. */
+typedef struct {
+    const tdb_export_format *formats;
+    size_t format_count;
+} tdb_export_tools;
+
+#endif

@@ -1,0 +1,58 @@
+/* One way to write problems. Each has a file, and a line in workloads/dialects.c. */
+#ifndef TDB_WORKLOADS_DIALECT_H
+#define TDB_WORKLOADS_DIALECT_H
+
+#include "workloads/record.h"
+
+/* A line in which a dialect is to look for its record. */
+typedef struct {
+    tdb_text line;
+    size_t offset;          /* of the dialect's marker; 0 when it has none */
+    const char *algorithms; /* a sink's */
+} tdb_line_search;
+
+typedef struct tdb_dialect tdb_dialect;
+
+typedef struct {
+    const tdb_dialect *dialect; /* NULL when the line has no record */
+    tdb_text text;
+    bool may_be_prose; /* if it cannot be read, it may be no record at all */
+    tdb_text rest;     /* another record, where two processes wrote into one line; usually empty */
+} tdb_found_record;
+
+struct tdb_dialect {
+    /* What each of its records holds, in lower case. Of the markers in a line the first wins,
+     * whatever a launcher or a logger put before it. Dialects that have none are asked last. */
+    const char *marker;
+    /* Says whether there is a record, and where. NULL when one starts at each marker. */
+    bool (*locate)(const tdb_line_search *search, tdb_found_record *found);
+    bool is_tried_once; /* `locate` reads the whole line, so it gets only the first marker */
+    bool is_setting;    /* its lines change what later ones mean, and hold no problem */
+
+    tdb_status (*read)(tdb_text text, tdb_record_sink *sink);
+    /* False when it cannot say all of the problem. NULL for a dialect that is only read. */
+    bool (*write)(const tdb_problem *problem, tdb_buffer *out);
+};
+
+/* The line from `offset` on, without a comment, and the quotes and empty cells that a spreadsheet
+ * adds. */
+tdb_text tdb_record_text(tdb_text line, size_t offset);
+
+/* The same of a line that has nothing before its record but blanks and a quote. */
+tdb_text tdb_whole_line_text(tdb_text line);
+
+/* Whether the lower-case `word` stands at `offset`, in any case. */
+static inline bool tdb_has_word_at(tdb_text line, size_t offset, const char *word) {
+    while (*word != '\0' && offset < line.length && tdb_lower(line.start[offset]) == *word) {
+        offset++;
+        word++;
+    }
+    return *word == '\0';
+}
+
+bool tdb_has_word(tdb_text line, const char *word);
+
+/* Where the identifier starts that goes up to `offset`. */
+size_t tdb_word_start(tdb_text line, size_t offset);
+
+#endif
