@@ -125,6 +125,45 @@ test("the keyboard reaches a cell's pick, a map's pick and every view", async (c
   assert.equal(await page.locator("textarea:focus").count(), 1);
 });
 
+/** Leaves the view, rests the pointer where `target` was, and follows a link that brings it back. */
+async function appearUnderPointer(page, target, link) {
+  const { x, y, width, height } = await target.boundingBox();
+  await goTo(page, "Findings");
+  await target.waitFor({ state: "detached" });
+  await page.mouse.move(x + width / 2, y + height / 2);
+  await page.evaluate((hash) => location.assign(hash), link);
+  await target.and(page.locator(":hover")).waitFor();
+  await page.evaluate(() => new Promise(requestAnimationFrame));
+}
+
+test("a linked table stays shown until the pointer moves, whatever appears under it", async (context) => {
+  const page = await open(browser, context, writePage(TABLES, at("checkout")), {
+    viewport: { width: 1280, height: 2000 },
+  });
+  const cell = imported(page, "gfx1103");
+  const shown = page.locator(".detail code");
+  await appearUnderPointer(page, cell, "#view=coverage&table=gfx942_gemm_f16");
+  assert.equal(await shown.textContent(), "gfx942_gemm_f16");
+
+  await cell.hover({ position: { x: 3, y: 3 } });
+  await shown.getByText("gfx1103_gemm_f16").waitFor();
+  await page.evaluate(() => location.assign("#view=coverage&table=gfx942_gemm_f16&family="));
+  await shown.getByText("gfx942_gemm_f16").waitFor();
+});
+
+test("a map singles out no config until the pointer moves over its legend", async (context) => {
+  const page = await open(browser, context, `${writePage()}#view=map`);
+  const entry = page.getByLabel("Configs by area").getByRole("listitem").first();
+  const canvas = page.locator('[data-side="256"] canvas');
+  const picture = () => canvas.evaluate((element) => element.toDataURL());
+  const whole = await picture();
+  await appearUnderPointer(page, entry, "#view=map");
+  assert.ok((await picture()) === whole, "the map is muted");
+
+  await entry.hover({ position: { x: 3, y: 3 } });
+  assert.ok((await picture()) !== whole, "the map is not muted");
+});
+
 test("the theme follows the system until it is switched, and then stays", async (context) => {
   const page = await open(browser, context, writePage(TABLES), { colorScheme: "dark" });
   const isDark = () =>

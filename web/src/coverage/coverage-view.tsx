@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { LibraryCoverage } from "tunedb";
 import { resident } from "../engine/client";
 import { useResult } from "../engine/use-result";
@@ -78,6 +78,8 @@ function Filters(props: Props): JSX.Element {
 function Grid(props: Props & { selection: Selection }): JSX.Element {
   const { coverage, route, selection } = props;
   const [pointed, setPointed] = useState<Pointed>();
+  // A cell of an earlier matrix must not hide the table that the route names.
+  useLayoutEffect(() => setPointed(undefined), [selection]);
   const tableNumbers = useMemo(() => {
     const tables = new Set(
       coverage.devices.flatMap(({ cells }) => cells.map(({ table }) => table)),

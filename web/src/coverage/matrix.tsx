@@ -37,6 +37,7 @@ function startsGroup({ coverage, selection }: MatrixProps, place: number): boole
   return groupAt(place - 1) !== groupAt(place);
 }
 
+/** Only a mouse that moves points. One at rest also "enters" whatever is drawn under it. */
 function cellsOf(props: MatrixProps, row: CoverageRow): JSX.Element[] {
   const { coverage, selection, tableNumbers, onPoint } = props;
   const line = selection.rows.indexOf(row);
@@ -57,7 +58,7 @@ function cellsOf(props: MatrixProps, row: CoverageRow): JSX.Element[] {
           tabIndex={line + place === 0 ? 0 : -1}
           data-place={`${line} ${place}`}
           data-table={cell.table === null ? undefined : tableNumbers.get(cell.table)}
-          onMouseEnter={() => onPoint(pointed)}
+          onMouseMove={() => onPoint(pointed)}
           onFocus={() => onPoint(pointed)}
         >
           {(selection.columns.length <= MOST_WIDE_COLUMNS && cell.lender) || MARKS[mark].glyph}

@@ -60,6 +60,7 @@ function Slider({
   );
 }
 
+/** Only a mouse that moves singles a config out, and not one that the legend is drawn under. */
 function Legend({
   map,
   onSingle,
@@ -77,7 +78,7 @@ function Legend({
           <li
             key={number}
             title={pick ?? undefined}
-            onMouseEnter={() => onSingle(number)}
+            onMouseMove={() => onSingle(number)}
             onMouseLeave={() => onSingle(undefined)}
           >
             <span
