@@ -2,8 +2,9 @@
 #include "fuzz/targets.h"
 
 static void replay(const fuzz_target *target, const char *path, tdb_text seed) {
-    const bool is_taken = fuzz_run(target, seed, true);
-    CHECK_THAT(is_taken || strstr(path, "/fault-"), "%s: %s", path, fixture.messages);
+    const fuzz_verdict verdict = fuzz_run(target, seed, true);
+    CHECK_THAT(verdict.is_taken || strstr(path, "/fault-"), "%s: %s", path, fixture.messages);
+    CHECK_THAT(verdict.fault == NULL, "%s is %s", path, verdict.fault);
 }
 
 int main(void) {

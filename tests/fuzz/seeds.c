@@ -1,3 +1,4 @@
+/* Loads the seeds of the fuzz targets from their folders. */
 #include <stdio.h>
 #include <stdlib.h>
 

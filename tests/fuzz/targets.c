@@ -1,3 +1,4 @@
+/* Lists the fuzz targets, and runs those that are commands of the core. */
 #include "fuzz/targets.h"
 
 #include <stdio.h>
@@ -19,17 +20,36 @@ static void check_saved(void) {
     tdb_close(db);
 }
 
-static bool succeeds(const char *command_line) {
-    const int status = fixture_run(command_line, NULL);
+fuzz_verdict fuzz_judge(tdb_status status, tdb_error *error) {
+    const bool is_explained = error->status == status && error->message[0] != '\0';
+    error->status = TDB_OK;
+    if (status == TDB_OK) {
+        return (fuzz_verdict){true};
+    }
+    return (fuzz_verdict){false, is_explained ? NULL : "refused without a reason"};
+}
+
+static fuzz_verdict judge_command(int exit_status, tdb_error *error) {
     check_saved();
-    return status != 2;
+    if (exit_status != 2) {
+        return (fuzz_verdict){true};
+    }
+    if (error->status == TDB_OK || strstr(fixture.messages, "tunedb: error: ") == NULL) {
+        return (fuzz_verdict){false, "refused in silence"};
+    }
+    return fuzz_judge(error->status, error);
+}
+
+static fuzz_verdict run_command(const char *command_line) {
+    tdb_error error;
+    return judge_command(fixture_run(command_line, &error), &error);
 }
 
 /* The size and the checksum are made right, so that the validator gets past them. */
-static bool open_database(tdb_text input) {
+static fuzz_verdict open_database(tdb_text input) {
     static char *repaired;
     if (input.length < TDB_HEADER_SIZE + TDB_CHECKSUM_SIZE) {
-        return succeeds("tables|input");
+        return run_command("tables|input");
     }
     free(repaired);
     repaired = memcpy(malloc(input.length), input.start, input.length);
@@ -37,10 +57,10 @@ static bool open_database(tdb_text input) {
     memcpy(repaired + TDB_HEADER_FILE_SIZE, &(uint64_t){input.length}, sizeof(uint64_t));
     memcpy(repaired + checked, &(uint64_t){tdb_hash(repaired, checked)}, sizeof(uint64_t));
     fixture_put("input", (tdb_text){repaired, input.length});
-    return succeeds("tables|input");
+    return run_command("tables|input");
 }
 
-static bool run_arguments(tdb_text input) {
+static fuzz_verdict run_arguments(tdb_text input) {
     char *storage = calloc(input.length + 1, 1);
     const char *arguments[32];
     size_t count = 0;
@@ -49,14 +69,28 @@ static bool run_arguments(tdb_text input) {
          argument = strtok(NULL, "\n")) {
         arguments[count++] = argument;
     }
-    const int status = fixture_run_arguments(arguments, count, NULL);
-    check_saved();
+    tdb_error error;
+    const int exit_status = fixture_run_arguments(arguments, count, &error);
     free(storage);
-    return status != 2;
+    return judge_command(exit_status, &error);
 }
 
-static bool answer_request(tdb_text input) {
-    return tdb_native_refusal(input) == NULL;
+/* What a request must at least have for the page to be served. */
+static bool asks_for_page(tdb_text request) {
+    const tdb_text method = tdb_text_take_word(&request);
+    const tdb_text path = tdb_text_take_word(&request);
+    return (tdb_text_is(method, "GET") || tdb_text_is(method, "HEAD")) &&
+           (tdb_text_is(path, "/") || tdb_text_starts_with(path, "/?")) &&
+           (tdb_text_contains(request, "localhost") || tdb_text_contains(request, "127.0.0.1"));
+}
+
+static fuzz_verdict answer_request(tdb_text input) {
+    const char *refusal = tdb_native_refusal(input);
+    if (refusal == NULL) {
+        return (fuzz_verdict){true, asks_for_page(input) ? NULL : "served, and should not be"};
+    }
+    const bool has_reason = refusal[0] == '4' && strlen(refusal) > strlen("400 ");
+    return (fuzz_verdict){false, has_reason ? NULL : "refused without a status and its reason"};
 }
 
 #define IMPORT "import|input|-o|out.tdb"
@@ -132,10 +166,12 @@ void fuzz_put_input(tdb_text input) {
     fixture_put("input_Alik_Bjlk_ZB.yaml", input);
 }
 
-bool fuzz_run(const fuzz_target *target, tdb_text input, bool runs_all) {
+fuzz_verdict fuzz_run(const fuzz_target *target, tdb_text input, bool runs_all) {
     fuzz_put_input(input);
-    if (!(target->read != NULL ? target->read(input) : succeeds(target->command_lines[0]))) {
-        return false;
+    fuzz_verdict verdict =
+        target->read != NULL ? target->read(input) : run_command(target->command_lines[0]);
+    if (!verdict.is_taken) {
+        return verdict;
     }
     size_t count = 0;
     while (target->command_lines[count] != NULL) {
@@ -145,8 +181,8 @@ bool fuzz_run(const fuzz_target *target, tdb_text input, bool runs_all) {
         input.length > 0 ? input.length + (uint8_t)input.start[input.length - 1] : 0;
     for (size_t position = target->read == NULL; position < count; position++) {
         if (runs_all || position == choice % count) {
-            succeeds(target->command_lines[position]);
+            verdict = fuzz_join(verdict, run_command(target->command_lines[position]));
         }
     }
-    return true;
+    return verdict;
 }
