@@ -29,6 +29,10 @@ foreach(source IN LISTS test_sources)
   target_link_libraries(test_${name} PRIVATE tunedb_fuzz_targets tunedb_counted_allocations)
   add_test(NAME ${name} COMMAND test_${name})
 endforeach()
+# These run thousands of small commands, and their cost makes CTest start them first. ASan's
+# quarantine need only outlast one command. For whole stacks of allocations, run the program itself.
+set_tests_properties(failures slips PROPERTIES LABELS exhaustive COST 100
+  ENVIRONMENT ASAN_OPTIONS=quarantine_size_mb=32:malloc_context_size=2)
 
 add_executable(bench_lookup bench/lookup.c)
 target_compile_definitions(bench_lookup PRIVATE _GNU_SOURCE)

@@ -5,7 +5,7 @@ import { join, relative } from "node:path";
 import { test } from "node:test";
 import { build, preview } from "vite";
 import { launch, open } from "../support/browser.js";
-import { NATIVE, picks, ROOT, scratch, succeed } from "../support/programs.js";
+import { CERTIFICATES, NATIVE, picks, ROOT, scratch, succeed } from "../support/programs.js";
 import { LARGE, shard } from "../support/tables.js";
 
 const QUESTION = ["--gpu=h200", "gemm f16 m=77 n=4096 k=4096"];
@@ -30,6 +30,7 @@ function install(specification, ...options) {
   });
   succeed(["npm"], ["install", "--no-audit", "--prefer-offline", ...options, specification], {
     cwd,
+    env: { ...CERTIFICATES, TUNEDB_COMPILER_CACHE: join(ROOT, "build/ccache") },
   });
   copyFileSync(join(ROOT, "examples/node/borrowers.js"), join(cwd, "borrowers.js"));
   return cwd;

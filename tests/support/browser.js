@@ -7,9 +7,13 @@ import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import { NATIVE, picks, scratch, succeed } from "./programs.js";
 
+/** The headless shell is Chromium without its own interface, which each new page would load. */
 export function launch() {
   return chromium.launch({
-    executablePath: succeed(["sh"], ["-c", "command -v chromium"]).trim(),
+    executablePath: succeed(
+      ["sh"],
+      ["-c", "command -v chromium-headless-shell || command -v chromium"],
+    ).trim(),
     args: [
       "--disable-gpu",
       "--disable-quic",

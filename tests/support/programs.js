@@ -12,6 +12,10 @@ export const NATIVE = [process.env.TUNEDB_PROGRAM ?? join(ROOT, "build/bin/tuned
 export const WASM = [process.execPath, join(ROOT, "wasm/bin/tunedb.js")];
 export const BUILDS = Object.entries({ native: NATIVE, wasm: WASM });
 
+/** Node parses these at each start, which doubles a short command's time. Only npm needs them. */
+export const CERTIFICATES = { NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS };
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 export const corpus = (path) => join(process.env.TUNEDB_CORPUS ?? "", path);
 export const needsCorpus = { skip: !process.env.TUNEDB_CORPUS && "TUNEDB_CORPUS is not set" };
 
