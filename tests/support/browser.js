@@ -8,12 +8,11 @@ import { chromium } from "playwright-core";
 import { NATIVE, picks, scratch, succeed } from "./programs.js";
 
 /** The headless shell is Chromium without its own interface, which each new page would load. */
+const BROWSER = process.env.TUNEDB_BROWSER ?? "chromium-headless-shell";
+
 export function launch() {
   return chromium.launch({
-    executablePath: succeed(
-      ["sh"],
-      ["-c", "command -v chromium-headless-shell || command -v chromium"],
-    ).trim(),
+    executablePath: succeed(["sh"], ["-c", `command -v ${BROWSER} || command -v chromium`]).trim(),
     args: [
       "--disable-gpu",
       "--disable-quic",
