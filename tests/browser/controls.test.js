@@ -152,7 +152,7 @@ test("a linked table stays shown until the pointer moves, whatever appears under
 });
 
 test("a map singles out no config until the pointer moves over its legend", async (context) => {
-  const page = await open(browser, context, `${writePage()}#view=map`);
+  const page = await open(browser, context, `${writePage(TABLES)}#view=map`);
   const entry = page.getByLabel("Configs by area").getByRole("listitem").first();
   const canvas = page.locator('[data-side="256"] canvas');
   const picture = () => canvas.evaluate((element) => element.toDataURL());
