@@ -132,8 +132,10 @@ async function appearUnderPointer(page, target, link) {
   await target.waitFor({ state: "detached" });
   await page.mouse.move(x + width / 2, y + height / 2);
   await page.evaluate((hash) => location.assign(hash), link);
-  await target.and(page.locator(":hover")).waitFor();
-  await page.evaluate(() => new Promise(requestAnimationFrame));
+  // Chromium looks at what is under the pointer only when something asks for a frame.
+  await page.waitForFunction((element) => element.matches(":hover"), await target.elementHandle(), {
+    polling: "raf",
+  });
 }
 
 test("a linked table stays shown until the pointer moves, whatever appears under it", async (context) => {
