@@ -36,7 +36,8 @@ function(tunedb_build_yajl target)
   list(TRANSFORM sources PREPEND "${root}/src/")
   add_library(tunedb_yajl STATIC ${sources})
   target_include_directories(tunedb_yajl SYSTEM PUBLIC "${root}/include")
-  target_compile_definitions(tunedb_yajl INTERFACE TDB_HAS_YAJL PRIVATE NDEBUG)
+  # The module imports no way to exit.
+  target_compile_definitions(tunedb_yajl INTERFACE TDB_HAS_YAJL PRIVATE NDEBUG abort=__builtin_trap)
   target_link_libraries(${target} PRIVATE tunedb_yajl)
 endfunction()
 

@@ -107,13 +107,13 @@ static tdb_status read_device(auditor *state, tdb_device *device) {
         state->workload.devices.size == 0) {
         return tdb_read_device(run, device);
     }
-    const tdb_device *named = TDB_ITEMS(tdb_device, state->workload.devices);
-    for (size_t position = 1; position < TDB_ITEM_COUNT(tdb_device, state->workload.devices);
-         position++) {
-        if (!tdb_same(named[position].arch, named->arch)) {
+    const tdb_device *named = tdb_workload_device(&state->workload, 0);
+    for (size_t position = 1; position < tdb_workload_device_count(&state->workload); position++) {
+        const tdb_device *other = tdb_workload_device(&state->workload, position);
+        if (!tdb_same(other->arch, named->arch)) {
             return TDB_FAIL(run->error, TDB_ERROR_USAGE,
                             "the files name both %s and %s. Say with --arch which one --cus is for",
-                            named->arch, named[position].arch);
+                            named->arch, other->arch);
         }
     }
     *device = *named;

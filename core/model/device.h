@@ -32,29 +32,29 @@ typedef enum {
 } tdb_fp8_encoding;
 
 struct tdb_arch {
-    const char *name;
-    tdb_family family;
-    int generation;
-    tdb_arch_kind kind;
-    tdb_matrix_unit matrix_unit;
-    int wave_size;
-    int waves_per_eu;
-    int vgprs_per_eu;
+    char name[20];
+    uint8_t family; /* a tdb_family */
+    uint8_t generation;
+    uint8_t kind;        /* a tdb_arch_kind */
+    uint8_t matrix_unit; /* a tdb_matrix_unit */
+    uint8_t wave_size;
+    uint8_t waves_per_eu;
+    uint16_t vgprs_per_eu;
     int lds_bytes_per_cu;
     int lds_bytes_per_workgroup;
-    int min_cus;
-    int chiplets;
-    tdb_fp8_encoding fp8;
+    uint16_t min_cus;
+    uint8_t chiplets;
+    uint8_t fp8; /* a tdb_fp8_encoding */
     bool direct_to_lds;
     bool fp4;
 };
 
 typedef struct {
-    const char *name;
-    const char *arch;
-    uint32_t cus;
-    uint32_t chiplets;
-    uint32_t pci_id; /* 0 where no table depends on it */
+    char name[20];
+    char arch[10];
+    uint16_t cus;
+    uint16_t chiplets;
+    uint16_t pci_id; /* 0 where no table depends on it */
 } tdb_product;
 
 /* The offset of the first name such as "gfx942", or the text's length. */

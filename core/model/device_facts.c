@@ -92,8 +92,11 @@ const tdb_product *tdb_product_find(tdb_text name) {
     char wanted_storage[MODEL_SIZE];
     char known_storage[MODEL_SIZE];
     const tdb_text wanted = model_of(name, wanted_storage);
-    for (size_t position = 0; position < TDB_COUNT(products); position++) {
-        if (tdb_text_equal(wanted, model_of(tdb_text_of(products[position].name), known_storage))) {
+    for (size_t position = 0; wanted.length > 0 && position < TDB_COUNT(products); position++) {
+        /* Our own names end in their model, and its last letter rules out most of them cheaply. */
+        const tdb_text known = tdb_text_of(products[position].name);
+        if (tdb_lower(known.start[known.length - 1]) == wanted.start[wanted.length - 1] &&
+            tdb_text_equal(wanted, model_of(known, known_storage))) {
             return &products[position];
         }
     }

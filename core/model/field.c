@@ -20,28 +20,43 @@ int64_t tdb_field_default(const tdb_problem *problem, const tdb_field *field) {
     if (field->leader == 0) {
         return field->fallback;
     }
-    return tdb_field_get(problem, &(tdb_field){.offset = field->leader, .width = field->width});
+    int64_t value = 0;
+    memcpy(&value, (const char *)problem + field->leader, sizeof value);
+    return value;
 }
 
 size_t tdb_field_choice_count(const tdb_field *field) {
     size_t count = 0;
-    while (field->choices != NULL && field->choices[count] != NULL) {
+    for (const char *rest = field->choices; rest != NULL; rest = strchr(rest + 1, ',')) {
         count++;
     }
     return count;
 }
 
+tdb_text tdb_field_choice_spellings(const tdb_field *field, int64_t value) {
+    tdb_text rest = tdb_text_of(field->choices);
+    for (; value > 0; value--) {
+        tdb_text_take(&rest, ',');
+    }
+    return tdb_text_take(&rest, ',');
+}
+
 tdb_text tdb_field_choice_name(const tdb_field *field, int64_t value) {
-    tdb_text spellings = tdb_text_of(field->choices[value]);
+    tdb_text spellings = tdb_field_choice_spellings(field, value);
     return tdb_text_take_word(&spellings);
 }
 
 bool tdb_field_find_choice(const tdb_field *field, tdb_text spelling, int64_t *value) {
     /* Names are compared without their dashes, so -1 would pass for 1. */
-    const size_t count = tdb_text_starts_with(spelling, "-") ? 0 : tdb_field_choice_count(field);
-    for (size_t choice = 0; choice < count; choice++) {
-        if (tdb_text_names(spelling, field->choices[choice])) {
-            *value = (int64_t)choice;
+    if (field->choices == NULL || tdb_text_starts_with(spelling, "-")) {
+        return false;
+    }
+    tdb_text rest = tdb_text_of(field->choices);
+    for (int64_t choice = 0; rest.length > 0; choice++) {
+        char spellings[128];
+        tdb_text_copy(tdb_text_trim(tdb_text_take(&rest, ',')), spellings, sizeof spellings);
+        if (tdb_text_names(spelling, spellings)) {
+            *value = choice;
             return true;
         }
     }

@@ -23,10 +23,11 @@ typedef enum {
 /* Tables store a field under its name, and leave out one that has its default. So a released field
  * keeps its name, its default and the order of its choices. */
 typedef struct {
-    const char *name;
-    const char *aliases; /* blank-separated */
-    const char *const
-        *choices;     /* each value's spellings, of which the first is written; then NULL */
+    /* After the name's end come its blank-separated aliases. Two pointers would take more room in
+     * an embedder's program, as each needs a relocation. */
+    char name[40];
+    const char
+        *choices;     /* comma-separated. Each is a value's spellings, and the first is written */
     int64_t fallback; /* 0 for a size that must be given */
     uint16_t typical; /* in a problem of ordinary size; 0 for the fallback */
     uint16_t offset;
@@ -35,13 +36,17 @@ typedef struct {
     uint8_t kind;    /* a tdb_field_kind */
 } tdb_field;
 
-/* A field that lives in this member of tdb_problem. The last arguments set its other members. */
+/* A field that lives in this member of tdb_problem. Then come its aliases, and any other members.
+ */
 #define TDB_FIELD(field_name, field_kind, member, ...)                                             \
     {                                                                                              \
-        .name = (field_name), .kind = TDB_FIELD_##field_kind,                                      \
-        .offset = offsetof(tdb_problem, member), .width = sizeof((tdb_problem *)0)->member,        \
-        .aliases = __VA_ARGS__                                                                     \
+        .kind = TDB_FIELD_##field_kind, .offset = offsetof(tdb_problem, member),                   \
+        .width = sizeof((tdb_problem *)0)->member, .name = field_name "\0" __VA_ARGS__             \
     }
+
+static inline const char *tdb_field_aliases(const tdb_field *field) {
+    return field->name + strlen(field->name) + 1;
+}
 
 static inline bool tdb_field_is_required(const tdb_field *field) {
     return field->kind == TDB_FIELD_SIZE && field->fallback == 0;
@@ -67,6 +72,8 @@ static inline bool tdb_field_is_default(const tdb_problem *problem, const tdb_fi
 }
 
 size_t tdb_field_choice_count(const tdb_field *field);
+
+tdb_text tdb_field_choice_spellings(const tdb_field *field, int64_t value);
 
 /* The spelling in which a choice is written. */
 tdb_text tdb_field_choice_name(const tdb_field *field, int64_t value);

@@ -2,7 +2,7 @@
 #include "model/type.h"
 
 static const struct {
-    const char *name;
+    char name[8];
     const char *spellings;
     uint8_t bits;
 } types[TDB_TYPE_COUNT] = {

@@ -5,12 +5,6 @@ bool tdb_text_equal(tdb_text left, tdb_text right) {
     return left.length == right.length && tdb_text_compare(left, right) == 0;
 }
 
-int tdb_text_compare(tdb_text left, tdb_text right) {
-    const size_t shared = left.length < right.length ? left.length : right.length;
-    const int order = shared == 0 ? 0 : memcmp(left.start, right.start, shared);
-    return order != 0 ? order : (left.length > right.length) - (left.length < right.length);
-}
-
 bool tdb_text_is(tdb_text text, const char *string) {
     return tdb_text_equal(text, tdb_text_of(string));
 }
@@ -26,26 +20,6 @@ bool tdb_text_starts_with(tdb_text text, const char *prefix) {
 bool tdb_text_ends_with(tdb_text text, const char *suffix) {
     const size_t length = strlen(suffix);
     return text.length >= length && tdb_text_is(tdb_text_from(text, text.length - length), suffix);
-}
-
-size_t tdb_text_find(tdb_text text, const char *needle) {
-    size_t offset = 0;
-    while (offset < text.length) {
-        const char *found = memchr(text.start + offset, needle[0], text.length - offset);
-        if (found == NULL) {
-            break;
-        }
-        offset = (size_t)(found - text.start);
-        if (tdb_text_starts_with(tdb_text_from(text, offset), needle)) {
-            return offset;
-        }
-        offset++;
-    }
-    return text.length;
-}
-
-bool tdb_text_contains(tdb_text text, const char *needle) {
-    return tdb_text_find(text, needle) < text.length;
 }
 
 static bool is_joiner(char letter) {
@@ -171,59 +145,6 @@ bool tdb_text_to_unsigned(tdb_text text, unsigned base, uint64_t *value) {
     return text.length > 0;
 }
 
-bool tdb_text_to_integer(tdb_text text, int64_t *value) {
-    const bool negative = text.length > 0 && text.start[0] == '-';
-    const bool has_sign = negative || (text.length > 0 && text.start[0] == '+');
-    uint64_t magnitude = 0;
-    if (!tdb_text_to_unsigned(has_sign ? tdb_text_from(text, 1) : text, 10, &magnitude) ||
-        magnitude > INT64_MAX) {
-        return false;
-    }
-    *value = negative ? -(int64_t)magnitude : (int64_t)magnitude;
-    return true;
-}
-
-static double scale_by_ten(double value, int64_t exponent) {
-    double power = 1;
-    for (int64_t left = exponent < 0 ? -exponent : exponent; left > 0 && power < 1e300; left--) {
-        power *= 10;
-    }
-    return exponent < 0 ? value / power : value * power;
-}
-
-bool tdb_text_to_real(tdb_text text, double *value) {
-    uint64_t digits = 0;
-    int64_t exponent = 0;
-    bool has_point = false;
-    size_t offset = 0;
-    for (; offset < text.length && tdb_lower(text.start[offset]) != 'e'; offset++) {
-        const char letter = text.start[offset];
-        if (!has_point && (letter == '.' || letter == ',')) {
-            has_point = true;
-        } else if (!tdb_is_digit(letter)) {
-            return false;
-        } else if (digits < UINT64_MAX / 10 - 1) {
-            digits = digits * 10 + (uint64_t)(letter - '0');
-            exponent -= has_point;
-        } else {
-            exponent += !has_point;
-        }
-    }
-    int64_t written = 0;
-    if (offset == has_point ||
-        (offset < text.length && (!tdb_text_to_integer(tdb_text_from(text, offset + 1), &written) ||
-                                  written < -999 || written > 999))) {
-        return false;
-    }
-    *value = scale_by_ten((double)digits, exponent + written);
-    return true;
-}
-
-bool tdb_text_to_flag(tdb_text text, bool *value) {
-    *value = tdb_text_is(text, "1") || tdb_text_names(text, "true yes on t");
-    return *value || tdb_text_is(text, "0") || tdb_text_names(text, "false no off n");
-}
-
 bool tdb_text_copy(tdb_text text, char *destination, size_t capacity) {
     if (capacity == 0) {
         return false;
@@ -243,9 +164,4 @@ bool tdb_text_has_controls(tdb_text text) {
         }
     }
     return false;
-}
-
-const char *tdb_path_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
 }

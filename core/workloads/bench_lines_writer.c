@@ -1,8 +1,9 @@
+/* Writes the command lines of hipblaslt-bench and rocblas-bench. */
+#include "workloads/bench_lines_writer.h"
+
 #include <inttypes.h>
 
-/* Writes the command lines of hipblaslt-bench and rocblas-bench. */
 #include "model/blas.h"
-#include "workloads/bench_lines_writer.h"
 #include "workloads/values.h"
 
 static const char *spell_type(tdb_type type) {
@@ -46,7 +47,7 @@ static void write_types(const tdb_problem *problem, bool for_rocblas, tdb_buffer
     const tdb_compute compute =
         blas->compute != TDB_COMPUTE_DEFAULT ? blas->compute : tdb_default_compute(problem->type);
     tdb_text spellings =
-        tdb_text_of(tdb_operation_field(TDB_GEMM, tdb_text_of("compute"))->choices[compute]);
+        tdb_field_choice_spellings(tdb_operation_field(TDB_GEMM, tdb_text_of("compute")), compute);
     tdb_text_take_word(&spellings);
     const tdb_text name = for_rocblas && tdb_type_is_complex(problem->type)
                               ? tdb_text_of(spell_type(problem->type))

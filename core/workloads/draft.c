@@ -41,7 +41,7 @@ uint64_t tdb_slot_fields(tdb_operation operation, size_t slot) {
 static size_t find_field(const tdb_operation_info *info, size_t first, size_t end, tdb_text name) {
     for (size_t slot = first; slot < end; slot++) {
         if (tdb_text_names(name, info->fields[slot].name) ||
-            tdb_text_names(name, info->fields[slot].aliases)) {
+            tdb_text_names(name, tdb_field_aliases(&info->fields[slot]))) {
             return slot;
         }
     }

@@ -33,6 +33,7 @@ static void check_fields(tdb_operation operation) {
     for (size_t position = 0; position < tdb_total_field_count(info); position++) {
         const tdb_field *field = &info->fields[position];
         CHECK(tdb_operation_field(operation, tdb_text_of(field->name)) == field);
+        CHECK(field->name[sizeof field->name - 1] == '\0');
         CHECK(position < info->field_count || field->fallback == 0);
         for (size_t other = 0; other < position; other++) {
             CHECK_THAT(info->fields[other].offset != field->offset, "%s", field->name);

@@ -185,6 +185,7 @@ test("shares are of calls and of FLOPs, and offenders have the nearest size and 
     ...answer,
     calls: 1,
     flops: 786432,
+    time_us: null,
     flops_percent: 0.7752,
     grade: "nearest",
   });

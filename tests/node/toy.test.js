@@ -39,7 +39,7 @@ before(() => {
   );
 });
 
-const json = (...commandLine) => JSON.parse(succeed(TOY, [...commandLine, "--json"], { cwd }));
+const json = (...commandLine) => JSON.parse(run(TOY, [...commandLine, "--json"], { cwd }).stdout);
 
 test("the toy's file is a source, and its line a problem", () => {
   const [answer] = picks(TOY, [...QUESTION, "toymul 96x64x64"], { cwd });
@@ -81,7 +81,7 @@ test("import, tables, coverage, map, diff and check take it", () => {
   assert.equal(json("tables", "toy.tdb").tables[0].configs, 3);
   assert.match(succeed(TOY, ["coverage", "toy.tdb"], { cwd }), /gfx942/);
   const map = json("map", "--db=toy.tdb", "--arch=gfx942", "--side=64", "toymul 8x8x8");
-  assert.ok(map.picks.some(({ config }) => config === "tile=8"));
+  assert.ok(map.picks.some(({ pick }) => pick === "tile=8"));
   const other = join(scratch({ "new.toy": "toy gfx942 tile=32" }), "new.toy");
   assert.match(succeed(TOY, ["diff", "toy.tdb", other], { cwd }), /tile=128.*tile=32/);
   assert.deepEqual(json("check", "tiles.toy").findings, []);

@@ -3,8 +3,9 @@
 
 #include <inttypes.h>
 
-const char *const tdb_conv_directions[] = {"fwd forward 1", "bwd bwd_data backward_data 2",
-                                           "wrw bwd_weight backward_weight 4", NULL};
+const char tdb_conv_directions[] = "fwd forward 1, "
+                                   "bwd bwd_data backward_data 2, "
+                                   "wrw bwd_weight backward_weight 4";
 
 const tdb_shorthand tdb_conv_shorthands[] = {
     {"layout", "fil_layout in_layout out_layout"},

@@ -41,7 +41,7 @@
     TDB_FIELD("direction",  CHOICE, conv.direction,     "dir",          .choices = tdb_conv_directions)
 // clang-format on
 
-extern const char *const tdb_conv_directions[];
+extern const char tdb_conv_directions[];
 
 /* Each may name fields that the operation lacks. */
 extern const tdb_shorthand tdb_conv_shorthands[];

@@ -4,29 +4,25 @@
 #include "model/blas.h"
 
 /* Bench lines, profile items and the short form each have their own spelling. */
-static const char *const computes[] = {
-    "default",
-    "f32 f32_r c_f32_r f32_c fp32 float s c",
-    "f64 f64_r c_f64_r f64_c fp64 double d z",
-    "f16 f16_r c_f16_r fp16 half h",
-    "i32 i32_r c_i32_r i_r32 int32 i",
-    "xf32 xf32_r c_xf32_r tf32 x",
-    "f32_f16 f32_f16_r c_f32_fast_f16_r",
-    "f32_bf16 f32_bf16_r c_f32_fast_bf16_r",
-    "f32_fp8 f32_f8_r c_f32_fast_f8_r c_f32_fast_f8_fnuz_r",
-    "f32_bf8 f32_bf8_r c_f32_fast_bf8_r c_f32_fast_bf8_fnuz_r",
-    "f32_fp8_bf8 f32_f8bf8_r c_f32_fast_f8bf8_r c_f32_fast_f8bf8_fnuz_r",
-    "f32_bf8_fp8 f32_bf8f8_r c_f32_fast_bf8f8_r c_f32_fast_bf8f8_fnuz_r",
-    NULL,
-};
-static const char *const scales[] = {"none 0 false", "scalar s 1 true", "vector v 2", "block b 3",
-                                     NULL};
-static const char *const activations[] = {"none false", "relu",    "gelu", "swish silu",
-                                          "clamp",      "sigmoid", NULL};
-static const char *const sources[] = {"d", "a", "b", NULL};
-static const char *const operands[] = {"none 0 false", "a 1", "b 2", NULL};
-static const char *const alphas[] = {"1", "0", NULL};
-static const char *const betas[] = {"0", "1", NULL};
+static const char computes[] =
+    "default, "
+    "f32 f32_r c_f32_r f32_c fp32 float s c, "
+    "f64 f64_r c_f64_r f64_c fp64 double d z, "
+    "f16 f16_r c_f16_r fp16 half h, "
+    "i32 i32_r c_i32_r i_r32 int32 i, "
+    "xf32 xf32_r c_xf32_r tf32 x, "
+    "f32_f16 f32_f16_r c_f32_fast_f16_r, "
+    "f32_bf16 f32_bf16_r c_f32_fast_bf16_r, "
+    "f32_fp8 f32_f8_r c_f32_fast_f8_r c_f32_fast_f8_fnuz_r, "
+    "f32_bf8 f32_bf8_r c_f32_fast_bf8_r c_f32_fast_bf8_fnuz_r, "
+    "f32_fp8_bf8 f32_f8bf8_r c_f32_fast_f8bf8_r c_f32_fast_f8bf8_fnuz_r, "
+    "f32_bf8_fp8 f32_bf8f8_r c_f32_fast_bf8f8_r c_f32_fast_bf8f8_fnuz_r";
+static const char scales[] = "none 0 false, scalar s 1 true, vector v 2, block b 3";
+static const char activations[] = "none false, relu, gelu, swish silu, clamp, sigmoid";
+static const char sources[] = "d, a, b";
+static const char operands[] = "none 0 false, a 1, b 2";
+static const char alphas[] = "1, 0";
+static const char betas[] = "0, 1";
 
 enum {
     FIELD_COUNT = 10

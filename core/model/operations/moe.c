@@ -26,20 +26,18 @@ enum {
     ASSUMED_TOPK = 2,
 };
 
-static const char *const activations[] = {
-    "silu swish ActivationType.Silu", "gelu ActivationType.Gelu",  "swiglu ActivationType.Swiglu",
-    "situv2 ActivationType.Situv2",   "none no ActivationType.No", NULL,
-};
+static const char activations[] = "silu swish ActivationType.Silu, "
+                                  "gelu ActivationType.Gelu, "
+                                  "swiglu ActivationType.Swiglu, "
+                                  "situv2 ActivationType.Situv2, "
+                                  "none no ActivationType.No";
 
-static const char *const quantisations[] = {
-    "none no QuantType.No",
-    "per_tensor QuantType.per_Tensor",
-    "per_token per_channel QuantType.per_Token",
-    "per_1x32 QuantType.per_1x32",
-    "per_1x128 QuantType.per_1x128",
-    "per_128x128 QuantType.per_128x128",
-    NULL,
-};
+static const char quantisations[] = "none no QuantType.No, "
+                                    "per_tensor QuantType.per_Tensor, "
+                                    "per_token per_channel QuantType.per_Token, "
+                                    "per_1x32 QuantType.per_1x32, "
+                                    "per_1x128 QuantType.per_1x128, "
+                                    "per_128x128 QuantType.per_128x128";
 
 // clang-format off
 static const tdb_field fields[] = {

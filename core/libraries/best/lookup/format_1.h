@@ -5,8 +5,12 @@
 #include "support/text.h"
 #include "tunedb/lookup.h"
 
-/* What its parts KEYS and MODL would hold. Empty for an operation that it did not have. */
+/* All are blank-separated. Its features are the common ones, and then some of its fields. */
+extern const char tdb_format_1_effects[];
+extern const char tdb_format_1_common_features[];
+
+/* Empty for an operation that it did not have. */
 tdb_text tdb_format_1_columns(tdb_operation operation);
-tdb_text tdb_format_1_model(tdb_operation operation);
+tdb_text tdb_format_1_field_features(tdb_operation operation);
 
 #endif

@@ -44,11 +44,22 @@ static tdb_status read_features(const tdb_table *table, tdb_operation operation,
     return TDB_OK;
 }
 
+static tdb_status open_format_1(const tdb_table *table, tdb_operation operation, tdb_model *model,
+                                tdb_error *error) {
+    TDB_TRY(read_effects(table, tdb_text_of(tdb_format_1_effects), model, error));
+    TDB_TRY(read_features(table, operation, tdb_text_of(tdb_format_1_common_features),
+                          &model->features, error));
+    return read_features(table, operation, tdb_format_1_field_features(operation), &model->features,
+                         error);
+}
+
 tdb_status tdb_model_open(const tdb_table *table, tdb_operation operation, tdb_model *model,
                           tdb_error *error) {
     *model = (tdb_model){0};
     tdb_text lines = tdb_table_text(table, TDB_PART_MODEL);
-    lines = lines.length > 0 ? lines : tdb_format_1_model(operation);
+    if (lines.length == 0) {
+        return open_format_1(table, operation, model, error);
+    }
     const tdb_text method = tdb_text_take(&lines, '\n');
     if (!tdb_text_is(method, TDB_FOREST_MODEL)) {
         return tdb_fail_newer(table, "predictor", method, error);

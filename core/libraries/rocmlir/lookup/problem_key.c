@@ -1,9 +1,9 @@
 /* Spells and hashes a problem as the compiler does for its problem maps. */
 #include "libraries/rocmlir/lookup/problem_key.h"
 
-#include "model/operations/convolution.h"
 #include "support/decimal.h"
 #include "support/hash.h"
+#include "support/order.h"
 
 enum {
     KEY_SIZE = 20 * (TDB_DECIMAL_SIZE + 1)
@@ -54,9 +54,10 @@ static char *add_gemm(char *end, const tdb_gemm *gemm) {
 }
 
 static char *add_conv(char *end, const tdb_conv *conv) {
-    for (const char *letter = tdb_conv_directions[conv->direction]; *letter != ' '; letter++) {
-        *end++ = *letter;
-    }
+    static const char directions[][4] = {"fwd", "bwd", "wrw"};
+    const size_t length = sizeof directions[0] - 1;
+    memcpy(end, directions[tdb_smaller((size_t)conv->direction, TDB_BACKWARD_WEIGHT)], length);
+    end += length;
     *end++ = '_';
     end = add_layout(end, conv->filter_layout, "kcyx");
     end = add_layout(end, conv->input_layout, "nchw");
