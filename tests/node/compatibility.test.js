@@ -69,6 +69,21 @@ for (const [name, build] of BUILDS) {
   });
 }
 
+test("a C program of the first release compiles, and answers from a file of that release", () => {
+  const bytes = readFileSync(join(STORED, "format-1-operations.tdb")).join(",");
+  const cwd = scratch({
+    "program.c": read("program-1.c.txt"),
+    "tuned.h": `static const unsigned char tuned_tdb[] = {${bytes}};\n`,
+  });
+  const library = join(ROOT, "build/lib/libtunedb_lookup.a");
+  const options = ["-Wall", "-Wextra", "-Werror", `-I${join(ROOT, "core/include")}`];
+  succeed(["gcc"], [...options, "program.c", library], { cwd });
+  assert.equal(
+    succeed([join(cwd, "a.out")], ["gfx942", "64", "64", "64"]),
+    "predicted: tile_m=64,tile_n=64\n",
+  );
+});
+
 test("the worker resumes from that file", () => {
   const cwd = scratch({ "r.debug": read("results-1.debug") });
   succeed(
