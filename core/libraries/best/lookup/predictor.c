@@ -109,7 +109,8 @@ size_t tdb_find_neighbours(const tdb_predictor *predictor, const float *features
     return count;
 }
 
-/* What each config would reach on the problem, according to each neighbour, times its weight. */
+/* What each config would reach on the problem, according to each neighbour, times its weight.
+ * The loops over it go by lanes, two vectors at a time, so that they vectorise at -O2. */
 typedef struct {
     float values[TDB_MAX_NEIGHBOURS][TDB_MAX_POOL];
     float levels[TDB_MAX_NEIGHBOURS]; /* the most that the configs ranked so far reach */
@@ -121,6 +122,7 @@ typedef struct {
 static float largest(const float *values, size_t span) {
     float lanes[TDB_LANES] = {0};
     for (size_t start = 0; start < span; start += TDB_LANES) {
+#pragma GCC unroll 2
         for (size_t lane = 0; lane < TDB_LANES; lane++) {
             lanes[lane] = tdb_max(lanes[lane], values[start + lane]);
         }
@@ -140,13 +142,18 @@ static void carry_over(const tdb_predictor *predictor, tdb_neighbour neighbour,
     memset(merits + span - TDB_LANES, 0, TDB_LANES * sizeof *merits);
     memcpy(merits, row + TDB_EXAMPLE_HEADER_SIZE + 4 * predictor->features.count,
            predictor->pool.count * sizeof *merits);
-    for (size_t config = 0; config < span; config++) {
-        values[config] = (float)merits[config] * efficiencies[config];
+    for (size_t start = 0; start < span; start += TDB_LANES) {
+        for (size_t lane = 0; lane < TDB_LANES; lane++) {
+            values[start + lane] = (float)merits[start + lane] * efficiencies[start + lane];
+        }
     }
     const float peak = largest(values, span);
     const float scale = peak > 0 ? neighbour.weight * load_float(row + 4) / peak : 0;
-    for (size_t config = 0; config < span; config++) {
-        values[config] *= scale;
+    for (size_t start = 0; start < span; start += TDB_LANES) {
+#pragma GCC unroll 2
+        for (size_t lane = 0; lane < TDB_LANES; lane++) {
+            values[start + lane] *= scale;
+        }
     }
 }
 
@@ -157,7 +164,7 @@ static float find_gains(const forecast *state, const float *open, float *restric
         float sums[TDB_LANES] = {0};
         for (size_t neighbour = 0; neighbour < state->neighbour_count; neighbour++) {
             const float level = state->levels[neighbour];
-#pragma GCC unroll 8
+#pragma GCC unroll 2
             for (size_t lane = 0; lane < TDB_LANES; lane++) {
                 sums[lane] += tdb_max(state->values[neighbour][start + lane], level) - level;
             }
