@@ -24,7 +24,7 @@ static tdb_grade grade_of(const tdb_answer *answer) {
     return answer->borrowed && grade < TDB_GRADE_BORROWED ? TDB_GRADE_BORROWED : grade;
 }
 
-/* What a file leaves open of its device, the command line may tell. */
+/* Completes a device that a file names, with what the command line says of it. */
 static tdb_status complete_device(const tdb_audit *audit, tdb_device *device, tdb_error *error) {
     const tdb_device *given = audit->query.device;
     if (given == NULL) {

@@ -5,7 +5,7 @@
 #include "analysis/inquiry.h"
 #include "workloads/workload.h"
 
-/* A match, or that its table is borrowed. */
+/* How well a problem is served: its kind of match, or a table borrowed from another arch. */
 typedef enum {
     TDB_GRADE_EXACT,
     TDB_GRADE_NEAREST,
@@ -18,7 +18,7 @@ typedef enum {
     TDB_GRADE_COUNT,
 } tdb_grade;
 
-/* One problem, from however many dialects. */
+/* One distinct problem, whichever dialects it was written in. */
 typedef struct {
     uint32_t entry; /* the first of the workload's that is this problem */
     tdb_grade grade;

@@ -15,7 +15,7 @@ enum {
     TDB_SIDES,
 };
 
-/* The first of these that differs. */
+/* What changed between two answers. Where several things did, the first listed here. */
 typedef enum {
     TDB_CHANGED_PICK,
     TDB_CHANGED_CANDIDATES, /* what a tuning run would try */

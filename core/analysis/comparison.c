@@ -5,7 +5,7 @@
 #include "model/answer.h"
 #include "workloads/short_form.h"
 
-/* A side that refuses the question has no answer to it. */
+/* Asks one of the two databases. A refusal counts as no answer, not as a failure. */
 static bool ask(tdb_comparison *state, int side, tdb_query query, const char *policy,
                 tdb_matrix_order order) {
     tdb_inquiry *inquiry = &state->inquiries[side];
@@ -44,7 +44,7 @@ static bool same_table(const tdb_table_info *before, const tdb_table_info *after
                : tdb_same(before->name, after->name) && before->cus == after->cus;
 }
 
-/* Only a library that assesses its candidates goes on to tune with them. */
+/* Changed candidates count only for a library that tunes with its candidates. */
 static tdb_change_kind classify(const tdb_library_tools *tools, const tdb_answer *before,
                                 const tdb_answer *after) {
     if (!tdb_same(before->pick, after->pick)) {

@@ -4,7 +4,7 @@
 #include "analysis/coverage.h"
 #include "generate/measurements.h"
 
-/* For a library whose tables have no one type. */
+/* Finds the column of a table that serves several types. */
 static tdb_status find_column(const tdb_db *db, const tdb_table_info *table, tdb_question *example,
                               bool *is_found, tdb_error *error) {
     tdb_arena arena = {0};

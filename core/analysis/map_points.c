@@ -100,7 +100,7 @@ static tdb_status measure_distances(tdb_pick_map *map, tdb_arena *arena, tdb_err
     return TDB_OK;
 }
 
-/* A borrowed table's sizes are its lender's. */
+/* For a borrowed table, the points are the sizes that the lending arch was tuned for. */
 tdb_status tdb_map_find_points(tdb_pick_map *map, tdb_arena *arena, tdb_error *error) {
     const tdb_inquiry *inquiry = &map->inquiry;
     const tdb_table_info *table = inquiry->answer.table;

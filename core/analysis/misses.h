@@ -4,7 +4,7 @@
 
 #include "analysis/audit.h"
 
-/* Adds one warning for each to the workload. */
+/* Adds a warning to the workload for each cause of misses. */
 tdb_status tdb_explain_misses(tdb_audit *audit, tdb_error *error);
 
 #endif

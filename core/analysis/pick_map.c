@@ -54,7 +54,7 @@ static tdb_status number_pick(painter *state, uint32_t *number) {
     return tdb_buffer_status(&map->picks, state->error);
 }
 
-/* A pick that is no entry of a table is told by its text. */
+/* A pick that comes from no table is identified by its text. */
 static tdb_status number_region(painter *state, const region_key *key) {
     const tdb_answer *answer = &state->inquiry.answer;
     tdb_buffer *regions = &state->map->regions;

@@ -15,7 +15,7 @@ static inline size_t tdb_probe_count(const tdb_probes *probes) {
     return TDB_ITEM_COUNT(tdb_record, probes->items);
 }
 
-/* Adds it, unless it is there for all devices, or for the arch of its own. */
+/* Adds the probe, unless an equal one is there for all devices or for the same arch. */
 tdb_status tdb_probes_add(tdb_probes *probes, const tdb_record *probe, tdb_error *error);
 
 /* Adds small, odd and large sizes of each column's kind. */

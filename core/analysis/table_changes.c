@@ -24,7 +24,7 @@ static bool has_parts_of(const tdb_table *table, const tdb_table *other) {
     return true;
 }
 
-/* Where a table came from is no part of what it says. */
+/* Compares the contents of two tables, and ignores where they came from. */
 static bool says_the_same(const tdb_table *left, const tdb_table *right) {
     if (left->info.config_count != right->info.config_count ||
         !tdb_same(left->info.alias_of, right->info.alias_of)) {

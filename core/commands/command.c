@@ -1,7 +1,7 @@
 /* What a command may call while it runs. */
 #include "commands/command.h"
 
-/* A comma depends on the byte before it, so the last one stays. */
+/* A flush keeps the last byte, from which the JSON writer tells whether a comma is due. */
 enum {
     FLUSH_BYTES = 1 << 16
 };

@@ -103,7 +103,7 @@ static void write_reach(const tdb_cell *cell, const tdb_device *device, tdb_page
                   cell->table->cus != device->cus ? "*" : "");
 }
 
-/* Its rows are the groups of which the device has any column. */
+/* Writes a row for each group in which the device has a column. */
 static void write_device(const tdb_coverage *coverage, size_t row, tdb_buffer *text,
                          tdb_page *page) {
     size_t widest = 0;

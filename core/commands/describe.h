@@ -10,7 +10,7 @@ void tdb_describe_device(const tdb_device *device, tdb_buffer *text);
 /* The members "arch", "cus" and "product". */
 void tdb_describe_device_json(const char *arch, uint32_t cus, const char *product, tdb_buffer *out);
 
-/* A member that is the problem in the short form. */
+/* Writes a JSON member whose value is the problem in the short form. */
 void tdb_describe_problem_json(const char *key, const tdb_problem *problem, tdb_buffer *out);
 
 /* An object with the device's members and "problem"; null for NULL. */

@@ -63,7 +63,7 @@ static void open_row(walk *state, uint32_t row, uint32_t except) {
     credit_row(state, row, except, state->weights[row], false);
 }
 
-/* Ties go to the column that has rested longer. */
+/* Ties go to the column that was last moved longer ago. */
 static bool outranks(const walk *state, uint32_t column, uint32_t rival) {
     return state->scores[column] != state->scores[rival]
                ? state->scores[column] > state->scores[rival]

@@ -11,7 +11,7 @@
 tdb_status tdb_declare(tdb_measurements *measurements, tdb_text kernel, tdb_text parameters,
                        tdb_error *error);
 
-/* The last that was declared of the kernel; empty when nothing was. */
+/* The kernel's latest declaration; empty when it has none. */
 tdb_text tdb_declared(const tdb_measurements *measurements, const char *kernel);
 
 /* Gives rows the defaults of the parameters that they lack, leaves out those with a parameter or

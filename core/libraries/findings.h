@@ -71,7 +71,7 @@ tdb_status tdb_findings_place(tdb_findings *findings, const tdb_table_info *tabl
 /* The file that a table was read from. For one from a .tdb file, its origin. */
 const char *tdb_findings_file_of(tdb_findings *findings, const tdb_table_info *table);
 
-/* The same, and the findings that follow are about this table. */
+/* As tdb_findings_file_of, and marks the findings that follow as being about this table. */
 const char *tdb_findings_turn_to(tdb_findings *findings, const tdb_table_info *table);
 
 /* Remembers the line of one of the items that a file has under `name`. */

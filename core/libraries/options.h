@@ -4,7 +4,7 @@
 
 #include "support/error.h"
 
-/* A list of them ends with a NULL name. */
+/* One option of a library. A list of options ends with a NULL name. */
 typedef struct {
     const char *name;
     const char *value; /* what the help calls its value; NULL for a switch */

@@ -26,7 +26,7 @@ tdb_status tdb_plan_readings(const tdb_host *host, const char *path, tdb_arena *
 
 void tdb_read_one(const tdb_host *host, tdb_reading *reading);
 
-/* Reads all that are not deferred. */
+/* Reads every file that is not deferred. */
 void tdb_read_all(const tdb_host *host, tdb_reading *readings, size_t count);
 
 /* May be called again. */

@@ -101,7 +101,7 @@ static inline size_t tdb_take_digit(size_t *number, size_t base) {
     return digit;
 }
 
-/* A family has no name that parses. */
+/* Finds an operation by name. The name of a family of operations is not accepted. */
 bool tdb_operation_parse(tdb_text text, tdb_operation *operation);
 
 /* The field with exactly this name, or NULL. */

@@ -36,7 +36,7 @@ typedef struct {
     char *next;
 } block;
 
-/* Each piece follows its size. */
+/* Allocates from the block, and stores the size in front of the piece. */
 static void *take_piece(void *context, size_t size) {
     block *memory = context;
     size_t *piece = (size_t *)(void *)memory->next;

@@ -52,7 +52,7 @@ static inline bool tdb_has_word_at(tdb_text line, size_t offset, const char *wor
 
 bool tdb_has_word(tdb_text line, const char *word);
 
-/* Where the identifier starts that goes up to `offset`. */
+/* The start of the identifier that ends at `offset`. */
 size_t tdb_word_start(tdb_text line, size_t offset);
 
 #endif

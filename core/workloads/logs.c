@@ -94,8 +94,8 @@ static void skip(const log_reader *reader, const char *message, uint64_t repeats
     tdb_workload_skip(reader->workload, &cause, reader->line->text, repeats);
 }
 
-/* Whether a failure is the record's own, and so no reason to stop. */
-static bool is_forgiven(const log_reader *reader, tdb_status status) {
+/* Whether the record itself is at fault, so that reading can go on after it. */
+static bool is_fault_of_record(const log_reader *reader, tdb_status status) {
     return status == TDB_ERROR_INPUT ||
            (status == TDB_ERROR_LIMIT && reader->workload->keys.count <= TDB_MAX_WORKLOAD_PROBLEMS);
 }
@@ -107,7 +107,7 @@ static tdb_status learn(log_reader *reader, tdb_found_record found, uint32_t *nu
     }
     meaning learned = {(uint32_t)TDB_ITEM_COUNT(use, reader->uses), 0, TDB_NO_NAME};
     const tdb_status status = found.dialect->read(found.text, &reader->sink);
-    if (is_forgiven(reader, status)) {
+    if (is_fault_of_record(reader, status)) {
         TDB_TRY(
             tdb_names_add(&reader->messages, tdb_text_of(error->message), &learned.failure, error));
     } else {
@@ -122,10 +122,10 @@ static tdb_status learn(log_reader *reader, tdb_found_record found, uint32_t *nu
 static tdb_status take_record(log_reader *reader, tdb_found_record found, uint64_t repeats) {
     if (found.dialect->is_setting) {
         const tdb_status status = found.dialect->read(found.text, &reader->sink);
-        if (is_forgiven(reader, status)) {
+        if (is_fault_of_record(reader, status)) {
             skip(reader, reader->sink.error->message, 1);
         }
-        return is_forgiven(reader, status) ? TDB_OK : status;
+        return is_fault_of_record(reader, status) ? TDB_OK : status;
     }
     uint32_t number = tdb_names_find(&reader->texts, found.text);
     TDB_TRY(number == TDB_NO_NAME ? learn(reader, found, &number) : TDB_OK);
@@ -147,11 +147,11 @@ static tdb_status take_table_line(log_reader *reader, tdb_text text, tdb_line_ro
     const tdb_status status = tdb_table_reader_take(&reader->table, &line, &reader->sink, role);
     if (status == TDB_OK) {
         add_calls(reader, first_use, TDB_ITEM_COUNT(use, reader->uses), 1);
-    } else if (is_forgiven(reader, status)) {
+    } else if (is_fault_of_record(reader, status)) {
         skip(reader, reader->sink.error->message, 1);
     }
     tdb_buffer_truncate(&reader->uses, first_use * sizeof(use));
-    return is_forgiven(reader, status) ? TDB_OK : status;
+    return is_fault_of_record(reader, status) ? TDB_OK : status;
 }
 
 static tdb_status read_line(void *context, const tdb_line *line) {

@@ -5,7 +5,7 @@
 #include "workloads/draft.h"
 #include "workloads/order.h"
 
-/* The time of those of a record's calls that were timed. */
+/* The total time of a record's timed calls. */
 typedef struct {
     uint64_t calls;
     double total_us;

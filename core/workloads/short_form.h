@@ -15,7 +15,7 @@ void tdb_short_form_write(const tdb_problem *problem, tdb_buffer *out);
 /* Adds " NAME=VALUE" for each option that is set. */
 void tdb_short_form_write_options(const tdb_problem *problem, tdb_buffer *out);
 
-/* Only its sizes: "m=64 n=96 k=32 g=12". */
+/* Writes only the problem's sizes: "m=64 n=96 k=32 g=12". */
 void tdb_short_form_write_sizes(const tdb_problem *problem, tdb_buffer *out);
 
 #endif

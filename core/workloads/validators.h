@@ -18,7 +18,7 @@ typedef struct {
     tdb_validator_set first, current;
 } tdb_validators;
 
-/* A key that comes again starts another file's, as when files are joined. */
+/* A repeated key starts the validators of the next file, as when files are joined. */
 tdb_status tdb_validators_add(tdb_validators *validators, const char *file, tdb_text key,
                               tdb_text value, tdb_workload *workload, tdb_error *error);
 

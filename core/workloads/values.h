@@ -5,7 +5,7 @@
 #include "model/problem.h"
 #include "support/buffer.h"
 
-/* As a type, these stand for f32 with compute=xf32. */
+/* Type names that stand for f32 with compute=xf32. */
 #define TDB_XF32_NAMES "xf32 tf32 xf32_r"
 
 tdb_status tdb_value_parse(const tdb_field *field, tdb_text text, int64_t *value, tdb_error *error);

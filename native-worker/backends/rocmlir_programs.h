@@ -41,7 +41,7 @@ void tdb_rocmlir_generator_line(const tdb_job *job, const tdb_rocmlir_build *bui
                                 const tdb_problem *problem, const char *config,
                                 tdb_command_line *line);
 
-/* All but the option that says what to time. */
+/* Builds the tuning driver's command line, except for the option that says what to time. */
 void tdb_rocmlir_tuning_line(const tdb_job *job, const tdb_rocmlir_build *build,
                              tdb_command_line *line);
 

@@ -100,7 +100,7 @@ tdb_status tdb_bench_verify(tdb_bench *bench, tdb_call *call, tdb_outcome *outco
 tdb_status tdb_bench_launch_helper(const tdb_bench *bench, tdb_function helper, int64_t count,
                                    void **arguments, tdb_error *error);
 
-/* From one event to the next, once that has happened. */
+/* The time from one event to the next. Waits until the second has happened. */
 tdb_status tdb_bench_elapsed(const tdb_bench *bench, size_t first_event, double *ns,
                              tdb_error *error);
 

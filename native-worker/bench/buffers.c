@@ -63,7 +63,7 @@ static tdb_status make_buffer(tdb_bench *bench, size_t number, tdb_error *error)
     return tdb_bench_launch_helper(bench, bench->fill, (int64_t)size + 1, arguments, error);
 }
 
-/* It gets a thread for each element of its largest output. */
+/* The reference kernel gets a thread for each element of its largest output. */
 static tdb_status run_reference(tdb_bench *bench, tdb_call *call, tdb_error *error) {
     int64_t most = 1;
     for (size_t position = 0; position < call->program->argument_count; position++) {

@@ -6,7 +6,7 @@
 #include "libraries/hooks/rows.h"
 #include "libraries/space.h"
 
-/* All of it is optional. */
+/* Every member is optional. */
 typedef struct {
     /* What tunes a file of untuned problems, which "FILE" stands for. */
     const char *next_step;

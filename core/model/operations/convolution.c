@@ -19,7 +19,7 @@ enum {
     AXIS_COUNT = 3
 };
 
-/* From the axis that changes fastest. */
+/* The axes of a convolution, starting with the one that changes fastest. */
 typedef struct {
     tdb_conv_axis each[AXIS_COUNT];
 } conv_axes;

@@ -35,7 +35,7 @@
     TDB_FIELD("fil_layout", LAYOUT, conv.filter_layout, "FilterLayout", .fallback = TDB_FILTER_LAYOUT(last)), \
     TDB_FIELD("in_layout",  LAYOUT, conv.input_layout,  "InputLayout",  .fallback = TDB_IMAGE_LAYOUT(last))
 
-/* Of a convolution that is not fused with anything. */
+/* The output fields of a convolution that is not fused with anything. */
 #define TDB_CONV_OUTPUT_FIELDS(last) \
     TDB_FIELD("out_layout", LAYOUT, conv.output_layout, "OutputLayout", .fallback = TDB_IMAGE_LAYOUT(last)), \
     TDB_FIELD("direction",  CHOICE, conv.direction,     "dir",          .choices = tdb_conv_directions)
@@ -43,7 +43,7 @@
 
 extern const char tdb_conv_directions[];
 
-/* Each may name fields that the operation lacks. */
+/* Shorthands such as "pad". One may list fields that an operation lacks, which are skipped. */
 extern const tdb_shorthand tdb_conv_shorthands[];
 
 typedef struct {

@@ -75,7 +75,7 @@ static bool is_tensor_type(uint8_t type) {
     return type < TDB_MATRIX_TYPE_COUNT || type == TDB_ANY_TYPE;
 }
 
-/* Every BLAS query comes this way, so it does not go field by field. */
+/* Every BLAS query is checked here, so this reads the members directly, which is faster. */
 static tdb_status check(const tdb_problem *problem, tdb_error *error) {
     const tdb_blas *blas = &problem->gemm.blas;
     const unsigned flags = blas->conjugate_a | blas->conjugate_b | blas->zero_alpha |

@@ -9,7 +9,7 @@
 extern const char tdb_format_1_effects[];
 extern const char tdb_format_1_common_features[];
 
-/* Empty for an operation that it did not have. */
+/* The columns that format 1 stored; empty for an operation that it did not have. */
 tdb_text tdb_format_1_columns(tdb_operation operation);
 tdb_text tdb_format_1_field_features(tdb_operation operation);
 

@@ -11,7 +11,7 @@ typedef struct {
     size_t count;
 } tdb_range;
 
-/* In the order in which a greedy search draws them. */
+/* The ranges of a search space, in the order in which a greedy search draws from them. */
 typedef struct {
     tdb_range ranges[8];
     size_t count;

@@ -40,7 +40,7 @@ static bool agrees(uint32_t choice, bool fact) {
     return choice != (fact ? TDB_NO : TDB_YES);
 }
 
-/* C++ gives the empty type one byte. */
+/* In C++ the empty type has a size of one byte, and so it has here. */
 static bool range_holds(const tdb_type_range *range, tdb_type type, int64_t bytes) {
     bytes += bytes == 0;
     return agrees(range->floating, tdb_type_is_floating(type)) &&

@@ -15,7 +15,7 @@ typedef struct {
  */
 const char *tdb_rocprim_gpu_at(size_t position);
 
-/* The first that is part of a product's name; else empty. */
+/* The first of rocPRIM's GPU names that is part of the product's name; else empty. */
 const char *tdb_rocprim_gpu_of(const char *product);
 
 /* `release` is the table of config_types.hpp. With NULL, the newest release of the policy's layouts

@@ -19,7 +19,7 @@ typedef struct {
     uint32_t destination;
 } preparer;
 
-/* Remarks are told once, with the number of results that they are about. */
+/* Counts a remark. Each is reported once, with the number of results that it is about. */
 static tdb_status remark(preparer *state, const char *format, ...) TDB_PRINTF(2);
 
 static tdb_status remark(preparer *state, const char *format, ...) {

@@ -174,7 +174,7 @@ static void write_target_tag(const updater *state, tdb_buffer *out) {
     tdb_buffer_format(out, "}%s", state->style.line_end);
 }
 
-/* It follows the last function that has rows, and is modelled on it. */
+/* Adds the target's function after the last function that has rows, as a copy of that one. */
 static tdb_status add_function(updater *state) {
     const tdb_header *header = state->style.header;
     const tdb_header_row *last = last_row(header, tdb_header_target_count(header));
@@ -199,7 +199,7 @@ static tdb_status add_function(updater *state) {
     return TDB_OK;
 }
 
-/* It goes after the last entry but the unknown one. */
+/* Adds the target to the end of the list, before the entry for unknown targets. */
 static void add_to_list(updater *state) {
     const tdb_header *header = state->style.header;
     const tdb_header_target *last = NULL;

@@ -71,7 +71,7 @@ static bool is_parameter(const tdb_node *listed, tdb_text key) {
     return false;
 }
 
-/* A failed config has a word for its time, or 1e20. */
+/* Kernel Tuner gives a failed config a word in place of its time, or the time 1e20. */
 static void set_speed(const tdb_node *entry, tdb_result *result) {
     const double time = tdb_member_number(entry, "time", 0);
     result->speed =

@@ -113,7 +113,7 @@ static void judge(const heat *state, const tdb_contender *winner, tdb_row_change
     change->fate = change->gain > 0 ? change->fate : TDB_ROW_CONFIRMED;
 }
 
-/* The winner, with those of the shipped row's values that go by position. */
+/* Completes the winner's config with the shipped row's unnamed values. */
 static const char *complete(const heat *state, const char *winner, const char *shipped) {
     const tdb_signature *signature = tdb_signature_of(state->draft->algorithm);
     tdb_buffer config = {0};

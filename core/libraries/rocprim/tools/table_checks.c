@@ -38,7 +38,7 @@ typedef struct {
     tdb_findings_add((state)->findings, kind,                                                      \
                      tdb_findings_turn_to((state)->findings, &(table)->info), line, __VA_ARGS__)
 
-/* Whether the next of a list is to be named. If so, its separator is added. */
+/* Whether a message has room to name the next item of a list. If so, adds its separator. */
 static bool names_next(checker *state, size_t *count) {
     if (*count == 0) {
         tdb_buffer_truncate(&state->words, 0);

@@ -7,7 +7,7 @@
 
 #define TDB_MAX_TAG_ENTRIES 48
 
-/* Its texts are pieces of the comment, without their quotes. */
+/* A tag's texts point into the comment, and leave out their quotes. */
 typedef struct {
     tdb_config_setting entries[TDB_MAX_TAG_ENTRIES];
     size_t count;
