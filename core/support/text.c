@@ -2,7 +2,8 @@
 #include "support/text.h"
 
 bool tdb_text_equal(tdb_text left, tdb_text right) {
-    return left.length == right.length && tdb_text_compare(left, right) == 0;
+    return left.length == right.length &&
+           (left.length == 0 || memcmp(left.start, right.start, left.length) == 0);
 }
 
 bool tdb_text_is(tdb_text text, const char *string) {

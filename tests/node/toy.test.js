@@ -83,7 +83,10 @@ test("import, tables, coverage, map, diff and check take it", () => {
   const map = json("map", "--db=toy.tdb", "--arch=gfx942", "--side=64", "toymul 8x8x8");
   assert.ok(map.picks.some(({ pick }) => pick === "tile=8"));
   const other = join(scratch({ "new.toy": "toy gfx942 tile=32" }), "new.toy");
-  assert.match(succeed(TOY, ["diff", "toy.tdb", other], { cwd }), /tile=128.*tile=32/);
+  assert.match(
+    succeed(TOY, ["diff", "toy.tdb", other], { cwd }),
+    /old .* tile=128\n.* new .* tile=32/,
+  );
   assert.deepEqual(json("check", "tiles.toy").findings, []);
 });
 
