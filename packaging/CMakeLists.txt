@@ -2,8 +2,10 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-# The programs find their data from their own place, so these two folders are fixed.
+# The programs find their data from their own place, so these three folders are fixed.
 install(TARGETS tunedb tunedb-worker DESTINATION bin)
+install(TARGETS tunedb-ask tunedb_stand_in DESTINATION libexec/tunedb)
+install(DIRECTORY "${PROJECT_BINARY_DIR}/libexec/tunedb/stand-in" DESTINATION libexec/tunedb)
 install(DIRECTORY "${PROJECT_BINARY_DIR}/share/tunedb" DESTINATION share
         PATTERN tunedb.wasm EXCLUDE)
 
