@@ -7,19 +7,18 @@
 #include "libraries/database.h"
 
 const char *tdb_grade_name(tdb_grade grade) {
-    static const char *const names[TDB_GRADE_COUNT] = {
-        "exact", "nearest", "predicted", "general", "borrowed", "default", "undetermined", "none"};
+    static const char *const names[TDB_GRADE_COUNT] = {"exact",   "nearest",      "predicted",
+                                                       "general", "borrowed",     "default",
+                                                       "asked",   "undetermined", "none"};
     return names[grade];
 }
 
 static tdb_grade grade_of(const tdb_answer *answer) {
-    static const tdb_grade grades[] = {[TDB_MATCH_NONE] = TDB_GRADE_NONE,
-                                       [TDB_MATCH_EXACT] = TDB_GRADE_EXACT,
-                                       [TDB_MATCH_NEAREST] = TDB_GRADE_NEAREST,
-                                       [TDB_MATCH_PREDICTED] = TDB_GRADE_PREDICTED,
-                                       [TDB_MATCH_GENERAL] = TDB_GRADE_GENERAL,
-                                       [TDB_MATCH_DEFAULT] = TDB_GRADE_DEFAULT,
-                                       [TDB_MATCH_UNDETERMINED] = TDB_GRADE_UNDETERMINED};
+    static const tdb_grade grades[] = {
+        [TDB_MATCH_NONE] = TDB_GRADE_NONE,       [TDB_MATCH_EXACT] = TDB_GRADE_EXACT,
+        [TDB_MATCH_NEAREST] = TDB_GRADE_NEAREST, [TDB_MATCH_PREDICTED] = TDB_GRADE_PREDICTED,
+        [TDB_MATCH_GENERAL] = TDB_GRADE_GENERAL, [TDB_MATCH_DEFAULT] = TDB_GRADE_DEFAULT,
+        [TDB_MATCH_ASKED] = TDB_GRADE_ASKED,     [TDB_MATCH_UNDETERMINED] = TDB_GRADE_UNDETERMINED};
     const tdb_grade grade = grades[answer->match];
     return answer->borrowed && grade < TDB_GRADE_BORROWED ? TDB_GRADE_BORROWED : grade;
 }
@@ -80,16 +79,13 @@ static tdb_type in_own_terms(tdb_type type, const tdb_device *device) {
 
 tdb_status tdb_audit_ask(tdb_audit *audit, uint32_t entry, tdb_error *error) {
     const tdb_record *asked = tdb_workload_at(audit->workload, entry);
-    tdb_query query = audit->query;
+    tdb_query query = tdb_query_of_record(audit->inquiry.db, audit->query, asked);
     query.device = asked->device != NULL ? asked->device : audit->usual_device;
     tdb_problem problem = asked->problem;
     problem.type = in_own_terms(problem.type, query.device);
     problem.type_b = in_own_terms(problem.type_b, query.device);
     problem.type_out = in_own_terms(problem.type_out, query.device);
     query.problem = &problem;
-    query.caller = asked->caller;
-    query.config = asked->config != NULL ? asked->config : query.config;
-    tdb_prefer_library(audit->inquiry.db, asked->library, &query);
     return tdb_inquiry_ask(&audit->inquiry, &query, asked->order, error);
 }
 
@@ -161,6 +157,17 @@ static tdb_status answer_all(tdb_audit *audit, tdb_names *keys, tdb_buffer *key,
     return tdb_audit_size(audit) == 0 ? refusal : TDB_OK;
 }
 
+/* A problem that fails here is skipped later. */
+static tdb_status consult(tdb_audit *audit, tdb_error *error) {
+    for (uint32_t position = 0; position < tdb_workload_size(audit->workload); position++) {
+        if (tdb_audit_ask(audit, position, error) == TDB_OK) {
+            TDB_TRY(tdb_inquiry_refer(&audit->inquiry, audit->consultation, error));
+        }
+    }
+    audit->inquiry.consultation = audit->consultation;
+    return tdb_consultation_run(audit->consultation, error);
+}
+
 static int compare_by_flops(const void *left, const void *right) {
     const tdb_audited *first = left;
     const tdb_audited *second = right;
@@ -183,6 +190,7 @@ static void add_to_share(tdb_share *share, const tdb_audited *problem) {
 tdb_status tdb_audit_run(tdb_audit *audit, const tdb_db *db, tdb_arena *arena, tdb_error *error) {
     TDB_TRY(tdb_inquiry_init(&audit->inquiry, db, arena, error));
     TDB_TRY(settle_devices(audit, error));
+    TDB_TRY(audit->consultation != NULL ? consult(audit, error) : TDB_OK);
     tdb_names keys = {0};
     tdb_buffer key = {0};
     const tdb_status status = answer_all(audit, &keys, &key, error);

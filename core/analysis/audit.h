@@ -13,6 +13,7 @@ typedef enum {
     TDB_GRADE_GENERAL,
     TDB_GRADE_BORROWED,
     TDB_GRADE_DEFAULT,
+    TDB_GRADE_ASKED,
     TDB_GRADE_UNDETERMINED,
     TDB_GRADE_NONE,
     TDB_GRADE_COUNT,
@@ -40,6 +41,7 @@ typedef struct {
     tdb_workload *workload;
     tdb_query query; /* its device, which may be NULL, is that of records that name none */
     bool by_calls;   /* else the weight is FLOPs */
+    tdb_consultation *consultation; /* that is to settle undetermined answers; or NULL */
     bool ignores_named_devices;
 
     tdb_inquiry inquiry;

@@ -52,6 +52,56 @@ void tdb_prefer_library(const tdb_db *db, const char *library, tdb_query *query)
     }
 }
 
+tdb_query tdb_query_of_record(const tdb_db *db, tdb_query query, const tdb_record *record) {
+    query.problem = &record->problem;
+    query.caller = query.caller != NULL ? query.caller : record->caller;
+    query.config = record->config != NULL ? record->config : query.config;
+    tdb_prefer_library(db, record->library, &query);
+    return query;
+}
+
+const tdb_installable *tdb_inquiry_installable(const tdb_inquiry *inquiry) {
+    const tdb_installable *kind = tdb_installable_find(inquiry->answer.policy);
+    return kind != NULL && inquiry->problem.operation == TDB_GEMM &&
+                   tdb_same(kind->library, inquiry->answer.library)
+               ? kind
+               : NULL;
+}
+
+static bool can_be_settled(const tdb_inquiry *inquiry) {
+    return inquiry->answer.match == TDB_MATCH_UNDETERMINED &&
+           tdb_inquiry_installable(inquiry) != NULL;
+}
+
+tdb_status tdb_inquiry_refer(const tdb_inquiry *inquiry, tdb_consultation *consultation,
+                             tdb_error *error) {
+    uint32_t number = 0;
+    return can_be_settled(inquiry)
+               ? tdb_consultation_add(consultation, tdb_inquiry_installable(inquiry),
+                                      &inquiry->query, &number, error)
+               : TDB_OK;
+}
+
+/* A crash or a refusal leaves the answer undetermined, and shows in the trail. */
+static tdb_status settle(tdb_inquiry *inquiry, tdb_error *error) {
+    uint32_t number = 0;
+    TDB_TRY(tdb_consultation_add(inquiry->consultation, tdb_inquiry_installable(inquiry),
+                                 &inquiry->query, &number, error));
+    inquiry->reply = tdb_consultation_reply(inquiry->consultation, number);
+    tdb_answer *answer = &inquiry->answer;
+    if (inquiry->reply == NULL || inquiry->reply->kind > TDB_REPLY_NONE) {
+        return TDB_OK;
+    }
+    tdb_text cells = inquiry->reply->cells;
+    const tdb_replied_solution first = tdb_take_solution(&cells);
+    answer->match = tdb_reply_has_solutions(*inquiry->reply) ? TDB_MATCH_ASKED : TDB_MATCH_NONE;
+    answer->table = NULL;
+    answer->pick_index = -1;
+    answer->row = (tdb_table_row){.index = -1};
+    tdb_text_copy(first.name, answer->pick, sizeof answer->pick);
+    return TDB_OK;
+}
+
 static void adopt_problem(tdb_inquiry *inquiry, tdb_matrix_order order) {
     const tdb_loaded_library *loaded = tdb_db_choose_library(inquiry->db, &inquiry->query);
     const bool is_column_major = loaded != NULL && loaded->library->is_column_major;
@@ -78,7 +128,9 @@ tdb_status tdb_inquiry_ask(tdb_inquiry *inquiry, const tdb_query *query, tdb_mat
         tdb_smaller(inquiry->answer.step_count, inquiry->answer.step_capacity);
     inquiry->tools = tdb_tools_find(inquiry->answer.library);
     inquiry->ignores_options = ignores_options(inquiry);
-    return TDB_OK;
+    inquiry->reply = NULL;
+    return inquiry->consultation != NULL && can_be_settled(inquiry) ? settle(inquiry, error)
+                                                                    : TDB_OK;
 }
 
 static void view_config(const tdb_inquiry *inquiry, const tdb_candidate *candidate,
@@ -133,13 +185,21 @@ tdb_status tdb_inquiry_assess(tdb_inquiry *inquiry, tdb_error *error) {
 }
 
 size_t tdb_inquiry_step_count(const tdb_inquiry *inquiry) {
-    return inquiry->answer.step_count + inquiry->is_converted + inquiry->ignores_options;
+    return inquiry->answer.step_count + inquiry->is_converted + inquiry->ignores_options +
+           (inquiry->reply != NULL);
 }
 
 const char *tdb_inquiry_step(const tdb_inquiry *inquiry, size_t position, tdb_buffer *text) {
     const size_t own_count = (size_t)inquiry->is_converted + inquiry->ignores_options;
     const char *title = inquiry->tools->title;
     tdb_buffer_truncate(text, 0);
+    if (position == own_count + inquiry->answer.step_count) {
+        tdb_buffer_format(text, "Asked itself, on a stand-in for this GPU, %s replied with ",
+                          tdb_inquiry_installable(inquiry)->title);
+        tdb_describe_reply(*inquiry->reply, text);
+        tdb_buffer_add_letter(text, '.');
+        return "asked";
+    }
     if (position >= own_count) {
         return inquiry->tools->explaining.describe_step(
             &inquiry->answer.steps[position - own_count], text);

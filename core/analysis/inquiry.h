@@ -2,8 +2,8 @@
 #ifndef TDB_ANALYSIS_INQUIRY_H
 #define TDB_ANALYSIS_INQUIRY_H
 
-#include "libraries/library_tools.h"
-#include "workloads/order.h"
+#include "analysis/consultation.h"
+#include "workloads/record.h"
 
 typedef struct {
     const tdb_db *db;
@@ -14,6 +14,8 @@ typedef struct {
     tdb_answer answer;
     const tdb_library_tools *tools; /* of the library that answered */
     tdb_assessment *assessments;    /* one for each candidate, after tdb_inquiry_assess */
+    tdb_consultation *consultation; /* whose replies settle undetermined answers; or NULL */
+    const tdb_reply *reply;         /* the library's own to this query; or NULL */
 } tdb_inquiry;
 
 tdb_status tdb_inquiry_init(tdb_inquiry *inquiry, const tdb_db *db, tdb_arena *arena,
@@ -27,6 +29,16 @@ tdb_status tdb_inquiry_ask(tdb_inquiry *inquiry, const tdb_query *query, tdb_mat
  * operation its problem is, if that is loaded. */
 void tdb_prefer_library(const tdb_db *db, const char *library, tdb_query *query);
 
+/* Has `query` ask about a record, which must outlive the result. */
+tdb_query tdb_query_of_record(const tdb_db *db, tdb_query query, const tdb_record *record);
+
+/* The installed library whose call the answer is about, or NULL. */
+const tdb_installable *tdb_inquiry_installable(const tdb_inquiry *inquiry);
+
+/* Adds the query to the consultation's questions, if its answer is undetermined. */
+tdb_status tdb_inquiry_refer(const tdb_inquiry *inquiry, tdb_consultation *consultation,
+                             tdb_error *error);
+
 tdb_status tdb_inquiry_assess(tdb_inquiry *inquiry, tdb_error *error);
 
 void tdb_inquiry_view_pick(const tdb_inquiry *inquiry, tdb_config_view *view);
@@ -39,7 +51,7 @@ static inline bool tdb_row_has_size(const tdb_table_row *row) {
     return row->index >= 0 && (row->m | row->n | row->g | row->k) != 0;
 }
 
-/* The trail is the library's, after what was done to the problem. */
+/* The trail is the library's, after what was done to the problem, and before its own reply. */
 size_t tdb_inquiry_step_count(const tdb_inquiry *inquiry);
 
 /* Replaces `text` with the step's sentence, and returns the name of its kind. */

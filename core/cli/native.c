@@ -2,7 +2,6 @@
 #include "cli/native.h"
 
 #include <errno.h>
-#include <libgen.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdio.h>
@@ -34,15 +33,9 @@ static void progress(void *context, const char *text) {
     progress_is_shown = text[0] != '\0';
 }
 
-/* PREFIX/share/tunedb, for a program in PREFIX/bin. The build folder is laid out like a prefix. */
 static const char *find_share(void) {
-    static char share[PATH_MAX + sizeof "/share/tunedb"];
-    char program[PATH_MAX];
-    if (realpath("/proc/self/exe", program) == NULL) {
-        return NULL;
-    }
-    snprintf(share, sizeof share, "%s/share/tunedb", dirname(dirname(program)));
-    return share;
+    static char share[PATH_MAX];
+    return tdb_native_find_in_prefix("share/tunedb", share, sizeof share) ? share : NULL;
 }
 
 tdb_host tdb_native_open(void) {
@@ -66,6 +59,7 @@ tdb_host tdb_native_open(void) {
         .progress = isatty(STDERR_FILENO) ? progress : NULL,
         .for_each = tdb_native_for_each,
         .resolve = tdb_native_resolve,
+        .ask_library = tdb_native_ask_library,
     };
 }
 

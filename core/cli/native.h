@@ -2,8 +2,7 @@
 #ifndef TDB_CLI_NATIVE_H
 #define TDB_CLI_NATIVE_H
 
-#include "support/error.h"
-#include "support/text.h"
+#include "support/buffer.h"
 #include "tunedb/tools.h"
 
 /* Call tdb_native_close before the program ends. */
@@ -15,6 +14,13 @@ tdb_status tdb_native_fail(tdb_error *error);
 
 /* Retries after signals and short writes. Sets errno when it fails. */
 bool tdb_native_write(int descriptor, const void *bytes, size_t size);
+
+/* PREFIX/`name`, for a program in PREFIX/bin. The build folder is laid out like a prefix. */
+bool tdb_native_find_in_prefix(const char *name, char *path, size_t capacity);
+
+/* Adds the program, and then the arguments with the NULL that ends them. */
+void tdb_native_make_command(const char *program, const char *const *arguments,
+                             tdb_buffer *command);
 
 /* Creates the folders of a file's path. A failure shows when the file is created. */
 void tdb_native_make_parents(char *path);
@@ -36,6 +42,9 @@ tdb_status tdb_native_run_git(void *context, const char *const *arguments, tdb_e
 tdb_status tdb_native_make_scratch_folder(void *context, char *path, size_t capacity,
                                           tdb_error *error);
 void tdb_native_remove_scratch_folders(void);
+tdb_status tdb_native_ask_library(void *context, const char *const *arguments,
+                                  const char *questions, size_t size, tdb_chunk_visitor visit,
+                                  void *state, tdb_error *error);
 void tdb_native_open_browser(const char *url);
 
 void tdb_native_for_each(void *context, size_t count, tdb_number_visitor run,

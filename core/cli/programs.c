@@ -48,13 +48,8 @@ tdb_status tdb_native_run_git(void *context, const char *const *arguments, tdb_e
     unsetenv("GIT_DIR");
     unsetenv("GIT_WORK_TREE");
     unsetenv("GIT_INDEX_FILE");
-    size_t count = 0;
-    while (arguments[count] != NULL) {
-        count++;
-    }
     tdb_buffer command = {0};
-    tdb_buffer_add(&command, &(const char *){"git"}, sizeof(const char *));
-    tdb_buffer_add(&command, arguments, (count + 1) * sizeof *arguments);
+    tdb_native_make_command("git", arguments, &command);
     const tdb_status status =
         command.failed ? TDB_FAIL_MEMORY(error) : spawn_git(TDB_ITEMS(char *, command), error);
     tdb_buffer_free(&command);

@@ -26,3 +26,19 @@ bool tdb_native_write(int descriptor, const void *bytes, size_t size) {
     }
     return true;
 }
+
+bool tdb_native_find_in_prefix(const char *name, char *path, size_t capacity) {
+    char program[PATH_MAX];
+    return realpath("/proc/self/exe", program) != NULL &&
+           (size_t)snprintf(path, capacity, "%s/%s", dirname(dirname(program)), name) < capacity;
+}
+
+void tdb_native_make_command(const char *program, const char *const *arguments,
+                             tdb_buffer *command) {
+    size_t count = 0;
+    while (arguments[count] != NULL) {
+        count++;
+    }
+    tdb_buffer_add(command, &program, sizeof program);
+    tdb_buffer_add(command, arguments, (count + 1) * sizeof *arguments);
+}

@@ -17,12 +17,6 @@ static tdb_style style_of(const tdb_answer *answer) {
                : TDB_GOOD;
 }
 
-/* Writes what was composed in `text`, and empties it. */
-static void write_composed(tdb_page *page, tdb_style style, const char *lead, tdb_buffer *text) {
-    tdb_page_paragraph(page, style, lead, tdb_buffer_string(text));
-    tdb_buffer_truncate(text, 0);
-}
-
 static const char *shown_config(const tdb_config_view *view, const char *config) {
     return view->label[0] != '\0' ? view->label : config;
 }
@@ -39,7 +33,7 @@ static void write_pick(const tdb_inquiry *inquiry, tdb_buffer *text, tdb_page *p
                           view.fields[position].value);
     }
     if (view.field_count > 0) {
-        write_composed(page, TDB_PLAIN, "  fields    ", text);
+        tdb_page_composed(page, TDB_PLAIN, "  fields    ", text);
     }
 }
 
@@ -48,9 +42,9 @@ static void write_verdict(const tdb_inquiry *inquiry, tdb_buffer *text, tdb_page
     tdb_short_form_write(inquiry->query.problem, text);
     tdb_buffer_add_string(text, " on ");
     tdb_describe_device(inquiry->query.device, text);
-    write_composed(page, TDB_BOLD, "", text);
+    tdb_page_composed(page, TDB_BOLD, "", text);
     tdb_describe_answer(inquiry, text);
-    write_composed(page, style_of(answer), "", text);
+    tdb_page_composed(page, style_of(answer), "", text);
     tdb_buffer_add_letter(page->out, '\n');
     if (answer->pick[0] != '\0') {
         write_pick(inquiry, text, page);
@@ -58,7 +52,7 @@ static void write_verdict(const tdb_inquiry *inquiry, tdb_buffer *text, tdb_page
     tdb_buffer_format(text, "match %s, %sevidence %s, policy %s", tdb_match_name(answer->match),
                       answer->borrowed ? "borrowed, " : "", tdb_evidence_name(answer->evidence),
                       answer->policy);
-    write_composed(page, TDB_PLAIN, "  answer    ", text);
+    tdb_page_composed(page, TDB_PLAIN, "  answer    ", text);
 }
 
 static void write_heading(tdb_page *page, const char *heading) {
@@ -73,7 +67,7 @@ static void write_trail(const tdb_inquiry *inquiry, tdb_buffer *text, tdb_page *
         snprintf(lead, sizeof lead, "%3zu. ", position + 1);
         const bool aborts =
             tdb_text_names(tdb_text_of(tdb_inquiry_step(inquiry, position, text)), "abort defect");
-        write_composed(page, aborts ? TDB_BAD : TDB_PLAIN, lead, text);
+        tdb_page_composed(page, aborts ? TDB_BAD : TDB_PLAIN, lead, text);
     }
 }
 

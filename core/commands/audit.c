@@ -4,6 +4,9 @@
 #include "commands/problem_list.h"
 #include "commands/query.h"
 
+#include "commands/consulting.h"
+#include "commands/local.h"
+#include "commands/opening.h"
 #include "support/escape.h"
 #include "workloads/logs.h"
 #include "workloads/short_form.h"
@@ -96,16 +99,18 @@ static tdb_status read_options(tdb_invocation *run, tdb_audit *audit, uint32_t *
     return tdb_number_argument(run, "worst", 0, TDB_MAX_OFFENDERS, worst);
 }
 
-/* --cus alone completes the device that a file names. */
+/* The local GPU serves where no file names a device, and --cus alone completes one that does. */
 static tdb_status read_device(auditor *state, tdb_device *device) {
     tdb_invocation *run = state->run;
     if (!tdb_names_device(run)) {
+        TDB_TRY(state->workload.devices.size == 0 ? tdb_take_local_gpu(run, 0, device) : TDB_OK);
+        state->report.audit.query.device = device->arch[0] != '\0' ? device : NULL;
         return TDB_OK;
     }
     state->report.audit.query.device = device;
     if (tdb_argument(run, "arch") != NULL || tdb_argument(run, "gpu") != NULL ||
         state->workload.devices.size == 0) {
-        return tdb_read_device(run, device);
+        return tdb_choose_device(run, device);
     }
     const tdb_device *named = tdb_workload_device(&state->workload, 0);
     for (size_t position = 1; position < tdb_workload_device_count(&state->workload); position++) {
@@ -165,10 +170,12 @@ static tdb_status audit_logs(auditor *state, tdb_device *device) {
     const tdb_db *db = NULL;
     uint32_t worst = USUAL_OFFENDERS;
     TDB_TRY(read_options(run, audit, &worst));
-    TDB_TRY(tdb_open_sources(run, false, &db));
+    TDB_TRY(tdb_open_any_sources(run, false, &db));
     TDB_TRY(tdb_read_query(run, db, &audit->query));
     TDB_TRY(read_logs(state, db));
     TDB_TRY(read_device(state, device));
+    TDB_TRY(tdb_open_sources_for(run, &state->workload.records, &db));
+    TDB_TRY(tdb_read_ask_library(run, db, &audit->consultation));
     TDB_TRY(tdb_audit_run(audit, db, &run->arena, run->error));
     TDB_TRY(tdb_explain_misses(audit, run->error));
     TDB_TRY(tdb_find_offenders(audit, worst, &state->report.offenders, run->error));
@@ -209,6 +216,7 @@ static const tdb_option options[] = {
     {"by", "WEIGHT", "rank problems by flops or by calls (flops)", NULL},
     {"override-device", NULL, "take the command line's device even where a file names one", NULL},
     {"data-type", "TYPES", "the types of problems that name none", NULL},
+    TDB_ASK_LIBRARY_OPTION,
     {"brief", NULL, "with --json, no candidates and no trail", NULL},
     {"explain", NULL, "with --json, every candidate's fields", NULL},
     TDB_JSON_OPTION,

@@ -19,6 +19,9 @@ static void write_shares(const tdb_audit *audit, tdb_buffer *out) {
     tdb_json_begin_object(out, "shares");
     for (tdb_grade grade = 0; grade < TDB_GRADE_COUNT; grade++) {
         const tdb_share *share = &audit->shares[grade];
+        if (grade == TDB_GRADE_ASKED && audit->consultation == NULL) {
+            continue;
+        }
         tdb_json_begin_object(out, tdb_grade_name(grade));
         tdb_json_integer(out, "problems", (int64_t)share->problems);
         tdb_json_integer(out, "calls", (int64_t)share->calls);

@@ -5,6 +5,7 @@
 #include "analysis/examples.h"
 #include "analysis/measurement_checks.h"
 #include "commands/describe.h"
+#include "commands/opening.h"
 #include "commands/query.h"
 #include "support/folder.h"
 #include "support/json.h"

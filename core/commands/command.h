@@ -2,6 +2,7 @@
 #ifndef TDB_COMMANDS_COMMAND_H
 #define TDB_COMMANDS_COMMAND_H
 
+#include "analysis/consultation.h"
 #include "commands/page.h"
 #include "libraries/sources.h"
 
@@ -27,6 +28,9 @@ typedef struct {
     size_t setting_count;
     tdb_strings operands;
     tdb_sources sources;
+    bool uses_bundled;               /* it is among the sources, though nothing named it */
+    tdb_installations installations; /* this machine's, once they have been looked for */
+    tdb_consultation consultation;
     tdb_buffer out;  /* printed when the command succeeds, if not flushed before */
     bool unanswered; /* makes the exit status 1: a problem has no answer, or a check failed */
 } tdb_invocation;
@@ -61,6 +65,8 @@ extern const tdb_command tdb_coverage_command;
 extern const tdb_command tdb_map_command;
 extern const tdb_command tdb_timings_command;
 extern const tdb_command tdb_audit_command;
+extern const tdb_command tdb_doctor_command;
+extern const tdb_command tdb_verify_command;
 extern const tdb_command tdb_diff_command;
 extern const tdb_command tdb_check_command;
 extern const tdb_command tdb_import_command;
@@ -73,7 +79,10 @@ extern const tdb_command tdb_devices_command;
 extern const tdb_command tdb_problems_command;
 
 #define TDB_DB_OPTION                                                                              \
-    { "db", "SOURCE", "a .tdb file, a library's own file, or a checkout; may be repeated", NULL }
+    {                                                                                              \
+        "db", "SOURCE",                                                                            \
+            "a .tdb file, a library's file or folder, or `installed`; may be repeated", NULL       \
+    }
 #define TDB_JSON_OPTION                                                                            \
     { "json", NULL, "print JSON", NULL }
 

@@ -3,6 +3,7 @@
 
 #include "commands/coverage_text.h"
 #include "commands/describe.h"
+#include "commands/opening.h"
 #include "commands/query.h"
 #include "libraries/database.h"
 #include "support/json.h"

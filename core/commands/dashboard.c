@@ -1,4 +1,5 @@
 /* `tunedb dashboard` puts the sources into the page, and serves or saves it. */
+#include "commands/opening.h"
 #include "commands/query.h"
 #include "libraries/database.h"
 #include "support/escape.h"
@@ -62,7 +63,7 @@ static tdb_status embed_apart(tdb_invocation *run, tdb_strings paths, tdb_buffer
     for (size_t position = 0; status == TDB_OK && position < paths.count; position++) {
         const tdb_strings one = {&paths.items[position], 1};
         tdb_sources source = {.keeps_going = true};
-        status = tdb_sources_open(run->host, one.items, 1, &source, run->error);
+        status = tdb_open_named(run, one.items, 1, &source);
         if (status == TDB_OK) {
             embed(run, one, source.db, page);
         }

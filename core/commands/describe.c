@@ -63,7 +63,11 @@ static void describe_suggestion(const tdb_answer *answer, tdb_buffer *text) {
 void tdb_describe_answer(const tdb_inquiry *inquiry, tdb_buffer *text) {
     const tdb_answer *answer = &inquiry->answer;
     const char *title = inquiry->tools->title;
-    if (inquiry->tools->explaining.describe_answer != NULL) {
+    if (inquiry->reply != NULL && answer->match != TDB_MATCH_UNDETERMINED) {
+        tdb_buffer_format(text, "The installed %s was asked, and %s.",
+                          tdb_inquiry_installable(inquiry)->title,
+                          answer->match == TDB_MATCH_NONE ? "has no kernel" : "gave this pick");
+    } else if (inquiry->tools->explaining.describe_answer != NULL) {
         inquiry->tools->explaining.describe_answer(answer, text);
     } else if (answer->suggestion) {
         describe_suggestion(answer, text);

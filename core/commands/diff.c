@@ -1,5 +1,6 @@
 /* `tunedb diff` opens two sources, has them compared, and sets the exit status. */
 #include "commands/diff_report.h"
+#include "commands/opening.h"
 #include "commands/problem_list.h"
 #include "commands/query.h"
 #include "generate/debug_reader.h"
@@ -69,9 +70,9 @@ static tdb_status open_sides(differ *state) {
     }
     const bool is_overlay = tdb_argument(run, "overlay") != NULL;
     state->sides[TDB_AFTER].is_overlay = is_overlay;
-    TDB_TRY(tdb_sources_open(run->host, paths, 1, &state->sides[TDB_BEFORE], run->error));
-    TDB_TRY(tdb_sources_open(run->host, is_overlay ? paths : paths + 1, is_overlay ? 2 : 1,
-                             &state->sides[TDB_AFTER], run->error));
+    TDB_TRY(tdb_open_named(run, paths, 1, &state->sides[TDB_BEFORE]));
+    TDB_TRY(tdb_open_named(run, is_overlay ? paths : paths + 1, is_overlay ? 2 : 1,
+                           &state->sides[TDB_AFTER]));
     for (int side = 0; side < TDB_SIDES; side++) {
         state->diff.dbs[side] = state->sides[side].db;
         if (tdb_table_count(state->diff.dbs[side]) == 0) {

@@ -1,6 +1,7 @@
 /* `tunedb export` selects tables, and has a format write them. */
 #include "analysis/dropped.h"
 #include "commands/c_header.h"
+#include "commands/opening.h"
 #include "commands/query.h"
 #include "generate/arch_lists.h"
 

@@ -3,6 +3,7 @@
 
 #include "commands/gen_report.h"
 #include "commands/measurement_input.h"
+#include "commands/opening.h"
 #include "generate/generator.h"
 
 static void warn_of_gaps(const tdb_host *host, const tdb_list_report *reports, size_t count) {
@@ -62,7 +63,7 @@ static tdb_status run_gen(tdb_invocation *run) {
     TDB_TRY(tdb_output_argument(run, inputs, "tuned.tdb", &path));
     TDB_TRY(tdb_read_cover_options(run, &generator.options));
     if (bases.count > 0) {
-        TDB_TRY(tdb_sources_open(run->host, bases.items, bases.count, &run->sources, run->error));
+        TDB_TRY(tdb_open_named(run, bases.items, bases.count, &run->sources));
         generator.base = run->sources.db;
     }
     tdb_buffer file = {0};

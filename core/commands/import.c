@@ -3,6 +3,7 @@
 
 #include "commands/arguments.h"
 #include "commands/git.h"
+#include "commands/opening.h"
 #include "libraries/database.h"
 #include "support/json.h"
 
@@ -19,8 +20,7 @@ static tdb_status load(tdb_invocation *run) {
         TDB_TRY(tdb_git_fetch(run, locations.items[position], &paths.items[position]));
     }
     run->sources.keeps_going = tdb_argument(run, "keep-going") != NULL;
-    const tdb_status status =
-        tdb_sources_open(run->host, paths.items, paths.count, &run->sources, run->error);
+    const tdb_status status = tdb_open_named(run, paths.items, paths.count, &run->sources);
     for (size_t position = 0; status != TDB_OK && position < locations.count; position++) {
         /* The checkout is about to go, so a message names the repository in its place. */
         tdb_error *error = run->error;

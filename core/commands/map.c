@@ -1,6 +1,7 @@
 /* `tunedb map` shows the picks over a plane of two sizes. */
 #include "analysis/map_points.h"
 #include "commands/map_report.h"
+#include "commands/opening.h"
 #include "commands/problem_list.h"
 #include "commands/query.h"
 
@@ -27,14 +28,15 @@ static tdb_status draw(tdb_invocation *run, tdb_device *device, tdb_buffer *prob
     const tdb_db *db = NULL;
     tdb_query query;
     TDB_TRY(read_plane(run, map));
-    TDB_TRY(tdb_read_device(run, device));
-    TDB_TRY(tdb_open_sources(run, false, &db));
+    TDB_TRY(tdb_choose_device(run, device));
+    TDB_TRY(tdb_open_any_sources(run, false, &db));
     TDB_TRY(tdb_read_query(run, db, &query));
     TDB_TRY(run->operands.count > 0
                 ? TDB_OK
                 : TDB_FAIL(run->error, TDB_ERROR_USAGE,
                            "give a problem, such as 'gemm f16 m=1024 n=1024 k=1024'"));
     TDB_TRY(tdb_list_problems(run, db, device, problems));
+    TDB_TRY(tdb_open_sources_for(run, problems, &db));
     const tdb_record *listed = TDB_ITEMS(tdb_record, *problems);
     const size_t count = TDB_ITEM_COUNT(tdb_record, *problems);
     if (count > 1) {
@@ -44,7 +46,7 @@ static tdb_status draw(tdb_invocation *run, tdb_device *device, tdb_buffer *prob
     }
     query.device = device;
     query.problem = &listed->problem;
-    query.caller = listed->caller;
+    query.caller = query.caller != NULL ? query.caller : listed->caller;
     tdb_prefer_library(db, listed->library, &query);
     TDB_TRY(tdb_pick_map_build(map, db, &query, listed->order, &run->arena, run->error));
     TDB_TRY(tdb_map_find_points(map, &run->arena, run->error));
@@ -77,7 +79,7 @@ static const tdb_option options[] = {
 
 const tdb_command tdb_map_command = {
     .name = "map",
-    .usage = "[--db SOURCE]... (--arch ARCH | --gpu NAME) PROBLEM",
+    .usage = "[--db SOURCE]... [--arch ARCH | --gpu NAME] PROBLEM",
     .summary = "Show the picks over all M and N, with a problem's other fields fixed",
     .example = "tunedb map --db hipblaslt.tdb --gpu mi300x 'gemm f16 m=1 n=1 k=4096'",
     .options = options,

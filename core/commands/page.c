@@ -78,6 +78,11 @@ void tdb_page_paragraph(tdb_page *page, tdb_style style, const char *lead, const
     } while (rest.length > 0);
 }
 
+void tdb_page_composed(tdb_page *page, tdb_style style, const char *lead, tdb_buffer *text) {
+    tdb_page_paragraph(page, style, lead, tdb_buffer_string(text));
+    tdb_buffer_truncate(text, 0);
+}
+
 void tdb_page_heading(tdb_page *page, const char *format, ...) {
     char text[CELL_SIZE];
     va_list arguments;

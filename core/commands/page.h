@@ -31,6 +31,9 @@ void tdb_page_text(tdb_page *page, tdb_style style, const char *text);
 /* Writes `lead` and then the text, wrapped so that it stays beside the lead. */
 void tdb_page_paragraph(tdb_page *page, tdb_style style, const char *lead, const char *text);
 
+/* The same for what was composed in `text`, which it empties. */
+void tdb_page_composed(tdb_page *page, tdb_style style, const char *lead, tdb_buffer *text);
+
 /* Writes a heading, after an empty line unless it is the first thing on the page. */
 void tdb_page_heading(tdb_page *page, const char *format, ...) TDB_PRINTF(2);
 

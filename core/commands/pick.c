@@ -1,6 +1,8 @@
 /* `tunedb pick` answers each given problem. */
 #include "commands/answer_json.h"
 #include "commands/answer_text.h"
+#include "commands/consulting.h"
+#include "commands/opening.h"
 #include "commands/problem_list.h"
 #include "commands/query.h"
 #include "libraries/database.h"
@@ -8,7 +10,7 @@
 
 enum {
     FLUSH_BYTES = 1 << 16,
-    MATCH_COUNT = TDB_MATCH_UNDETERMINED + 1,
+    MATCH_COUNT = TDB_MATCH_ASKED + 1,
 };
 
 typedef enum {
@@ -46,12 +48,31 @@ static tdb_status present(picker *state) {
     return run->out.size < FLUSH_BYTES ? TDB_OK : tdb_host_flush(run->host, &run->out, run->error);
 }
 
-static tdb_status answer_one(picker *state, tdb_query query, const tdb_record *listed) {
-    query.problem = &listed->problem;
-    query.caller = listed->caller;
-    query.config = listed->config ? listed->config : query.config;
-    tdb_prefer_library(state->inquiry.db, listed->library, &query);
-    TDB_TRY(tdb_inquiry_ask(&state->inquiry, &query, listed->order, state->run->error));
+static tdb_status ask(picker *state, const tdb_query *query, const tdb_record *listed) {
+    const tdb_query asked = tdb_query_of_record(state->inquiry.db, *query, listed);
+    return tdb_inquiry_ask(&state->inquiry, &asked, listed->order, state->run->error);
+}
+
+/* Has the library settle all undetermined answers in one go. A problem that fails stops the
+ * command later, in its turn. */
+static tdb_status consult(picker *state, const tdb_query *query, const tdb_buffer *problems) {
+    tdb_invocation *run = state->run;
+    tdb_consultation *consultation = NULL;
+    TDB_TRY(tdb_read_ask_library(run, state->inquiry.db, &consultation));
+    if (consultation == NULL) {
+        return TDB_OK;
+    }
+    for (size_t position = 0; position < TDB_ITEM_COUNT(tdb_record, *problems); position++) {
+        if (ask(state, query, &TDB_ITEMS(tdb_record, *problems)[position]) == TDB_OK) {
+            TDB_TRY(tdb_inquiry_refer(&state->inquiry, consultation, run->error));
+        }
+    }
+    state->inquiry.consultation = consultation;
+    return tdb_consultation_run(consultation, run->error);
+}
+
+static tdb_status answer_one(picker *state, const tdb_query *query, const tdb_record *listed) {
+    TDB_TRY(ask(state, query, listed));
     state->answered++;
     state->matches[state->inquiry.answer.match]++;
     state->borrowed += state->inquiry.answer.borrowed;
@@ -96,12 +117,13 @@ static tdb_status answer_all(tdb_invocation *run, const tdb_db *db, const tdb_qu
     picker state = {run, .page = {.out = &run->out, .colour = run->host->colour},
                     .shown = choose_presentation(run, count)};
     tdb_status status = tdb_inquiry_init(&state.inquiry, db, &run->arena, run->error);
+    status = status == TDB_OK ? consult(&state, query, problems) : status;
     if (state.shown == AS_ROWS) {
         tdb_page_headings(&state.page, TDB_ANSWER_HEADINGS);
     }
     for (size_t position = 0; status == TDB_OK && position < count; position++) {
         const tdb_record *listed = &TDB_ITEMS(tdb_record, *problems)[position];
-        status = answer_one(&state, *query, listed);
+        status = answer_one(&state, query, listed);
         if (status != TDB_OK && status != TDB_ERROR_IO && count > 1) {
             tell_stop(run->host, &listed->problem, position, count);
         }
@@ -119,8 +141,8 @@ static tdb_status run_pick(tdb_invocation *run) {
     const tdb_db *db = NULL;
     tdb_query query;
     const bool has_device = tdb_names_device(run) || tdb_argument(run, "table-only") == NULL;
-    TDB_TRY(has_device ? tdb_read_device(run, &device) : TDB_OK);
-    TDB_TRY(tdb_open_sources(run, false, &db));
+    TDB_TRY(has_device ? tdb_choose_device(run, &device) : TDB_OK);
+    TDB_TRY(tdb_open_any_sources(run, false, &db));
     TDB_TRY(tdb_read_query(run, db, &query));
     if (!has_device) {
         const tdb_table_info *table = &tdb_db_library(db, query.library)->tables.tables->info;
@@ -132,9 +154,8 @@ static tdb_status run_pick(tdb_invocation *run) {
     query.config = tdb_argument(run, "config");
     tdb_buffer problems = {0};
     tdb_status status = tdb_list_problems(run, db, &device, &problems);
-    if (status == TDB_OK) {
-        status = answer_all(run, db, &query, &problems);
-    }
+    status = status == TDB_OK ? tdb_open_sources_for(run, &problems, &db) : status;
+    status = status == TDB_OK ? answer_all(run, db, &query, &problems) : status;
     tdb_buffer_free(&problems);
     return status;
 }
@@ -145,6 +166,7 @@ static const tdb_option options[] = {
     {"data-type", "TYPES", "the types, such as f16,bf16, of problems that name none", NULL},
     {"top", "N", "list at most N candidates", NULL},
     {"config", "CONFIG", "validate this config in place of reading a table", NULL},
+    TDB_ASK_LIBRARY_OPTION,
     {"explain", NULL, "every answer in full; with --json, every candidate's fields", NULL},
     TDB_JSON_OPTION,
     {0},
@@ -152,7 +174,7 @@ static const tdb_option options[] = {
 
 const tdb_command tdb_pick_command = {
     .name = "pick",
-    .usage = "[--db SOURCE]... (--arch ARCH | --gpu NAME) (PROBLEM | --problems FILE)",
+    .usage = "[--db SOURCE]... [--arch ARCH | --gpu NAME] (PROBLEM | --problems FILE)",
     .summary = "Show the config that a problem gets on a device, and why",
     .example = "tunedb pick --db rocmlir.tdb --gpu mi300x 'gemm f16 m=1 n=768 k=768'",
     .options = options,

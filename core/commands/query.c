@@ -1,54 +1,9 @@
-/* Opens a command's sources, and makes its query from the options and the environment. */
+/* Makes a command's device and query from the options and the environment. */
 #include "commands/query.h"
 
+#include "commands/local.h"
 #include "libraries/database.h"
 #include "model/device.h"
-
-static tdb_status open_bundled(tdb_invocation *run) {
-    const tdb_host *host = run->host;
-    tdb_buffer path = {0};
-    tdb_buffer_format(&path, "%s/bundled.tdb", host->share);
-    const char *const paths[] = {path.bytes};
-    tdb_status status = tdb_buffer_status(&path, run->error);
-    if (status == TDB_OK && host->inspect(host->context, path.bytes) == TDB_PATH_FILE) {
-        status = tdb_sources_open(host, paths, 1, &run->sources, run->error);
-    }
-    tdb_buffer_free(&path);
-    return status;
-}
-
-tdb_status tdb_open_any_sources(tdb_invocation *run, bool with_operands, const tdb_db **db) {
-    tdb_strings paths;
-    TDB_TRY(tdb_all_arguments(run, "db", with_operands, &paths));
-    if (paths.count > 0) {
-        TDB_TRY(tdb_sources_open(run->host, paths.items, paths.count, &run->sources, run->error));
-    } else if (run->default_db == NULL && run->host->share != NULL) {
-        TDB_TRY(open_bundled(run));
-    }
-    *db = run->sources.db != NULL ? run->sources.db : run->default_db;
-    return TDB_OK;
-}
-
-static bool uses_bundled(const tdb_invocation *run, bool with_operands) {
-    return run->sources.db != NULL && tdb_argument(run, "db") == NULL &&
-           !(with_operands && run->operands.count > 0);
-}
-
-tdb_status tdb_open_sources(tdb_invocation *run, bool with_operands, const tdb_db **db) {
-    TDB_TRY(tdb_open_any_sources(run, with_operands, db));
-    if (*db == NULL) {
-        return TDB_FAIL(run->error, TDB_ERROR_USAGE,
-                        "no tables are given. Name a checkout or a .tdb file with --db; `tunedb "
-                        "import --git rocmlir -o rocmlir.tdb` fetches AMD's");
-    }
-    if (uses_bundled(run, with_operands) && tdb_argument(run, "json") == NULL) {
-        tdb_host_tell(
-            run->host,
-            "tunedb: note: with no --db, the bundled database answers. It is of tunedb's own "
-            "kernels; `tunedb import --git rocmlir -o rocmlir.tdb` fetches AMD's tables");
-    }
-    return TDB_OK;
-}
 
 bool tdb_names_device(const tdb_invocation *run) {
     return tdb_argument(run, "arch") || tdb_argument(run, "gpu") || tdb_argument(run, "cus");
@@ -78,6 +33,16 @@ tdb_status tdb_read_device(const tdb_invocation *run, tdb_device *device) {
     TDB_TRY(tdb_device_init(device, arch, product, cus, run->error));
     TDB_TRY(check_one_arch(device, arch, run->error));
     return check_one_arch(device, product, run->error);
+}
+
+tdb_status tdb_choose_device(tdb_invocation *run, tdb_device *device) {
+    if (tdb_argument(run, "arch") != NULL || tdb_argument(run, "gpu") != NULL) {
+        return tdb_read_device(run, device);
+    }
+    uint32_t cus = 0;
+    TDB_TRY(tdb_number_argument(run, "cus", 1, UINT32_MAX, &cus));
+    TDB_TRY(tdb_take_local_gpu(run, cus, device));
+    return device->arch[0] != '\0' ? TDB_OK : tdb_read_device(run, device);
 }
 
 /* The host's text lasts only until its next call. */
@@ -129,7 +94,7 @@ tdb_status tdb_read_query(tdb_invocation *run, const tdb_db *db, tdb_query *quer
             TDB_TRY(setting->option->apply(query, setting->value, run->error));
         }
     }
-    if (query->library != NULL && tdb_db_library(db, query->library) == NULL) {
+    if (query->library != NULL && (db == NULL || tdb_db_library(db, query->library) == NULL)) {
         return TDB_FAIL(run->error, TDB_ERROR_USAGE, "the sources have no tables of library %s",
                         query->library);
     }

@@ -2,7 +2,8 @@
 #include "commands/command.h"
 
 static tdb_status set_library(tdb_query *query, const char *value, tdb_error *error) {
-    const tdb_library_tools *tools = tdb_tools_find(value);
+    const tdb_installable *kind = tdb_installable_find(value);
+    const tdb_library_tools *tools = tdb_tools_find(kind != NULL ? kind->library : value);
     if (tools == NULL) {
         return TDB_FAIL(
             error, TDB_ERROR_USAGE,
@@ -10,6 +11,7 @@ static tdb_status set_library(tdb_query *query, const char *value, tdb_error *er
             value);
     }
     query->library = tools->name;
+    query->caller = kind != NULL && !tdb_same(kind->name, kind->library) ? kind->name : NULL;
     return TDB_OK;
 }
 

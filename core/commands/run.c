@@ -10,10 +10,11 @@ enum {
 };
 
 static const tdb_command *const commands[] = {
-    &tdb_pick_command,    &tdb_coverage_command,  &tdb_map_command,     &tdb_audit_command,
-    &tdb_diff_command,    &tdb_dashboard_command, &tdb_check_command,   &tdb_import_command,
-    &tdb_timings_command, &tdb_gen_command,       &tdb_eval_command,    &tdb_export_command,
-    &tdb_logic_command,   &tdb_tables_command,    &tdb_devices_command, &tdb_problems_command,
+    &tdb_pick_command,    &tdb_coverage_command, &tdb_map_command,     &tdb_audit_command,
+    &tdb_doctor_command,  &tdb_verify_command,   &tdb_diff_command,    &tdb_dashboard_command,
+    &tdb_check_command,   &tdb_import_command,   &tdb_timings_command, &tdb_gen_command,
+    &tdb_eval_command,    &tdb_export_command,   &tdb_logic_command,   &tdb_tables_command,
+    &tdb_devices_command, &tdb_problems_command,
 };
 
 const char *tdb_version(void) {
@@ -82,6 +83,7 @@ static int conclude(tdb_invocation *run, tdb_status status) {
     if (status != TDB_OK) {
         tdb_host_report(run->host, "error", run->error);
     }
+    tdb_consultation_free(&run->consultation);
     tdb_sources_close(run->host, &run->sources);
     tdb_buffer_free(&run->out);
     tdb_arena_free(&run->arena);

@@ -4,6 +4,7 @@
 #include "analysis/examples.h"
 #include "commands/c_header.h"
 #include "commands/describe.h"
+#include "commands/opening.h"
 #include "commands/page.h"
 #include "commands/query.h"
 #include "libraries/database.h"

@@ -5,6 +5,7 @@
 #include "libraries/hooks/coverage.h"
 #include "libraries/hooks/explaining.h"
 #include "libraries/hooks/export.h"
+#include "libraries/hooks/installed.h"
 #include "libraries/hooks/reading.h"
 #include "libraries/hooks/tuning.h"
 #include "libraries/options.h"
@@ -52,5 +53,13 @@ const tdb_library_tools *tdb_tools_owning(const char *config);
 
 /* Whether the library can be asked about this operation. */
 bool tdb_tools_take(const tdb_library_tools *tools, tdb_operation operation);
+
+size_t tdb_installable_count(void);
+
+/* NULL past the end. */
+const tdb_installable *tdb_installable_at(size_t position);
+
+/* Ignores case. NULL for an unknown name, and for NULL. */
+const tdb_installable *tdb_installable_find(const char *name);
 
 #endif

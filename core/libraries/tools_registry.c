@@ -15,6 +15,29 @@ LIBRARIES(DECLARE)
 #define LIST(name) &tdb_##name##_tools,
 static const tdb_library_tools *const libraries[] = {LIBRARIES(LIST)};
 
+/* The shared libraries that are installed with tables of those. */
+extern const tdb_installable tdb_hipblaslt_installable;
+extern const tdb_installable tdb_rocblas_installable;
+static const tdb_installable *const installables[] = {&tdb_hipblaslt_installable,
+                                                      &tdb_rocblas_installable};
+
+size_t tdb_installable_count(void) {
+    return TDB_COUNT(installables);
+}
+
+const tdb_installable *tdb_installable_at(size_t position) {
+    return position < TDB_COUNT(installables) ? installables[position] : NULL;
+}
+
+const tdb_installable *tdb_installable_find(const char *name) {
+    for (size_t position = 0; name != NULL && position < TDB_COUNT(installables); position++) {
+        if (tdb_text_names(tdb_text_of(name), installables[position]->name)) {
+            return installables[position];
+        }
+    }
+    return NULL;
+}
+
 const tdb_library_tools *tdb_tools_at(size_t position) {
     return position < TDB_COUNT(libraries) ? libraries[position] : NULL;
 }

@@ -7,8 +7,8 @@ void tdb_step_fill(tdb_step *step, uint32_t code, const void *details, size_t si
 }
 
 const char *tdb_match_name(tdb_match match) {
-    static const char *const names[] = {"none",    "exact",   "nearest",     "predicted",
-                                        "general", "default", "undetermined"};
+    static const char *const names[] = {"none",    "exact",   "nearest",      "predicted",
+                                        "general", "default", "undetermined", "asked"};
     return (size_t)match < TDB_COUNT(names) ? names[match] : "unknown";
 }
 

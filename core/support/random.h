@@ -9,4 +9,9 @@ static inline uint32_t tdb_random_bits(uint64_t *state) {
     return (uint32_t)(*state >> 32);
 }
 
+/* From 0 to `count` - 1. */
+static inline uint32_t tdb_random_below(uint64_t *state, uint32_t count) {
+    return (uint32_t)((uint64_t)tdb_random_bits(state) * count >> 32);
+}
+
 #endif

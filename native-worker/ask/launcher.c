@@ -32,7 +32,7 @@ static uint32_t count_multiprocessors(const tdb_device *device) {
 
 static tdb_status name_gpu(const tdb_device *device, uint32_t pci_id, tdb_error *error) {
     const uint32_t count = count_multiprocessors(device);
-    if (count == 0 || count > INT32_MAX) {
+    if ((device->facts == NULL && device->cus == 0) || count > INT32_MAX) {
         return TDB_FAIL(error, TDB_ERROR_USAGE, "give the CU count of %s with --cus", device->arch);
     }
     const tdb_arch *facts = device->facts;

@@ -68,6 +68,22 @@ static tdb_status answer_questions(tdb_invocation *run, const char *path, tdb_as
     return status;
 }
 
+static tdb_status set_variables(tdb_invocation *run, const tdb_blas_library *library) {
+    tdb_strings settings;
+    TDB_TRY(tdb_all_arguments(run, "set", false, &settings));
+    for (size_t position = 0; position < settings.count; position++) {
+        const char *setting = settings.items[position];
+        if ((strchr(setting, '=') != NULL ? putenv((char *)setting) : unsetenv(setting)) != 0) {
+            return TDB_FAIL(run->error, TDB_ERROR_USAGE, "--set takes NAME=VALUE, not '%s'",
+                            setting);
+        }
+    }
+    if (tdb_argument(run, "tables") != NULL) {
+        setenv(library->tables_variable, tdb_argument(run, "tables"), 1);
+    }
+    return TDB_OK;
+}
+
 static tdb_status run_ask(tdb_invocation *run) {
     if (run->operands.count == 0) {
         return TDB_FAIL(run->error, TDB_ERROR_USAGE, "name the shared library to ask");
@@ -82,9 +98,7 @@ static tdb_status run_ask(tdb_invocation *run) {
     if (tdb_was_launched()) {
         return answer_questions(run, path, asking);
     }
-    if (tdb_argument(run, "tables") != NULL) {
-        setenv(asking.library->tables_variable, tdb_argument(run, "tables"), 1);
-    }
+    TDB_TRY(set_variables(run, asking.library));
     tdb_launch_plan plan = {path, &device, .is_this_program = run->operands.count == 1};
     plan.words = plan.is_this_program ? command_line.items : run->operands.items + 1;
     plan.word_count = plan.is_this_program ? command_line.count : run->operands.count - 1;
@@ -98,6 +112,7 @@ static const tdb_option options[] = {
     {"cus", "N", "its real CU count", NULL},
     {"pci-id", "N", "its PCI id, in decimal", NULL},
     {"tables", "FOLDER", "have the library read these tables in place of its own", NULL},
+    {"set", "NAME[=VALUE]", "set a variable for the library, or unset it; may be repeated", NULL},
     {"questions", "FILE", "one a line; standard input by default", NULL},
     {"timeout", "SECONDS", "for one question; 60 by default", NULL},
     {"verbose", NULL, "pass on all that the library prints", NULL},

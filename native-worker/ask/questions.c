@@ -1,11 +1,8 @@
 /* Reads the questions that are put to a library. */
 #include "ask/questions.h"
 
+#include "libraries/replies.h"
 #include "support/lines.h"
-
-enum {
-    MAX_TOP = 1 << 20
-};
 
 typedef struct {
     tdb_buffer *questions;
@@ -15,7 +12,7 @@ typedef struct {
 
 static bool apply_setting(tdb_text name, int64_t value, tdb_blas_question *question) {
     const bool is_flag = value == 0 || value == 1;
-    if (tdb_text_is(name, "top") && value >= 1 && value <= MAX_TOP) {
+    if (tdb_text_is(name, "top") && value >= 1 && value <= TDB_MAX_ASKED_TOP) {
         question->top = (uint32_t)value;
     } else if (tdb_text_is(name, "workspace") && value >= 0) {
         question->has_workspace = true;

@@ -16,6 +16,7 @@
 
 #include "cli/native.h"
 #include "process/child.h"
+#include "process/clock.h"
 #include "support/names.h"
 
 enum {
@@ -114,6 +115,10 @@ static outcome receive_reply(round_state *round, int channel) {
     char message[MESSAGE_BYTES];
     for (;;) {
         struct pollfd wanted = {channel, POLLIN, 0};
+        /* Being woken for each reply would cost a quarter of the child's time. */
+        if (poll(&wanted, 1, 0) == 0) {
+            tdb_pause(0.002);
+        }
         if (TEMP_FAILURE_RETRY(poll(&wanted, 1, (int)round->asking->timeout_s * 1000)) == 0) {
             return SILENT;
         }

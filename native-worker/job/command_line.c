@@ -12,6 +12,7 @@
 #include "libraries/library.h"
 #include "model/answer.h"
 
+#include "commands/opening.h"
 #include "process/clock.h"
 
 static const tdb_backend *const backends[] = {

@@ -14,6 +14,7 @@ const LAYERS = {
   store: 4,
   workloads: 5,
   libraries: 6,
+  machine: 7,
   generate: 7,
   analysis: 8,
   commands: 9,

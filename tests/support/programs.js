@@ -16,6 +16,9 @@ export const BUILDS = Object.entries({ native: NATIVE, wasm: WASM });
 export const CERTIFICATES = { NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS };
 delete process.env.NODE_EXTRA_CA_CERTS;
 
+/** No test may meet this machine's own GPUs or ROCm. */
+process.env.TUNEDB_SYSROOT = "/nonexistent";
+
 export const corpus = (path) => join(process.env.TUNEDB_CORPUS ?? "", path);
 export const needsCorpus = { skip: !process.env.TUNEDB_CORPUS && "TUNEDB_CORPUS is not set" };
 

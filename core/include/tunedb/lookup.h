@@ -320,6 +320,7 @@ typedef enum {
     TDB_MATCH_GENERAL,      /* the table's list for any problem */
     TDB_MATCH_DEFAULT,      /* a built-in constant or formula */
     TDB_MATCH_UNDETERMINED, /* the library decides by something that tunedb does not model */
+    TDB_MATCH_ASKED,        /* under --ask-library: the installed library itself gave the pick */
 } tdb_match;
 
 typedef enum {

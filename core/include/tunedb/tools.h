@@ -73,6 +73,10 @@ typedef struct {
     /* Gives an existing path's one name: absolute, and without links. A task may call it. */
     tdb_status (*resolve)(void *context, const char *path, char *resolved, size_t capacity,
                           tdb_error *error);
+    /* Runs tunedb-ask, which loads an installed library, with the NULL-terminated arguments and
+     * the questions as its input. Pushes what it prints. */
+    tdb_status (*ask_library)(void *context, const char *const *arguments, const char *questions,
+                              size_t size, tdb_chunk_visitor visit, void *state, tdb_error *error);
 } tdb_host;
 
 /* Problems */

@@ -1,0 +1,22 @@
+/* Which shared libraries `verify` and --ask-library load. */
+#ifndef TDB_COMMANDS_CONSULTING_H
+#define TDB_COMMANDS_CONSULTING_H
+
+#include "analysis/consultation.h"
+#include "commands/arguments.h"
+
+#define TDB_ASK_LIBRARY_OPTION                                                                     \
+    {                                                                                              \
+        "ask-library", NULL, "load the installed library, and let it settle undetermined answers", \
+            NULL                                                                                   \
+    }
+
+/* Readies `run->consultation` for the libraries whose tables `db` has: each is the one that a
+ * source lies in, or else this machine's. */
+tdb_status tdb_prepare_consultation(tdb_invocation *run, const tdb_db *db);
+
+/* With --ask-library, readies it and gives it. Without, gives NULL. */
+tdb_status tdb_read_ask_library(tdb_invocation *run, const tdb_db *db,
+                                tdb_consultation **consultation);
+
+#endif

@@ -1,0 +1,211 @@
+/* Chooses and opens a command's sources. */
+#include "commands/opening.h"
+
+#include "commands/local.h"
+#include "workloads/record.h"
+
+#define EVERY_KIND UINT32_MAX
+
+static uint32_t bit_of(const tdb_installable *kind) {
+    size_t position = 0;
+    while (tdb_installable_at(position) != kind) {
+        position++;
+    }
+    return 1U << position;
+}
+
+static void add_path(tdb_buffer *paths, const char *path) {
+    tdb_buffer_add(paths, &path, sizeof path);
+}
+
+/* Adds the tables of each of `kinds` that is installed. */
+static tdb_status add_installed(tdb_invocation *run, uint32_t kinds, tdb_buffer *paths) {
+    TDB_TRY(tdb_find_local_installations(run));
+    const tdb_installable *kind = NULL;
+    for (size_t position = 0; (kind = tdb_installable_at(position)) != NULL; position++) {
+        const tdb_installation *installation = tdb_first_installation(run->installations, kind);
+        if (installation != NULL && (kinds & bit_of(kind)) != 0) {
+            tdb_tell_installation(run, installation);
+            add_path(paths, installation->tables);
+        }
+    }
+    return tdb_buffer_status(paths, run->error);
+}
+
+static tdb_status require_installed(tdb_invocation *run, uint32_t kinds, tdb_buffer *paths) {
+    const size_t before = paths->size;
+    TDB_TRY(add_installed(run, kinds, paths));
+    return paths->size > before
+               ? TDB_OK
+               : TDB_FAIL(run->error, TDB_ERROR_USAGE,
+                          "no such library is installed here. Name its folder with --db; `tunedb "
+                          "doctor` tells what is found, and how to have more found");
+}
+
+static tdb_status open_paths(tdb_invocation *run, tdb_status status, tdb_buffer *paths,
+                             tdb_sources *sources) {
+    status = status == TDB_OK ? tdb_buffer_status(paths, run->error) : status;
+    if (status == TDB_OK) {
+        status = tdb_sources_open(run->host, TDB_ITEMS(const char *, *paths),
+                                  TDB_ITEM_COUNT(const char *, *paths), sources, run->error);
+    }
+    tdb_buffer_free(paths);
+    return status;
+}
+
+tdb_status tdb_open_named(tdb_invocation *run, const char *const *paths, size_t count,
+                          tdb_sources *sources) {
+    tdb_buffer expanded = {0};
+    tdb_status status = TDB_OK;
+    for (size_t position = 0; status == TDB_OK && position < count; position++) {
+        if (tdb_means_installed(run->host, paths[position])) {
+            status = require_installed(run, EVERY_KIND, &expanded);
+            continue;
+        }
+        if (tdb_same(paths[position], TDB_INSTALLED)) {
+            tdb_host_tell(run->host, "tunedb: note: '" TDB_INSTALLED "' is a path here, and is "
+                                     "taken in place of the installed libraries");
+        }
+        add_path(&expanded, paths[position]);
+    }
+    return open_paths(run, status, &expanded, sources);
+}
+
+static tdb_status add_bundled(tdb_invocation *run, tdb_buffer *paths) {
+    const tdb_host *host = run->host;
+    if (host->share == NULL) {
+        return TDB_OK;
+    }
+    tdb_buffer text = {0};
+    tdb_buffer_format(&text, "%s/bundled.tdb", host->share);
+    const char *path = tdb_arena_take(&run->arena, &text);
+    TDB_TRY(path != NULL ? TDB_OK : TDB_FAIL_MEMORY(run->error));
+    if (host->inspect(host->context, path) == TDB_PATH_FILE) {
+        add_path(paths, path);
+    }
+    return tdb_buffer_status(paths, run->error);
+}
+
+static tdb_status open_default(tdb_invocation *run) {
+    tdb_buffer paths = {0};
+    const tdb_installable *named = tdb_installable_find(tdb_argument(run, "library"));
+    if (named != NULL) {
+        return open_paths(run, require_installed(run, bit_of(named), &paths), &paths,
+                          &run->sources);
+    }
+    const tdb_status status = add_bundled(run, &paths);
+    run->uses_bundled = paths.size > 0;
+    return run->uses_bundled ? open_paths(run, status, &paths, &run->sources) : status;
+}
+
+tdb_status tdb_open_any_sources(tdb_invocation *run, bool with_operands, const tdb_db **db) {
+    tdb_strings paths;
+    TDB_TRY(tdb_all_arguments(run, "db", with_operands, &paths));
+    if (paths.count > 0) {
+        TDB_TRY(tdb_open_named(run, paths.items, paths.count, &run->sources));
+    } else if (run->default_db == NULL) {
+        TDB_TRY(open_default(run));
+    }
+    *db = run->sources.db != NULL ? run->sources.db : run->default_db;
+    return TDB_OK;
+}
+
+static tdb_status require_tables(const tdb_invocation *run, const tdb_db *db) {
+    if (db == NULL) {
+        return TDB_FAIL(run->error, TDB_ERROR_USAGE,
+                        "no tables are given. Name a ROCm, a checkout or a .tdb file with --db; "
+                        "`tunedb import --git rocmlir -o rocmlir.tdb` fetches AMD's");
+    }
+    if (run->uses_bundled && tdb_argument(run, "json") == NULL) {
+        tdb_host_tell(run->host,
+                      "tunedb: note: with no --db, the bundled database answers. It is of tunedb's "
+                      "own kernels; `--db installed` asks this machine's ROCm, and `tunedb import "
+                      "--git rocmlir -o rocmlir.tdb` fetches AMD's tables");
+    }
+    return TDB_OK;
+}
+
+tdb_status tdb_open_sources(tdb_invocation *run, bool with_operands, const tdb_db **db) {
+    TDB_TRY(tdb_open_any_sources(run, with_operands, db));
+    return require_tables(run, *db);
+}
+
+static bool is_library_line(const tdb_record *record) {
+    return record->library != NULL && record->problem.operation == TDB_GEMM;
+}
+
+/* The installed library that is to answer a library's line: its own, else the first. */
+static const tdb_installable *choose_kind(const tdb_invocation *run, const tdb_record *record) {
+    const tdb_installable *own =
+        tdb_installable_find(record->caller != NULL ? record->caller : record->library);
+    return own != NULL && tdb_first_installation(run->installations, own) != NULL
+               ? own
+               : tdb_first_installed_kind(run->installations);
+}
+
+/* What the records ask. */
+typedef struct {
+    uint32_t kinds;
+    const tdb_installable *substitute; /* that gets lines of a library which is not installed */
+    bool needs_bundled;
+} demand;
+
+static demand assign_libraries(const tdb_invocation *run, tdb_buffer *records,
+                               const char *bundled) {
+    demand wanted = {0};
+    for (size_t position = 0; position < TDB_ITEM_COUNT(tdb_record, *records); position++) {
+        tdb_record *record = &TDB_ITEMS(tdb_record, *records)[position];
+        if (is_library_line(record)) {
+            const tdb_installable *kind = choose_kind(run, record);
+            const bool is_own =
+                tdb_same(record->caller ? record->caller : record->library, kind->name);
+            wanted.kinds |= bit_of(kind);
+            wanted.substitute = is_own ? wanted.substitute : kind;
+            record->library = kind->library;
+        } else if (record->library == NULL) {
+            wanted.needs_bundled = true;
+            record->library = bundled;
+        }
+    }
+    return wanted;
+}
+
+static tdb_status open_installed_for(tdb_invocation *run, tdb_buffer *records) {
+    const tdb_db *old = run->sources.db;
+    const tdb_table_info *table = old != NULL ? tdb_table_at(old, 0) : NULL;
+    const demand wanted =
+        assign_libraries(run, records, table != NULL ? tdb_tools_find(table->library)->name : NULL);
+    const bool keeps_going = run->sources.keeps_going;
+    tdb_sources_close(run->host, &run->sources);
+    run->sources.keeps_going = keeps_going;
+    run->uses_bundled &= wanted.needs_bundled;
+    tdb_buffer paths = {0};
+    tdb_status status = run->uses_bundled ? add_bundled(run, &paths) : TDB_OK;
+    status = status == TDB_OK ? add_installed(run, wanted.kinds, &paths) : status;
+    if (wanted.substitute != NULL) {
+        tdb_host_tell(run->host,
+                      "tunedb: note: lines of a library that is not installed are put to %s, so "
+                      "their answers are what it would do. --db names other tables",
+                      wanted.substitute->title);
+    }
+    return open_paths(run, status, &paths, &run->sources);
+}
+
+static bool has_library_line(const tdb_buffer *records) {
+    for (size_t position = 0; position < TDB_ITEM_COUNT(tdb_record, *records); position++) {
+        if (is_library_line(&TDB_ITEMS(tdb_record, *records)[position])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+tdb_status tdb_open_sources_for(tdb_invocation *run, tdb_buffer *records, const tdb_db **db) {
+    const bool is_open = (*db == NULL || run->uses_bundled) && !tdb_argument(run, "library");
+    if (is_open && has_library_line(records)) {
+        TDB_TRY(tdb_find_local_installations(run));
+        TDB_TRY(run->installations.count > 0 ? open_installed_for(run, records) : TDB_OK);
+        *db = run->sources.db;
+    }
+    return require_tables(run, *db);
+}
