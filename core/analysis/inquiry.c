@@ -138,10 +138,11 @@ static void view_config(const tdb_inquiry *inquiry, const tdb_candidate *candida
     view->field_count = 0;
     view->tiling = (tdb_tiling){0};
     view->label[0] = '\0';
-    if (candidate->config[0] == '\0') {
+    const bool needs_table = inquiry->tools->explaining.describe_entry != NULL;
+    if (candidate->config[0] == '\0' || (needs_table && candidate->table == NULL)) {
         return;
     }
-    if (inquiry->tools->explaining.describe_entry != NULL) {
+    if (needs_table) {
         inquiry->tools->explaining.describe_entry(candidate->table, candidate->index, view);
     } else {
         tdb_describe_config(&inquiry->tools->explaining, &inquiry->query, candidate->config, view);

@@ -31,7 +31,7 @@ static table_sample *find_sample(tdb_seeder *seeder, const tdb_table_info *table
 
 static tdb_status sample_size(void *state, const tdb_table_info *table, const tdb_record *tuned) {
     tdb_seeder *seeder = state;
-    if (tuned->problem.operation != TDB_GEMM || !tdb_same(table->policy, seeder->kind->name)) {
+    if (tuned->problem.operation != TDB_GEMM || !tdb_is_table_of(seeder->kind, table)) {
         return TDB_OK;
     }
     if (find_sample(seeder, table) == NULL) {

@@ -6,8 +6,7 @@
 
 static bool has_tables_of(const tdb_db *db, const tdb_installable *kind) {
     for (size_t position = 0; position < tdb_table_count(db); position++) {
-        const tdb_table_info *table = tdb_table_at(db, position);
-        if (tdb_same(table->library, kind->library) && tdb_same(table->policy, kind->name)) {
+        if (tdb_is_table_of(kind, tdb_table_at(db, position))) {
             return true;
         }
     }

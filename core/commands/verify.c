@@ -7,7 +7,6 @@
 #include "commands/problem_list.h"
 #include "commands/query.h"
 #include "commands/verify_report.h"
-#include "machine/archs.h"
 #include "model/device.h"
 
 enum {
@@ -29,19 +28,17 @@ static tdb_status add_listed(tdb_invocation *run, const tdb_db *db, tdb_query qu
     return status;
 }
 
-static tdb_status serves_device(tdb_invocation *run, const tdb_installation *installation,
-                                const tdb_device *device, bool *serves) {
-    tdb_supported_archs archs = {0};
-    TDB_TRY(installation->tables != NULL
-                ? tdb_list_supported_archs(run->host, installation, &run->arena, &archs, run->error)
-                : TDB_OK);
-    *serves =
-        installation->tables == NULL || tdb_support_of(archs, device->arch) != TDB_SUPPORT_NOTHING;
-    if (!*serves) {
-        tdb_host_tell(run->host, "tunedb: note: %s is left out, as it has nothing for %s",
-                      installation->kind->title, device->arch);
+/* A table whose arch is no device's serves any. */
+static bool has_tables_for(const tdb_db *db, const tdb_installable *kind,
+                           const tdb_device *device) {
+    for (size_t position = 0; position < tdb_table_count(db); position++) {
+        const tdb_table_info *table = tdb_table_at(db, position);
+        if (tdb_is_table_of(kind, table) &&
+            (tdb_same(table->arch, device->arch) || tdb_arch_find(table->arch) == NULL)) {
+            return true;
+        }
     }
-    return TDB_OK;
+    return false;
 }
 
 static tdb_status add_seeded(tdb_invocation *run, const tdb_query *query,
@@ -50,19 +47,26 @@ static tdb_status add_seeded(tdb_invocation *run, const tdb_query *query,
     TDB_TRY(tdb_number_argument(run, "count", 1, MAX_COUNT, &count));
     TDB_TRY(tdb_number_argument(run, "seed", 0, UINT32_MAX, &report->seed));
     const tdb_installable *named = tdb_installable_find(tdb_argument(run, "library"));
-    const tdb_installations all = run->consultation.installations;
-    for (const tdb_installation *each = all.items; each < all.items + all.count; each++) {
-        bool is_wanted = named == NULL || named == each->kind;
-        TDB_TRY(is_wanted ? serves_device(run, each, query->device, &is_wanted) : TDB_OK);
-        TDB_TRY(is_wanted ? tdb_verification_add_seeded(&report->verification, each->kind, query,
-                                                        report->seed, count, run->error)
-                          : TDB_OK);
+    const tdb_installable *kind = NULL;
+    for (size_t position = 0; (kind = tdb_installable_at(position)) != NULL; position++) {
+        if (named != NULL && named != kind) {
+            continue;
+        }
+        if (has_tables_for(report->verification.inquiry.db, kind, query->device)) {
+            TDB_TRY(tdb_verification_add_seeded(&report->verification, kind, query, report->seed,
+                                                count, run->error));
+        } else {
+            tdb_host_tell(run->host,
+                          "tunedb: note: %s is left out, as the sources have none of its tables "
+                          "for %s",
+                          kind->title, query->device->arch);
+        }
     }
     return report->verification.cases.size > 0
                ? TDB_OK
                : TDB_FAIL(run->error, TDB_ERROR_USAGE,
-                          "no installed library has tables for %s to verify. `tunedb doctor` lists "
-                          "their archs",
+                          "there is nothing to verify on %s. `tunedb doctor` lists the archs of "
+                          "each installed library",
                           query->device->arch);
 }
 

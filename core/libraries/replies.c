@@ -46,14 +46,16 @@ void tdb_describe_reply(tdb_reply reply, tdb_buffer *text) {
         tdb_buffer_format(text, " %.*s", (int)reply.cells.length, reply.cells.start);
         return;
     }
-    const bool is_list = reply.kind == TDB_REPLY_SOLUTIONS;
-    tdb_buffer_add_string(text, is_list && tdb_text_contains(reply.cells, "\t") ? "s" : "");
+    const bool is_list = tdb_text_contains(reply.cells, "\t");
+    tdb_buffer_add_string(text, is_list ? "s" : "");
     for (const char *separator = " "; reply.cells.length > 0; separator = ", ") {
         const tdb_replied_solution solution = tdb_take_solution(&reply.cells);
         tdb_buffer_add_string(text, separator);
-        if (is_list) {
+        if (solution.has_index) {
             tdb_buffer_add_integer(text, solution.index);
-        } else {
+        }
+        if (!is_list && solution.name.length > 0) {
+            tdb_buffer_add_string(text, solution.has_index ? ", " : "");
             tdb_buffer_add_text(text, solution.name);
         }
     }

@@ -154,9 +154,11 @@ static const char *on_machine(finder *state, tdb_text path, const char *ending) 
     return kept != NULL ? kept : "";
 }
 
-static tdb_text variable(const finder *state, const char *name) {
-    const char *value = tdb_machine_variable(state->host, state->arena, name);
-    return tdb_text_of(value != NULL ? value : "");
+/* Empty when it is unset. The host's own text lasts only until its next call. */
+static tdb_text variable(finder *state, const char *name) {
+    const char *value = state->host->environment(state->host->context, name);
+    const char *kept = value != NULL ? keep_text(state, tdb_text_of(value)) : NULL;
+    return tdb_text_of(kept != NULL ? kept : "");
 }
 
 static tdb_status search_variable(finder *state, const char *name, bool is_list,

@@ -1,12 +1,6 @@
 /* Expands the patterns of the folders that are searched, on the real machine or a made-up one. */
 #include "machine/paths.h"
 
-const char *tdb_machine_variable(const tdb_host *host, tdb_arena *arena, const char *name) {
-    const char *value = host->environment(host->context, name);
-    const char *copy = value != NULL ? tdb_arena_copy(arena, tdb_text_of(value)) : NULL;
-    return value != NULL && copy == NULL ? "" : copy;
-}
-
 void tdb_add_machine_path(const tdb_host *host, tdb_text path, tdb_buffer *out) {
     const char *root = host->environment(host->context, "TUNEDB_SYSROOT");
     if (root != NULL && tdb_text_starts_with(path, "/")) {

@@ -4,9 +4,6 @@
 
 #include "support/folder.h"
 
-/* The variable's value in the arena; NULL when it is unset, and empty when memory runs out. */
-const char *tdb_machine_variable(const tdb_host *host, tdb_arena *arena, const char *name);
-
 /* Adds an absolute path as it is below TUNEDB_SYSROOT, and any other as it is. */
 void tdb_add_machine_path(const tdb_host *host, tdb_text path, tdb_buffer *out);
 

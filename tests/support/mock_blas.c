@@ -1,5 +1,5 @@
 /* Plays a wheel's HIP runtime, its hipBLASLt or its rocBLAS, by the macro that is defined. The size
- * M of a problem chooses what the libraries do. */
+ * M of a problem chooses what the libraries do, unless MOCK_TAME is set. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -90,7 +90,7 @@ int launch_in_hipblaslt(void) {
 int hipblasLtMatrixLayoutCreate(uint64_t **layout, int type, uint64_t rows) {
     (void)type;
     *layout = malloc(sizeof rows);
-    **layout = rows;
+    **layout = getenv("MOCK_TAME") != NULL ? 1 : rows;
     return 0;
 }
 
@@ -106,7 +106,21 @@ static int count_multiprocessors(void) {
     return count;
 }
 
-/* Gives the indices from MOCK_FIRST_INDEX, or else from HIP's count. Like the real one, it keeps to
+typedef struct {
+    char *letters;
+    size_t unused[3];
+} old_string;
+
+/* getSolutionNameFromAlgo, under the older ABI of libstdc++ that some wheels use. */
+old_string name_solution(void) __asm__(
+    "_ZN13hipblaslt_ext23getSolutionNameFromAlgoEPvR22_hipblasLtMatmulAlgo_t");
+
+old_string name_solution(void) {
+    char *name = getenv("MOCK_NAME");
+    return (old_string){name != NULL ? name : "", {0}};
+}
+
+/* Gives the indices from HIP's count of multiprocessors on. Like the real one, it keeps to
  * the count of the first request for the size that it was last asked. */
 int hipblasLtMatmulAlgoGetHeuristic(void *handle, void *product, void *a, void *b, void *c,
                                     const uint64_t *d, void *preference, int wanted,
@@ -128,10 +142,8 @@ int hipblasLtMatmulAlgoGetHeuristic(void *handle, void *product, void *a, void *
     last_count = *d == last_m ? last_count : wanted;
     last_m = *d;
     *count = *d == FINDS_NONE ? 0 : last_count;
-    const char *first = getenv("MOCK_FIRST_INDEX");
     for (int position = 0; position < *count && position < wanted; position++) {
-        const int index =
-            position + (first ? (int)strtol(first, NULL, 10) : count_multiprocessors());
+        const int index = position + count_multiprocessors();
         memcpy(results[position].algorithm, &index, sizeof index);
     }
     return *d == REFUSES ? 3 : 0;

@@ -47,4 +47,8 @@ typedef struct {
     const tdb_asking_tools *asking;
 } tdb_installable;
 
+static inline bool tdb_is_table_of(const tdb_installable *kind, const tdb_table_info *table) {
+    return tdb_same(table->library, kind->library) && tdb_same(table->policy, kind->name);
+}
+
 #endif
