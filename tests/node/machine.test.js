@@ -116,7 +116,13 @@ test("commands take the local GPU only where nothing names one", () => {
   const options = { ...machine(THREE), cwd: scratch({ "a.log": `${SHORT_FORM}\n` }) };
   const deviceOf = (...commandLine) => {
     const { stdout, stderr } = run(NATIVE, [...commandLine, "--json"], options);
-    return [stdout.match(/"arch":"(\w+)","cus":(\w+)/).slice(1).join(), /this machine/.test(stderr)];
+    return [
+      stdout
+        .match(/"arch":"(\w+)","cus":(\w+)/)
+        .slice(1)
+        .join(),
+      /this machine/.test(stderr),
+    ];
   };
   assert.deepEqual(deviceOf("pick", SHORT_FORM), ["gfx942,304", true]);
   assert.deepEqual(deviceOf("map", SHORT_FORM, "--side=2"), ["gfx942,304", true]);
@@ -162,7 +168,9 @@ test("with no virtual environment, the Python is conda's or the first on the PAT
   const wheel = (prefix) => `${prefix}/lib/python3.11/site-packages/torch/lib/rocblas/library`;
   const files = Object.assign(
     { "first/bin/python3": "", "second/bin/python3": "" },
-    ...["conda", "home/.local", "first", "second"].map((name) => tableNames(wheel(name), ["gfx906"])),
+    ...["conda", "home/.local", "first", "second"].map((name) =>
+      tableNames(wheel(name), ["gfx906"]),
+    ),
   );
   const variables = { CONDA_PREFIX: "/conda", HOME: "/home", PATH: "/bin:/first/bin:/second/bin" };
   assert.deepEqual(
@@ -207,7 +215,10 @@ test("doctor says whether each GPU has tables, a fallback or nothing, with the r
   const remedies = found.gpus.map(({ libraries }) => libraries.map(({ remedy }) => remedy));
   assert.match(remedies[1][0], /^Use the hipBLASLt whose tables are in .*rocm-6.4.0/);
   assert.equal(remedies[1][1], "Install a ROCm or a PyTorch that was built for gfx90a.");
-  assert.match(remedies[2][1], /HSA_OVERRIDE_GFX_VERSION=10.3.0, which runs the kernels of gfx1030/);
+  assert.match(
+    remedies[2][1],
+    /HSA_OVERRIDE_GFX_VERSION=10.3.0, which runs the kernels of gfx1030/,
+  );
   assert.equal(doctor(twoReleases(MI300X)).status, 0);
   const overridden = twoReleases(MI300X);
   overridden.env.HSA_OVERRIDE_GFX_VERSION = "11.0.0";
@@ -240,7 +251,10 @@ test("with no source, a library's line asks the installed one, and the short for
   assert.deepEqual(ask([SHORT_FORM], "--library=hipblaslt"), ["hipblaslt", true]);
   assert.deepEqual(ask([SHORT_FORM], "--db=installed"), ["hipblaslt", true]);
   assert.deepEqual(ask([BENCH_LINE], "--library=custom"), ["custom", false]);
-  const audit = run(NATIVE, ["audit", "-"], { ...options, input: "rocblas-bench -m 8 -n 8 -k 8\n" });
+  const audit = run(NATIVE, ["audit", "-"], {
+    ...options,
+    input: "rocblas-bench -m 8 -n 8 -k 8\n",
+  });
   assert.match(audit.stderr, /a library that is not installed are put to hipBLASLt/);
   assert.doesNotMatch(audit.stderr, /bundled/);
   assert.equal(run(NATIVE, ["diff", "installed", "installed"], options).status, 0);

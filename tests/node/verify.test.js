@@ -61,7 +61,9 @@ test("an undetermined answer is not counted as agreeing", () => {
 test("a seed gives the same problems again, and another gives others", () => {
   const problemsOf = (seed) => {
     const commandLine = ["verify", "--db", GRID, "--json", "--count=40", `--seed=${seed}`];
-    const report = JSON.parse(ask(commandLine, [], { MOCK_NAME: "another", MOCK_TAME: "1" }).stdout);
+    const report = JSON.parse(
+      ask(commandLine, [], { MOCK_NAME: "another", MOCK_TAME: "1" }).stdout,
+    );
     return report.problems.map(({ problem, settings }) => `${settings} ${problem}`);
   };
   assert.equal(new Set(problemsOf(1)).size, 40);
@@ -71,9 +73,13 @@ test("a seed gives the same problems again, and another gives others", () => {
 
 test("--ask-library settles what is undetermined, and nothing else", () => {
   const picksOf = (wheel, ...options) =>
-    ask(["pick", "--db", wheel, "--json", "--problems=-", ...options], [99, 16, 13].map((m) => sized(m)), {
-      MOCK_NAME: "theirs",
-    })
+    ask(
+      ["pick", "--db", wheel, "--json", "--problems=-", ...options],
+      [99, 16, 13].map((m) => sized(m)),
+      {
+        MOCK_NAME: "theirs",
+      },
+    )
       .stdout.trim()
       .split("\n")
       .map(JSON.parse);

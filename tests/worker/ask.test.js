@@ -43,7 +43,10 @@ test("a crash, a hang or a refusal costs one question", () => {
 });
 
 test("a size that repeats is not answered from the library's memory", () => {
-  const replies = askMock("--gpu mi210", [1, 3, 9000].map((top) => `top=${top} ${sized(1)}`));
+  const replies = askMock(
+    "--gpu mi210",
+    [1, 3, 9000].map((top) => `top=${top} ${sized(1)}`),
+  );
   assert.deepEqual(
     replies.map((cells) => cells.length - 1),
     [1, 3, 9000],
@@ -102,7 +105,13 @@ test("hipblaslt-bench runs on the stand-in, and takes the same solution", needsD
     ...["--gpu=9070xt", HIPBLASLT, "--", bench, "--print_kernel_info"],
     ...line.split(" "),
   ]);
-  assert.equal(printed.match(/index: (\d+)\s+--Solution name: +(\S+)/).slice(1).join(" "), solution);
+  assert.equal(
+    printed
+      .match(/index: (\d+)\s+--Solution name: +(\S+)/)
+      .slice(1)
+      .join(" "),
+    solution,
+  );
 });
 
 test("rocBLAS's fallback kernels and its abort are told apart", needsDebian, () => {
