@@ -27,6 +27,8 @@ export function licences(): Plugin {
           readBuilt("generated/system/xxhash.h").split("*/")[0],
           `libyaml\n${readBuilt("libyaml-0.2.5/License")}`,
           `YAJL\n${readBuilt("yajl-2.1.0/COPYING")}`,
+          `msgpack-c\n${readBuilt("msgpack-c-4.0.0/LICENSE_1_0.txt")}`,
+          readBuilt("zlib-1.2.13/zlib.h").split("*/")[0],
           ...[...new Set(folders)].sort().map(licenceOf),
         ];
         return `${html}<!--\n${texts.join("\n\n").replaceAll(">", "")}\n-->\n`;

@@ -40,6 +40,10 @@ static void write_candidate(const tdb_inquiry *inquiry, size_t position, bool de
     tdb_json_begin_object(out, NULL);
     tdb_json_string(out, "config", candidate->config);
     tdb_json_integer(out, "index", candidate->index);
+    int64_t number = 0;
+    if (tdb_number_candidate(&inquiry->tools->explaining, &inquiry->query, candidate, &number)) {
+        tdb_json_integer(out, "solution_index", number);
+    }
     if (candidate->table != NULL) {
         tdb_json_string(out, "table", candidate->table->name);
     }
@@ -162,6 +166,26 @@ void tdb_write_problem_fields_json(const tdb_problem *problem, tdb_buffer *out) 
     tdb_buffer_free(&text);
 }
 
+/* Each of these is left out where it has nothing to say. */
+static void write_route(const tdb_answer *answer, tdb_buffer *out) {
+    if (answer->has_solution_index) {
+        tdb_json_integer(out, "solution_index", answer->solution_index);
+    }
+    if (answer->route != TDB_ROUTE_TABLES) {
+        tdb_json_string(out, "route", tdb_route_name(answer->route));
+    }
+    if (answer->untuned_count > 0) {
+        tdb_json_integer(out, "ordered_count", (int64_t)answer->ordered_count);
+        tdb_json_integer(out, "untuned_count", (int64_t)answer->untuned_count);
+    }
+    if (answer->is_forwarded) {
+        tdb_json_flag(out, "is_forwarded", true);
+    }
+    if (answer->may_be_gemv) {
+        tdb_json_flag(out, "may_be_gemv", true);
+    }
+}
+
 void tdb_write_answer_json(const tdb_inquiry *inquiry, bool detailed, tdb_buffer *out) {
     const tdb_answer *answer = &inquiry->answer;
     const tdb_device *device = inquiry->query.device;
@@ -178,6 +202,7 @@ void tdb_write_answer_json(const tdb_inquiry *inquiry, bool detailed, tdb_buffer
     tdb_json_flag(out, "suggestion", answer->suggestion);
     tdb_json_optional_string(out, "pick", answer->pick);
     tdb_json_optional_integer(out, "pick_index", answer->pick_index, answer->pick_index >= 0);
+    write_route(answer, out);
     tdb_describe_answer(inquiry, &text);
     write_composed(out, "summary", &text);
     tdb_config_view view;

@@ -66,15 +66,36 @@ static tdb_status link_libraries(tdb_db *db, const tdb_library *const *libraries
     return TDB_OK;
 }
 
-tdb_status tdb_open_with(const tdb_library *const *libraries, size_t library_count,
-                         const void *bytes, size_t size, tdb_db **db, tdb_error *error) {
+tdb_status tdb_open_unprepared(const tdb_library *const *libraries, size_t library_count,
+                               tdb_bytes file, tdb_db **db, tdb_error *error) {
     *db = calloc(1, sizeof **db);
     if (*db == NULL) {
         return TDB_FAIL_MEMORY(error);
     }
-    (*db)->file = (tdb_bytes){bytes, size};
+    (*db)->file = file;
     tdb_status status = link_libraries(*db, libraries, library_count, error);
     status = status == TDB_OK ? open_contents(*db, error) : status;
+    if (status != TDB_OK) {
+        tdb_close(*db);
+        *db = NULL;
+    }
+    return status;
+}
+
+tdb_status tdb_db_prepare(tdb_db *db, tdb_table_scope scope, tdb_error *error) {
+    for (size_t position = 0; position < db->library_count; position++) {
+        const tdb_loaded_library *loaded = &db->libraries[position];
+        if (loaded->library->prepare != NULL) {
+            TDB_TRY(loaded->library->prepare(loaded->index, scope, &db->arena, error));
+        }
+    }
+    return TDB_OK;
+}
+
+tdb_status tdb_open_with(const tdb_library *const *libraries, size_t library_count,
+                         const void *bytes, size_t size, tdb_db **db, tdb_error *error) {
+    TDB_TRY(tdb_open_unprepared(libraries, library_count, (tdb_bytes){bytes, size}, db, error));
+    const tdb_status status = tdb_db_prepare(*db, (tdb_table_scope){0}, error);
     if (status != TDB_OK) {
         tdb_close(*db);
         *db = NULL;

@@ -21,6 +21,13 @@ struct tdb_db {
     size_t library_count;
 };
 
+/* As tdb_open_with, but prepares no table. */
+tdb_status tdb_open_unprepared(const tdb_library *const *libraries, size_t library_count,
+                               tdb_bytes file, tdb_db **db, tdb_error *error);
+
+/* No other thread may use the database meanwhile, and after a failure none may. */
+tdb_status tdb_db_prepare(tdb_db *db, tdb_table_scope scope, tdb_error *error);
+
 /* NULL when the database has no table of that library. */
 const tdb_loaded_library *tdb_db_library(const tdb_db *db, const char *library);
 

@@ -6,6 +6,17 @@
 #include "model/problem.h"
 #include "store/file.h"
 
+/* One table, else those that serve an arch, else all. */
+typedef struct {
+    const tdb_table_info *table;
+    const char *arch;
+} tdb_table_scope;
+
+static inline bool tdb_scope_holds(tdb_table_scope scope, const tdb_table_info *table) {
+    return scope.table != NULL ? tdb_table_compare(scope.table, table) == 0
+                               : scope.arch == NULL || tdb_same(scope.arch, table->arch);
+}
+
 struct tdb_library {
     const char *name;
     uint32_t operations; /* a TDB_OPERATION_BIT for each that it can be asked about */
@@ -18,6 +29,10 @@ struct tdb_library {
                          tdb_error *error);
 
     /* The rest is optional. */
+
+    /* The slow part of `open`, for some tables. An answer that needs another one is pending. */
+    tdb_status (*prepare)(const void *index, tdb_table_scope scope, tdb_arena *arena,
+                          tdb_error *error);
     const char *const *option_names; /* that it reads with tdb_query_option; ends with NULL */
     bool is_column_major;            /* in its gemms */
     bool depends_on_options;         /* of a problem, such as a gemm's bias */

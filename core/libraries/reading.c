@@ -5,6 +5,16 @@
 #include "support/folder.h"
 #include "support/lines.h"
 
+static const tdb_library_tools *owner_of_master(const char *path) {
+    const tdb_library_tools *tools = NULL;
+    for (size_t position = 0; (tools = tdb_tools_at(position)) != NULL; position++) {
+        if (tools->reading.masters != NULL && tools->reading.masters->is_master(path)) {
+            break;
+        }
+    }
+    return tools;
+}
+
 static bool is_wanted(const char *path) {
     const tdb_library_tools *tools = NULL;
     for (size_t position = 0; (tools = tdb_tools_at(position)) != NULL; position++) {
@@ -12,7 +22,7 @@ static bool is_wanted(const char *path) {
             return true;
         }
     }
-    return tdb_path_has_ending(path, ".tdb");
+    return tdb_path_has_ending(path, ".tdb") || owner_of_master(path) != NULL;
 }
 
 typedef struct {
@@ -92,12 +102,34 @@ static tdb_status read_contents(const tdb_source_file *file, tdb_reading *readin
         return read_database(file);
     }
     for (size_t position = 0; (reading->tools = tdb_tools_at(position)) != NULL; position++) {
+        const tdb_master_tools *masters = reading->tools->reading.masters;
+        if (masters != NULL && reading->is_named &&
+            (masters->recognises(contents) || masters->is_master(file->path))) {
+            reading->is_master = true;
+            return masters->read_master(file);
+        }
         if (reading->tools->reading.recognises != NULL &&
             reading->tools->reading.recognises(contents)) {
             return reading->tools->reading.read(file);
         }
     }
     return read_unrecognised(file, reading);
+}
+
+/* Such a file may be packed or have a twin, so its library opens it. */
+static bool read_installed(const tdb_source_file *file, tdb_reading *reading) {
+    if (reading->referrer == NULL) {
+        reading->tools = reading->is_named ? NULL : owner_of_master(reading->path);
+        reading->is_master = reading->tools != NULL;
+    }
+    if (reading->tools == NULL) {
+        return false;
+    }
+    const tdb_master_tools *masters = reading->tools->reading.masters;
+    const tdb_status status =
+        reading->is_master ? masters->read_master(file) : masters->read_referred(file);
+    reading->status = tdb_blame(status, file->error, file->path, 0);
+    return true;
 }
 
 void tdb_read_one(const tdb_host *host, tdb_reading *reading) {
@@ -107,7 +139,14 @@ void tdb_read_one(const tdb_host *host, tdb_reading *reading) {
                             .contents = reading->mapped,
                             .builder = &reading->builder,
                             .findings = &reading->findings,
-                            .error = &reading->error};
+                            .error = &reading->error,
+                            .is_named = reading->is_named,
+                            .arch = reading->arch,
+                            .referrals = &reading->referrals,
+                            .referrer = reading->referrer};
+    if (read_installed(&file, reading)) {
+        return;
+    }
     const bool is_mapped = file.contents.start != NULL;
     reading->status =
         is_mapped ? TDB_OK : tdb_host_map(host, file.path, &file.contents, file.error);
@@ -144,5 +183,6 @@ void tdb_read_all(const tdb_host *host, tdb_reading *readings, size_t count) {
 
 void tdb_reading_free(tdb_reading *reading) {
     tdb_builder_free(&reading->builder);
+    tdb_builder_free(&reading->referrals);
     tdb_findings_free(&reading->findings);
 }

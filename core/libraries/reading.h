@@ -10,13 +10,17 @@ typedef struct {
     bool is_named;
     bool is_deferred; /* a .tdb file in a folder, which is read only if no other file has tables */
     tdb_text mapped;  /* its contents, if they are there already: a pipe gives them only once */
+    const char *arch; /* as in tdb_source_file, like the next */
+    const tdb_table *referrer;
 
     tdb_status status;
     tdb_error error;
     const tdb_library_tools *tools; /* of the library that read it or found it damaged; else NULL */
     bool may_be_foreign;            /* it failed, but may be no library's file at all */
     bool is_database;
+    bool is_master;
     tdb_builder builder;
+    tdb_builder referrals;
     tdb_findings findings;
 } tdb_reading;
 

@@ -1,6 +1,8 @@
 /* The registry of lookup rules, and opening a database with all of them. */
 #include "libraries/registry.h"
 
+#include "libraries/database.h"
+
 #define LIBRARIES(EACH)                                                                            \
     EACH(rocmlir)                                                                                  \
     EACH(hipblaslt)                                                                                \
@@ -25,4 +27,9 @@ const tdb_library *tdb_library_find(const char *name) {
 tdb_status tdb_open(const void *bytes, size_t size, tdb_db **db, tdb_error *error) {
     const tdb_library *const libraries[] = {LIBRARIES(LIST)};
     return tdb_open_with(libraries, TDB_COUNT(libraries), bytes, size, db, error);
+}
+
+tdb_status tdb_open_lazily(tdb_bytes file, tdb_db **db, tdb_error *error) {
+    const tdb_library *const libraries[] = {LIBRARIES(LIST)};
+    return tdb_open_unprepared(libraries, TDB_COUNT(libraries), file, db, error);
 }

@@ -2,7 +2,8 @@
 #include "libraries/sources.h"
 
 #include "libraries/database.h"
-#include "libraries/reading.h"
+#include "libraries/masters.h"
+#include "libraries/registry.h"
 
 enum {
     MAX_WARNINGS = 20
@@ -16,19 +17,22 @@ typedef struct {
     tdb_sources *sources;
     tdb_findings *findings;
     tdb_error *error;
-    tdb_builder builder;
+    bool defers; /* the files that masters name */
 } loader;
 
 static tdb_status take_tables(loader *state, tdb_reading *reading) {
     const size_t count = tdb_builder_count(&reading->builder);
-    TDB_TRY(tdb_builder_copy_all(&state->builder, &reading->builder, state->error));
+    const bool refers = tdb_builder_count(&reading->referrals) > 0;
     TDB_TRY(tdb_findings_merge(state->findings, &reading->findings, state->error));
     for (size_t table = 0;
          state->sources->findings != NULL && !reading->is_database && table < count; table++) {
         TDB_TRY(tdb_findings_place(state->findings, &tdb_builder_at(&reading->builder, table)->info,
                                    reading->path, state->error));
     }
-    state->sources->file_count += count > 0;
+    TDB_TRY(tdb_builder_take_all(&state->sources->builder, &reading->builder, state->error));
+    TDB_TRY(tdb_plan_referrals(reading, &state->sources->arena, &state->sources->referred,
+                               state->error));
+    state->sources->file_count += reading->status == TDB_OK && (count > 0 || refers);
     tdb_reading_free(reading);
     return TDB_OK;
 }
@@ -63,7 +67,8 @@ static tdb_status take_named(loader *state, tdb_reading *reading) {
 static bool has_tables_of(const tdb_reading *readings, size_t count,
                           const tdb_library_tools *tools) {
     for (size_t position = 0; position < count; position++) {
-        if (readings[position].tools == tools && !readings[position].may_be_foreign) {
+        if (readings[position].tools == tools && !readings[position].may_be_foreign &&
+            !readings[position].is_master) {
             return true;
         }
     }
@@ -77,7 +82,7 @@ static void forgive_foreign_files(tdb_reading *readings, size_t count) {
     for (size_t library = 0; (tools = tdb_tools_at(library)) != NULL; library++) {
         const bool is_absent = !has_tables_of(readings, count, tools);
         for (size_t position = 0; is_absent && position < count; position++) {
-            if (readings[position].tools == tools &&
+            if (readings[position].tools == tools && !readings[position].is_master &&
                 readings[position].status != TDB_ERROR_MEMORY) {
                 readings[position].status = TDB_OK;
             }
@@ -86,7 +91,8 @@ static void forgive_foreign_files(tdb_reading *readings, size_t count) {
 }
 
 static bool gave_tables_or_failed(const tdb_reading *reading) {
-    return reading->status != TDB_OK || tdb_builder_count(&reading->builder) > 0;
+    return reading->status != TDB_OK || tdb_builder_count(&reading->builder) > 0 ||
+           reading->is_master;
 }
 
 /* A folder's .tdb files count only when it has no other tables: they are often made from those. */
@@ -118,31 +124,46 @@ static void report_failures(loader *state, const tdb_reading *readings, size_t c
     }
 }
 
+/* A later source may have replaced it. */
+static bool has_master(const tdb_reading *readings, size_t count) {
+    bool has_one = false;
+    for (size_t position = 0; position < count; position++) {
+        has_one |= readings[position].is_master && readings[position].status == TDB_OK;
+    }
+    return has_one;
+}
+
+static size_t count_taken(const tdb_sources *sources) {
+    return tdb_builder_count(&sources->builder) + TDB_ITEM_COUNT(tdb_reading, sources->referred);
+}
+
 static tdb_status take_folder(loader *state, tdb_reading *readings, size_t count) {
     forgive_foreign_files(readings, count);
     read_deferred_if_needed(state->host, readings, count);
-    const size_t before = tdb_builder_count(&state->builder);
+    const size_t before = count_taken(state->sources);
     const tdb_reading *first_failure = NULL;
     for (tdb_reading *reading = readings; reading < readings + count; reading++) {
         if (reading->status == TDB_ERROR_MEMORY) {
             return fail_as(state, reading);
         }
-        TDB_TRY(reading->status == TDB_OK ? take_tables(state, reading) : TDB_OK);
+        const bool leaves_table = reading->is_master && tdb_builder_count(&reading->builder) > 0;
+        TDB_TRY(reading->status == TDB_OK || leaves_table ? take_tables(state, reading) : TDB_OK);
         first_failure =
             first_failure == NULL && reading->status != TDB_OK ? reading : first_failure;
     }
     const bool has_findings = first_failure != NULL &&
                               first_failure->status != TDB_ERROR_UNSUPPORTED &&
                               state->sources->findings != NULL;
-    if (tdb_builder_count(&state->builder) > before || has_findings) {
+    if (count_taken(state->sources) > before || has_findings || has_master(readings, count)) {
         report_failures(state, readings, count);
         return TDB_OK;
     }
     return first_failure != NULL
                ? fail_as(state, first_failure)
                : TDB_FAIL(state->error, TDB_ERROR_INPUT,
-                          "no tuning tables are in this folder or below it. Give a library's "
-                          "checkout, or run `tunedb import --git rocmlir -o rocmlir.tdb`");
+                          "no tuning tables are in this folder or below it. Give an installed ROCm "
+                          "or a library's checkout, or run `tunedb import --git rocmlir -o "
+                          "rocmlir.tdb`");
 }
 
 /* One warning for each kind of finding in a file. */
@@ -197,8 +218,67 @@ static tdb_status finish(loader *state) {
             "%zu of %zu files could not be read. `tunedb import --keep-going` takes the rest",
             sources->unreadable_count, sources->file_count);
     }
-    return tdb_builder_finish(&state->builder, &(tdb_conflicts){warn_of_conflict, state},
+    return tdb_builder_finish(&state->sources->builder, &(tdb_conflicts){warn_of_conflict, state},
                               &state->sources->built, state->error);
+}
+
+/* Reads those of the named files from `first` on that are in the scope and still unread. Returns
+ * through `count` how many that were. */
+static tdb_status read_referred(loader *state, size_t first, tdb_table_scope scope, size_t *count) {
+    tdb_reading *readings = TDB_ITEMS(tdb_reading, state->sources->referred);
+    tdb_buffer chosen = {0};
+    for (size_t next = first; next < TDB_ITEM_COUNT(tdb_reading, state->sources->referred);
+         next++) {
+        const tdb_table_info *info = &readings[next].referrer->info;
+        const bool serves_any_arch =
+            scope.table == NULL && !tdb_text_starts_with(tdb_text_of(info->arch), "gfx");
+        if (readings[next].is_deferred && (serves_any_arch || tdb_scope_holds(scope, info))) {
+            readings[next].is_deferred = false;
+            tdb_buffer_add(&chosen, &readings[next], sizeof *readings);
+        }
+    }
+    readings = TDB_ITEMS(tdb_reading, chosen);
+    *count = TDB_ITEM_COUNT(tdb_reading, chosen);
+    tdb_status status = tdb_buffer_status(&chosen, state->error);
+    tdb_read_all(state->host, readings, status == TDB_OK ? *count : 0);
+    for (tdb_reading *reading = readings; reading < readings + *count; reading++) {
+        if (status == TDB_OK && state->defers) {
+            tdb_builder_remove(&state->sources->builder, &reading->referrer->info);
+        }
+        if (status == TDB_OK) {
+            const bool is_fatal =
+                reading->status == TDB_ERROR_MEMORY || reading->status == TDB_ERROR_UNSUPPORTED;
+            status = is_fatal ? fail_as(state, reading) : take_tables(state, reading);
+        }
+        tdb_reading_free(reading);
+    }
+    report_failures(state, readings, status == TDB_OK ? *count : 0);
+    tdb_buffer_free(&chosen);
+    return status;
+}
+
+/* A file that is left unread keeps the table that stands for it. */
+static tdb_status take_referred(loader *state, size_t first) {
+    tdb_sources *sources = state->sources;
+    size_t count = 0;
+    TDB_TRY(state->defers
+                ? TDB_OK
+                : read_referred(state, first, (tdb_table_scope){.arch = sources->arch}, &count));
+    for (size_t next = first; next < TDB_ITEM_COUNT(tdb_reading, sources->referred); next++) {
+        const tdb_reading *reading = &TDB_ITEMS(tdb_reading, sources->referred)[next];
+        TDB_TRY(reading->is_deferred
+                    ? tdb_builder_copy(&sources->builder, reading->referrer, state->error)
+                    : TDB_OK);
+    }
+    return TDB_OK;
+}
+
+static tdb_status take_source(loader *state, tdb_reading *readings, size_t count) {
+    const size_t first_referred = TDB_ITEM_COUNT(tdb_reading, state->sources->referred);
+    state->sources->builder.source++;
+    TDB_TRY(count == 1 && readings->is_named ? take_named(state, readings)
+                                             : take_folder(state, readings, count));
+    return take_referred(state, first_referred);
 }
 
 static tdb_status load(loader *state, const char *const *paths, size_t path_count, tdb_arena *arena,
@@ -214,16 +294,28 @@ static tdb_status load(loader *state, const char *const *paths, size_t path_coun
     if (state->sources->mapped.start != NULL) {
         readings->mapped = state->sources->mapped;
     }
+    for (size_t position = 0; position < starts[path_count]; position++) {
+        readings[position].arch = state->sources->arch;
+    }
     tdb_read_all(state->host, readings, starts[path_count]);
     for (size_t source = 0; source < path_count; source++) {
-        tdb_reading *first = &readings[starts[source]];
-        const size_t count = starts[source + 1] - starts[source];
-        state->builder.source++;
-        const tdb_status status = count == 1 && first->is_named ? take_named(state, first)
-                                                                : take_folder(state, first, count);
+        TDB_TRY(tdb_settle_masters(state->host, readings, starts[source], starts[source + 1],
+                                   state->error));
+    }
+    state->defers =
+        state->sources->is_lazy && tdb_masters_stand_alone(readings, starts[path_count]);
+    for (size_t source = 0; source < path_count; source++) {
+        const tdb_status status =
+            take_source(state, &readings[starts[source]], starts[source + 1] - starts[source]);
         TDB_TRY(tdb_blame(status, state->error, paths[source], 0));
     }
     return finish(state);
+}
+
+static void stop_reading(tdb_sources *sources) {
+    tdb_builder_free(&sources->builder);
+    tdb_buffer_free(&sources->referred);
+    tdb_arena_free(&sources->arena);
 }
 
 static tdb_status import(const tdb_host *host, const char *const *paths, size_t path_count,
@@ -241,7 +333,9 @@ static tdb_status import(const tdb_host *host, const char *const *paths, size_t 
     tdb_buffer_free(&readings);
     tdb_arena_free(&arena);
     tdb_findings_free(&own);
-    tdb_builder_free(&state.builder);
+    if (status != TDB_OK || !state.defers || sources->referred.size == 0) {
+        stop_reading(sources);
+    }
     return status;
 }
 
@@ -258,6 +352,13 @@ tdb_status tdb_import(const tdb_host *host, const char *const *paths, size_t pat
     return status;
 }
 
+static tdb_status open_file(tdb_sources *sources, tdb_text file, bool prepares, tdb_error *error) {
+    TDB_TRY(tdb_open_lazily((tdb_bytes){(const uint8_t *)file.start, file.length}, &sources->db,
+                            error));
+    return prepares ? tdb_db_prepare(sources->db, (tdb_table_scope){.arch = sources->arch}, error)
+                    : TDB_OK;
+}
+
 tdb_status tdb_sources_open(const tdb_host *host, const char *const *paths, size_t path_count,
                             tdb_sources *sources, tdb_error *error) {
     if (path_count == 1 && host->inspect(host->context, paths[0]) == TDB_PATH_FILE) {
@@ -265,12 +366,33 @@ tdb_status tdb_sources_open(const tdb_host *host, const char *const *paths, size
         const tdb_text file = sources->mapped;
         if (tdb_file_has_magic((tdb_bytes){(const uint8_t *)file.start, file.length})) {
             sources->file_count = 1;
-            return tdb_blame(tdb_open(file.start, file.length, &sources->db, error), error,
-                             paths[0], 0);
+            return tdb_blame(open_file(sources, file, !sources->is_lazy, error), error, paths[0],
+                             0);
         }
     }
     TDB_TRY(import(host, paths, path_count, sources, error));
-    return tdb_open(sources->built.bytes, sources->built.size, &sources->db, error);
+    const bool prepares = !sources->is_lazy && !sources->is_never_asked;
+    return open_file(sources, tdb_buffer_text(&sources->built), prepares, error);
+}
+
+tdb_status tdb_sources_reach(const tdb_host *host, tdb_sources *sources,
+                             const tdb_table_info *table, tdb_error *error) {
+    const tdb_table_scope scope = {table, sources->arch};
+    tdb_findings findings = {0};
+    loader state = {host, sources, &findings, error, .defers = true};
+    size_t count = 0;
+    tdb_status status = read_referred(&state, 0, scope, &count);
+    tdb_host_end_progress(host);
+    if (status == TDB_OK && count > 0) {
+        tdb_close(sources->db);
+        sources->db = NULL;
+        tdb_buffer_free(&sources->built);
+        status = finish(&state);
+    }
+    tdb_findings_free(&findings);
+    TDB_TRY(status);
+    return count > 0 ? open_file(sources, tdb_buffer_text(&sources->built), true, error)
+                     : tdb_db_prepare(sources->db, scope, error);
 }
 
 void tdb_sources_close(const tdb_host *host, tdb_sources *sources) {
@@ -279,5 +401,6 @@ void tdb_sources_close(const tdb_host *host, tdb_sources *sources) {
         tdb_host_unmap(host, sources->mapped);
     }
     tdb_buffer_free(&sources->built);
+    stop_reading(sources);
     *sources = (tdb_sources){0};
 }

@@ -16,3 +16,8 @@ const char *tdb_evidence_name(tdb_evidence evidence) {
     static const char *const names[] = {"imported", "measured", "unmeasured"};
     return (size_t)evidence < TDB_COUNT(names) ? names[evidence] : "unknown";
 }
+
+const char *tdb_route_name(tdb_route route) {
+    static const char *const names[] = {"tables", "untuned", "fallback"};
+    return (size_t)route < TDB_COUNT(names) ? names[route] : "unknown";
+}

@@ -54,6 +54,14 @@ static inline void tdb_answer_reset(tdb_answer *answer) {
     answer->pick_index = -1;
     answer->pick[0] = '\0';
     answer->row.index = -1;
+    answer->route = TDB_ROUTE_TABLES;
+    answer->has_solution_index = false;
+    answer->solution_index = 0;
+    answer->untuned_count = 0;
+    answer->ordered_count = 0;
+    answer->is_forwarded = false;
+    answer->may_be_gemv = false;
+    answer->is_pending = false;
 }
 
 /* Timings from another arch are no evidence for this one. */

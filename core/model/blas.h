@@ -12,6 +12,23 @@ typedef enum {
     TDB_MATRIX_COUNT,
 } tdb_blas_matrix;
 
+/* Where a gemm keeps rocBLAS's own options in `named`. */
+enum {
+    TDB_GEMM_ATOMICS_ALLOWED,
+    TDB_GEMM_ATOMICS_NOT_ALLOWED,
+    TDB_GEMM_FLAGS,
+    TDB_GEMM_BETA_VALUE, /* a tdb_factor_value, which counts when beta is not 0 */
+    TDB_GEMM_OUT_OF_PLACE,
+};
+
+/* What a solution can ask of alpha or beta. */
+typedef enum {
+    TDB_FACTOR_ONE,
+    TDB_FACTOR_MINUS_ONE,
+    TDB_FACTOR_OTHER,
+    TDB_FACTOR_ZERO,
+} tdb_factor_value;
+
 static inline tdb_compute tdb_default_compute(tdb_type type) {
     if (type == TDB_F64 || type == TDB_F64_COMPLEX) {
         return TDB_COMPUTE_F64;
@@ -39,9 +56,18 @@ static inline int64_t tdb_leading_dimension(const tdb_gemm *gemm, tdb_blas_matri
     return given > 0 ? given : tdb_matrix_extent(gemm, matrix).rows;
 }
 
+static inline bool tdb_is_packed(const tdb_blas *blas) {
+    return (blas->leading[0] | blas->leading[1] | blas->leading[2] | blas->leading[3]) == 0;
+}
+
 static inline int64_t tdb_packed_stride(const tdb_gemm *gemm, tdb_blas_matrix matrix) {
     return tdb_product_of(tdb_leading_dimension(gemm, matrix),
                           tdb_matrix_extent(gemm, matrix).columns);
+}
+
+static inline int64_t tdb_batch_stride(const tdb_gemm *gemm, tdb_blas_matrix matrix) {
+    const int64_t given = gemm->blas.strides[matrix];
+    return given > 0 ? given : tdb_packed_stride(gemm, matrix);
 }
 
 #endif

@@ -73,6 +73,11 @@ const tdb_product *tdb_product_find(tdb_text name);
 /* The device's CU count. One of unknown size is taken for the largest product of its arch. */
 uint32_t tdb_device_likely_cus(const tdb_device *device);
 
+/* The CUs in each of the multiprocessors that HIP counts: two on RDNA. `facts` may be NULL. */
+static inline uint32_t tdb_cus_per_multiprocessor(const tdb_arch *facts) {
+    return facts != NULL && facts->family == TDB_FAMILY_RDNA ? 2 : 1;
+}
+
 const char *tdb_family_name(const tdb_arch *facts);
 const char *tdb_matrix_unit_name(tdb_matrix_unit unit);
 

@@ -11,26 +11,32 @@ typedef struct {
     size_t arrival;
 } entry;
 
-static tdb_status adopt(tdb_builder *builder, tdb_bytes whole, tdb_error *error) {
-    if (whole.size > TDB_MAX_DATABASE_BYTES - builder->table_bytes) {
+/* The table's bytes must be in the builder's arena. */
+static tdb_status enter(tdb_builder *builder, const tdb_table *table, tdb_error *error) {
+    if (table->whole.size > TDB_MAX_DATABASE_BYTES - builder->table_bytes) {
         return TDB_FAIL(error, TDB_ERROR_LIMIT, "the tables are past the limit of 1 GiB in all");
     }
-    builder->table_bytes += whole.size;
-    uint8_t *copy = TDB_NEW(&builder->arena, uint8_t, whole.size);
-    if (copy == NULL) {
-        return TDB_FAIL_MEMORY(error);
-    }
-    memcpy(copy, whole.bytes, whole.size);
-    entry added = {.source = builder->source, .arrival = tdb_builder_count(builder)};
-    TDB_TRY(tdb_table_open((tdb_bytes){copy, whole.size}, &added.table, error));
-    builder->config_count += added.table.info.config_count;
+    builder->table_bytes += table->whole.size;
+    builder->config_count += table->info.config_count;
     if (builder->config_count > TDB_MAX_DATABASE_CONFIGS) {
         return TDB_FAIL(error, TDB_ERROR_LIMIT,
                         "the tables have more than the limit of %d configs in all",
                         TDB_MAX_DATABASE_CONFIGS);
     }
+    const entry added = {*table, builder->source, tdb_builder_count(builder)};
     tdb_buffer_add(&builder->entries, &added, sizeof added);
     return tdb_buffer_status(&builder->entries, error);
+}
+
+static tdb_status adopt(tdb_builder *builder, tdb_bytes whole, tdb_error *error) {
+    uint8_t *copy = TDB_NEW(&builder->arena, uint8_t, whole.size);
+    if (copy == NULL) {
+        return TDB_FAIL_MEMORY(error);
+    }
+    memcpy(copy, whole.bytes, whole.size);
+    tdb_table table;
+    TDB_TRY(tdb_table_open((tdb_bytes){copy, whole.size}, &table, error));
+    return enter(builder, &table, error);
 }
 
 tdb_status tdb_builder_copy(tdb_builder *builder, const tdb_table *table, tdb_error *error) {
@@ -131,11 +137,25 @@ tdb_status tdb_builder_add(tdb_builder *builder, const tdb_table_draft *draft, t
     return status;
 }
 
-tdb_status tdb_builder_copy_all(tdb_builder *builder, const tdb_builder *other, tdb_error *error) {
-    for (size_t position = 0; position < tdb_builder_count(other); position++) {
-        TDB_TRY(tdb_builder_copy(builder, tdb_builder_at(other, position), error));
+tdb_status tdb_builder_take_all(tdb_builder *builder, tdb_builder *other, tdb_error *error) {
+    tdb_status status = TDB_OK;
+    tdb_arena_adopt(&builder->arena, &other->arena);
+    for (size_t position = 0; status == TDB_OK && position < tdb_builder_count(other); position++) {
+        status = enter(builder, tdb_builder_at(other, position), error);
     }
-    return TDB_OK;
+    tdb_builder_free(other);
+    return status;
+}
+
+void tdb_builder_remove(tdb_builder *builder, const tdb_table_info *table) {
+    entry *entries = TDB_ITEMS(entry, builder->entries);
+    size_t kept = 0;
+    for (size_t position = 0; position < tdb_builder_count(builder); position++) {
+        if (tdb_table_compare(&entries[position].table.info, table) != 0) {
+            entries[kept++] = entries[position];
+        }
+    }
+    tdb_buffer_truncate(&builder->entries, kept * sizeof(entry));
 }
 
 const tdb_table *tdb_builder_at(const tdb_builder *builder, size_t position) {
@@ -229,4 +249,5 @@ tdb_status tdb_builder_finish(tdb_builder *builder, const tdb_conflicts *conflic
 void tdb_builder_free(tdb_builder *builder) {
     tdb_arena_free(&builder->arena);
     tdb_buffer_free(&builder->entries);
+    *builder = (tdb_builder){0};
 }

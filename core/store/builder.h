@@ -33,7 +33,10 @@ typedef struct {
 tdb_status tdb_builder_add(tdb_builder *builder, const tdb_table_draft *draft, tdb_error *error);
 tdb_status tdb_builder_copy(tdb_builder *builder, const tdb_table *table, tdb_error *error);
 
-tdb_status tdb_builder_copy_all(tdb_builder *builder, const tdb_builder *other, tdb_error *error);
+/* Leaves the other empty. */
+tdb_status tdb_builder_take_all(tdb_builder *builder, tdb_builder *other, tdb_error *error);
+
+void tdb_builder_remove(tdb_builder *builder, const tdb_table_info *table);
 
 size_t tdb_builder_count(const tdb_builder *builder);
 const tdb_table *tdb_builder_at(const tdb_builder *builder, size_t position);

@@ -44,14 +44,17 @@ tdb_bytes tdb_table_part(const tdb_table *table, uint32_t tag) {
 
 /* Every string ends, is short, and has no control character. */
 static bool strings_are_sound(tdb_bytes strings) {
-    tdb_text rest = {(const char *)strings.bytes, strings.size};
-    while (rest.length > 0) {
-        const tdb_text string = tdb_text_take(&rest, '\0');
+    if (strings.size == 0 || strings.bytes[strings.size - 1] != '\0') {
+        return false;
+    }
+    for (size_t offset = 0; offset < strings.size;) {
+        const tdb_text string = tdb_text_of((const char *)strings.bytes + offset);
         if (string.length > TDB_MAX_STRING_BYTES || tdb_text_has_controls(string)) {
             return false;
         }
+        offset += string.length + 1;
     }
-    return strings.size > 0 && strings.bytes[strings.size - 1] == '\0';
+    return true;
 }
 
 static bool offsets_fit(const uint8_t *offsets, size_t count, tdb_bytes strings) {

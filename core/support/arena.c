@@ -30,6 +30,15 @@ char *tdb_arena_copy(tdb_arena *arena, tdb_text text) {
     return copy;
 }
 
+void tdb_arena_adopt(tdb_arena *arena, tdb_arena *other) {
+    while (other->last != NULL) {
+        struct tdb_arena_block *block = other->last;
+        other->last = block->previous;
+        block->previous = arena->last;
+        arena->last = block;
+    }
+}
+
 void tdb_arena_free(tdb_arena *arena) {
     while (arena->last != NULL) {
         struct tdb_arena_block *previous = arena->last->previous;

@@ -16,6 +16,9 @@ void *tdb_arena_allocate(tdb_arena *arena, size_t count, size_t item_size);
 /* A terminated copy, or NULL. */
 char *tdb_arena_copy(tdb_arena *arena, tdb_text text);
 
+/* Makes the other's allocations this one's, and leaves the other empty. */
+void tdb_arena_adopt(tdb_arena *arena, tdb_arena *other);
+
 void tdb_arena_free(tdb_arena *arena);
 
 #endif

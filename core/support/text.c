@@ -236,8 +236,22 @@ bool tdb_text_copy(tdb_text text, char *destination, size_t capacity) {
     return length == text.length;
 }
 
+/* Subtracting borrows into the top bit of a byte that is less. */
+static bool has_byte_below(uint64_t bytes, uint8_t bound) {
+    const uint64_t ones = UINT64_MAX / 0xFF;
+    return ((bytes - ones * bound) & ~bytes & ones * 0x80) != 0;
+}
+
+/* A database has megabytes of names, so this takes eight bytes at a time. */
 bool tdb_text_has_controls(tdb_text text) {
-    for (size_t offset = 0; offset < text.length; offset++) {
+    size_t offset = 0;
+    for (uint64_t bytes = 0; offset + sizeof bytes <= text.length; offset += sizeof bytes) {
+        memcpy(&bytes, text.start + offset, sizeof bytes);
+        if (has_byte_below(bytes, ' ') || has_byte_below(bytes ^ UINT64_MAX / 0xFF * 0x7F, 1)) {
+            return true;
+        }
+    }
+    for (; offset < text.length; offset++) {
         if ((unsigned char)text.start[offset] < ' ' || text.start[offset] == 0x7F) {
             return true;
         }

@@ -142,7 +142,7 @@ test("the core has no mutable global, and calls nothing that does I/O or exits",
     "\n",
   );
   const allowed =
-    /^$|:$|^tdb_|^yaml_(parser|event)_|^yajl_|^_GLOBAL|^__stack_chk|^(__)?(mem|str|v?snprintf|[mc]alloc|realloc|free|qsort|bsearch)/;
+    /^$|:$|^tdb_|^yaml_(parser|event)_|^yajl_|^inflate|^_GLOBAL|^__stack_chk|^(__)?(mem|str|v?snprintf|[mc]alloc|realloc|free|qsort|bsearch)/;
   assert.deepEqual(
     called.filter((name) => !allowed.test(name)),
     [],

@@ -279,7 +279,7 @@ typedef struct {
 typedef struct {
     tdb_choice kd_tree; /* automatic: as each file says */
     uint32_t chip_id;   /* a gfx950's PCI id; 0: the product's, else 0x75a0 */
-    bool has_workspace; /* false: it is ample */
+    bool has_workspace; /* false: the default for installed tables, and ample for others */
     uint64_t workspace_bytes;
     bool deterministic;
     bool stream_k_tables;  /* TENSILE_SOLUTION_SELECTION_METHOD=2 */
@@ -386,6 +386,15 @@ typedef struct {
     int64_t m, n, g, k; /* what it was tuned for; all 0 when it holds a range of sizes */
 } tdb_table_row;
 
+/* The way by which a BLAS library comes to its pick. */
+typedef enum {
+    TDB_ROUTE_TABLES,
+    TDB_ROUTE_UNTUNED,  /* no table answers, so hipBLASLt takes any solution that is accepted */
+    TDB_ROUTE_FALLBACK, /* rocBLAS's compiled kernels, which are the same for every arch */
+} tdb_route;
+
+const char *tdb_route_name(tdb_route route);
+
 /* Room for a config that lists parameters, and for any pick, which can be a kernel's long name. */
 #define TDB_CONFIG_SIZE 512
 #define TDB_PICK_SIZE 4096
@@ -411,6 +420,15 @@ typedef struct {
     int64_t pick_index;       /* position in the table's list; -1 when the pick is not from it */
     char pick[TDB_PICK_SIZE]; /* what runs without tuning; empty when nothing does */
     tdb_table_row row;
+
+    tdb_route route;
+    bool has_solution_index; /* the pick is from an installed library's tables */
+    int64_t solution_index;  /* its number in that library's logs and bench program */
+    size_t untuned_count;    /* of the solutions from which hipBLASLt fills a short list */
+    size_t ordered_count;    /* of the candidates before those, which come in no known order */
+    bool is_forwarded;       /* rocBLAS hands the call to hipBLASLt */
+    bool may_be_gemv;        /* rocBLAS may run a gemv in place of the pick */
+    bool is_pending;         /* private: `table` has yet to be read. Never so after tdb_open */
 } tdb_answer;
 
 /* Finds the table and its candidates, and stops there: under rocMLIR's own policies `pick` stays

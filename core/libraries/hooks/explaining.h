@@ -23,6 +23,9 @@ typedef struct {
     void (*describe_config)(const tdb_query *query, const char *config, tdb_config_view *view);
     /* In its place, for a library whose tables know more of a config than its text. */
     void (*describe_entry)(const tdb_table_info *table, uint32_t index, tdb_config_view *view);
+    /* The number by which the library's own logs know an entry; false when it has none. */
+    bool (*number_entry)(const tdb_query *query, const tdb_table_info *table, uint32_t index,
+                         int64_t *number);
     /* The answer in a sentence. */
     void (*describe_answer)(const tdb_answer *answer, tdb_buffer *text);
     /* Fills one assessment for each of the answer's candidates, which must all be stored. Only for
@@ -42,6 +45,12 @@ static inline void tdb_describe_config(const tdb_explaining_tools *tools, const 
     } else {
         tdb_view_settings(tdb_text_of(config), tdb_text_of(""), view);
     }
+}
+
+static inline bool tdb_number_candidate(const tdb_explaining_tools *tools, const tdb_query *query,
+                                        const tdb_candidate *candidate, int64_t *number) {
+    return tools->number_entry != NULL &&
+           tools->number_entry(query, candidate->table, candidate->index, number);
 }
 
 #endif

@@ -16,7 +16,23 @@ typedef struct {
     tdb_builder *builder;
     tdb_findings *findings;
     tdb_error *error;
+
+    /* The rest is for tdb_master_tools. */
+    bool is_named;    /* by the user. Only then are the contents there */
+    const char *arch; /* the only one that will be asked about; NULL for any */
+    /* Gets a table that stands for each file which the master names. Its origin is that name. */
+    tdb_builder *referrals;
+    const tdb_table *referrer; /* the one that stands for this file */
 } tdb_source_file;
+
+/* For a library whose installed tables are a master for each arch, which names the other files of
+ * its folder. A reader that fails may leave a table that tells questions so. */
+typedef struct {
+    bool (*is_master)(const char *path);
+    bool (*recognises)(tdb_text contents);
+    tdb_status (*read_master)(const tdb_source_file *file);
+    tdb_status (*read_referred)(const tdb_source_file *file);
+} tdb_master_tools;
 
 typedef struct {
     bool (*recognises)(tdb_text contents);
@@ -35,6 +51,7 @@ typedef struct {
      */
     const char *repository;
     const char *const *tuning_paths;
+    const tdb_master_tools *masters;
 } tdb_reading_tools;
 
 #endif

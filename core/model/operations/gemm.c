@@ -27,6 +27,7 @@ static const char *const sources[] = {"d", "a", "b", NULL};
 static const char *const operands[] = {"none 0 false", "a 1", "b 2", NULL};
 static const char *const alphas[] = {"1", "0", NULL};
 static const char *const betas[] = {"0", "1", NULL};
+static const char *const beta_values[] = {"one", "minus_one", "other", NULL};
 
 enum {
     FIELD_COUNT = 10
@@ -70,6 +71,11 @@ static const tdb_field fields[] = {
     TDB_FIELD("stride_b",      NUMBER, gemm.blas.strides[1],    ""),
     TDB_FIELD("stride_c",      NUMBER, gemm.blas.strides[2],    ""),
     TDB_FIELD("stride_d",      NUMBER, gemm.blas.strides[3],    ""),
+    TDB_FIELD("atomics_allowed",     FLAG,   named[TDB_GEMM_ATOMICS_ALLOWED],     ""),
+    TDB_FIELD("atomics_not_allowed", FLAG,   named[TDB_GEMM_ATOMICS_NOT_ALLOWED], ""),
+    TDB_FIELD("flags",               NUMBER, named[TDB_GEMM_FLAGS],               ""),
+    TDB_FIELD("beta_value",          CHOICE, named[TDB_GEMM_BETA_VALUE],          "", .choices = beta_values),
+    TDB_FIELD("outofplace",          FLAG,   named[TDB_GEMM_OUT_OF_PLACE],        ""),
 };
 // clang-format on
 
@@ -91,6 +97,9 @@ static tdb_status check(const tdb_problem *problem, tdb_error *error) {
                        is_tensor_type(blas->aux) && blas->bias_source <= 2 && blas->sparse <= 2 &&
                        blas->activation <= TDB_ACTIVATION_SIGMOID &&
                        (blas->scale_a | blas->scale_b) <= TDB_SCALE_BLOCK && blas->split_k >= 0;
+    if (problem->named[TDB_GEMM_ATOMICS_ALLOWED] && problem->named[TDB_GEMM_ATOMICS_NOT_ALLOWED]) {
+        return TDB_FAIL(error, TDB_ERROR_INPUT, "atomics are both allowed and not allowed");
+    }
     return sound ? TDB_OK : TDB_FAIL(error, TDB_ERROR_INPUT, "a BLAS option is out of range");
 }
 
@@ -125,6 +134,9 @@ static void tidy(tdb_problem *problem) {
     }
     if (blas->bias == TDB_TYPE_UNSET) {
         blas->bias_source = 0;
+    }
+    if (!blas->nonzero_beta) {
+        problem->named[TDB_GEMM_BETA_VALUE] = TDB_FACTOR_ONE;
     }
     tidy_layout(gemm);
 }

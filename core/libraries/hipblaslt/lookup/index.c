@@ -48,21 +48,41 @@ static int compare_types(const tdb_logic_table *first, const tdb_logic_table *se
     return order != 0 ? order : memcmp(traits[0], traits[1], TDB_POOLED_TRAITS);
 }
 
+static uint64_t rank_of(const tdb_logic_table *file) {
+    return (uint64_t)tdb_load_u32(file->place.master_rank) << 32 |
+           tdb_load_u32(file->place.file_rank);
+}
+
+/* Installed tables go in their stored order, and are never pooled. */
+static int compare_places(const void *left, const void *right) {
+    const tdb_logic_table *first = left;
+    const tdb_logic_table *second = right;
+    if (!first->is_installed || !second->is_installed) {
+        return TDB_ORDER(first->is_installed, second->is_installed);
+    }
+    const int order = TDB_ORDER(rank_of(first), rank_of(second));
+    return order != 0 ? order : TDB_ORDER(first->table, second->table);
+}
+
 static int compare_down_to(const tdb_logic_table *first, const tdb_logic_table *second,
                            level last) {
     const tdb_table_info *infos[] = {&first->table->info, &second->table->info};
     int order = compare_archs(first, second->header.is_classic, infos[1]->arch);
+    order = order != 0 ? order : TDB_ORDER(first->place.is_fallback, second->place.is_fallback);
     order = order != 0 ? order
                        : TDB_ORDER(chip_rank(first->header.chips), chip_rank(second->header.chips));
     order = order != 0 ? order : TDB_ORDER(infos[1]->cus, infos[0]->cus);
     if (order == 0 && last >= BY_OPERATION) {
-        order = memcmp(first->header.traits, second->header.traits, TDB_TRAIT_TYPE_A);
+        order = TDB_ORDER(first->place.is_for_any_type, second->place.is_for_any_type);
+        order = order != 0 ? order
+                           : memcmp(first->header.traits, second->header.traits, TDB_TRAIT_TYPE_A);
     }
     if (order == 0 && last >= BY_TYPE) {
         order = compare_types(first, second);
     }
     if (order == 0 && last >= BY_KIND) {
         order = TDB_ORDER(first->header.kind, second->header.kind);
+        order = order != 0 ? order : compare_places(first, second);
     }
     if (order == 0 && last >= BY_FILE) {
         order = strcmp(infos[0]->origin, infos[1]->origin);
@@ -98,6 +118,22 @@ static void sort_files(tdb_logic_table *files, size_t count) {
         }
     }
     qsort(files, count, sizeof *files, compare_files);
+}
+
+/* An arch that has logic files beside installed tables keeps the order that a rebuild would give.
+ */
+static void restore_installed_order(tdb_logic_table *files, size_t count) {
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        const char *arch = files[first].table->info.arch;
+        bool are_installed = true;
+        for (; end < count && compare_archs(&files[end], files[first].header.is_classic, arch) == 0;
+             end++) {
+            are_installed &= files[end].is_installed;
+        }
+        if (are_installed) {
+            qsort(&files[first], end - first, sizeof *files, compare_places);
+        }
+    }
 }
 
 static bool plant_tree(tdb_branch *branch, tdb_arena *arena) {
@@ -155,8 +191,7 @@ static tdb_status pool_rows(tdb_branch *branch, tdb_logic_row *rows, tdb_arena *
     return arrange_rows(branch, rows, arena) ? TDB_OK : TDB_FAIL_MEMORY(error);
 }
 
-static tdb_status fill_branches(tdb_hipblaslt_index *index, tdb_arena *arena, tdb_error *error) {
-    size_t most_rows = 0;
+static tdb_status count_rows(tdb_hipblaslt_index *index, tdb_error *error) {
     for (uint32_t position = 0; position < index->branch_count; position++) {
         tdb_branch *branch = &index->branches[position];
         uint64_t count = 0;
@@ -169,12 +204,31 @@ static tdb_status fill_branches(tdb_hipblaslt_index *index, tdb_arena *arena, td
                             branch->members->table->info.name, TDB_MAX_POOL_ROWS);
         }
         branch->row_count = (uint32_t)count;
-        most_rows = count > most_rows ? (size_t)count : most_rows;
+    }
+    return TDB_OK;
+}
+
+static bool needs_preparing(const tdb_branch *branch, tdb_table_scope scope) {
+    const tdb_table_info *info = &branch->members->table->info;
+    const bool serves_any_arch = scope.table == NULL && tdb_same(info->arch, TDB_FALLBACK_ARCH);
+    return branch->sources == NULL && (serves_any_arch || tdb_scope_holds(scope, info));
+}
+
+tdb_status tdb_hipblaslt_index_prepare(const void *opened, tdb_table_scope scope, tdb_arena *arena,
+                                       tdb_error *error) {
+    const tdb_hipblaslt_index *index = opened;
+    size_t most_rows = 0;
+    for (uint32_t position = 0; position < index->branch_count; position++) {
+        const tdb_branch *branch = &index->branches[position];
+        if (branch->row_count > most_rows && needs_preparing(branch, scope)) {
+            most_rows = branch->row_count;
+        }
     }
     tdb_logic_row *rows = malloc((most_rows + 1) * sizeof *rows);
     tdb_status status = rows != NULL ? TDB_OK : TDB_FAIL_MEMORY(error);
     for (uint32_t position = 0; status == TDB_OK && position < index->branch_count; position++) {
-        status = pool_rows(&index->branches[position], rows, arena, error);
+        tdb_branch *branch = &index->branches[position];
+        status = needs_preparing(branch, scope) ? pool_rows(branch, rows, arena, error) : TDB_OK;
     }
     free(rows);
     return status;
@@ -190,6 +244,12 @@ static void link_branches(tdb_hipblaslt_index *index) {
             !is_last && compare_down_to(branch->members, branch[1].members, BY_OPERATION) == 0;
         branch->hardware_end = same_hardware ? branch[1].hardware_end : next;
         branch->operation_end = same_operation ? branch[1].operation_end : next;
+        const tdb_logic_table *file = branch->members;
+        const bool same_arch =
+            tdb_index_holds(index, next, file->header.is_classic, file->table->info.arch);
+        const tdb_logic_table *later = same_arch ? branch[1].installed : NULL;
+        branch->installed = file->is_installed ? file : later;
+        branch->has_logic_files = !file->is_installed || (same_arch && branch[1].has_logic_files);
     }
 }
 
@@ -206,6 +266,7 @@ tdb_status tdb_hipblaslt_index_open(tdb_tables tables, tdb_arena *arena, const v
         files[position].type_origin = "";
     }
     sort_files(files, tables.count);
+    restore_installed_order(files, tables.count);
     for (size_t first = 0, end = 0; first < tables.count; first = end) {
         end = run_end(files, first, tables.count, BY_KIND);
         branches[built->branch_count].members = &files[first];
@@ -214,7 +275,7 @@ tdb_status tdb_hipblaslt_index_open(tdb_tables tables, tdb_arena *arena, const v
     built->branches = branches;
     link_branches(built);
     *index = built;
-    return fill_branches(built, arena, error);
+    return count_rows(built, error);
 }
 
 bool tdb_index_holds(const tdb_hipblaslt_index *index, uint32_t position, bool is_classic,

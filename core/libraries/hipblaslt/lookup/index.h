@@ -4,7 +4,10 @@
 
 #include "libraries/hipblaslt/lookup/grid_map.h"
 #include "libraries/hipblaslt/lookup/kd_tree.h"
-#include "store/file.h"
+#include "libraries/library.h"
+
+/* The arch of files that serve any device, after its own. */
+#define TDB_FALLBACK_ARCH "fallback"
 
 /* The files that agree in hardware, operation, metric, problem type and kind, with their rows. */
 typedef struct {
@@ -13,7 +16,10 @@ typedef struct {
     uint32_t row_count;
     uint32_t hardware_end;  /* the next branch for other hardware */
     uint32_t operation_end; /* the next for another operation */
-    tdb_row_source *sources;
+    /* These two tell of the branches of its arch, from it onwards. */
+    const tdb_logic_table *installed; /* one of the installed tables, or NULL */
+    bool has_logic_files;
+    tdb_row_source *sources;               /* NULL, as is the rest, until the branch is prepared */
     tdb_column columns[TDB_LOGIC_COLUMNS]; /* of Equality and GridBased tables */
     tdb_grid_map map;                      /* these two, of GridBased tables */
     tdb_kd_tree tree;
@@ -27,6 +33,10 @@ typedef struct {
 
 tdb_status tdb_hipblaslt_index_open(tdb_tables tables, tdb_arena *arena, const void **index,
                                     tdb_error *error);
+
+/* Unpacks the rows of the branches that are in the scope. */
+tdb_status tdb_hipblaslt_index_prepare(const void *opened, tdb_table_scope scope, tdb_arena *arena,
+                                       tdb_error *error);
 
 /* The first branch of an arch; the branch count when it has none. */
 uint32_t tdb_index_find(const tdb_hipblaslt_index *index, bool is_classic, const char *arch);

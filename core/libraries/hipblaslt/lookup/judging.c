@@ -25,9 +25,8 @@ static void tell_rejection(tdb_search *search, tdb_row_source source, tdb_verdic
 
 static tdb_verdict verdict_on(const tdb_search *search, tdb_row_source source) {
     const tdb_logic_table *file = &search->branch->members[source.member];
-    const uint32_t period = search->request->options->reject_every;
     tdb_verdict verdict = {TDB_ACCEPTED, 0, 0};
-    if (period != 0 && source.solution % period == 0) {
+    if (tdb_is_rejected_on_request(search->request, source.solution)) {
         verdict.rejection = TDB_REJECT_ON_REQUEST;
     } else if (search->judges && search->branch->member_count > 1 &&
                tdb_request_mismatch(search->request, &file->header) != TDB_TRAIT_COUNT) {
@@ -41,10 +40,13 @@ static tdb_verdict verdict_on(const tdb_search *search, tdb_row_source source) {
 bool tdb_search_judge(tdb_search *search, uint32_t row) {
     const tdb_row_source source = search->branch->sources[row];
     const tdb_verdict verdict = verdict_on(search, source);
-    if (verdict.rejection != TDB_ACCEPTED) {
+    if (verdict.rejection == TDB_UNDECIDED) {
+        search->unknown = tdb_logic_table_word(search->branch->members[source.member].table,
+                                               (uint64_t)verdict.bound);
+    } else if (verdict.rejection != TDB_ACCEPTED) {
         tell_rejection(search, source, verdict);
     }
-    return verdict.rejection == TDB_ACCEPTED;
+    return !tdb_is_rejection(verdict);
 }
 
 uint32_t tdb_search_count_if_hopeless(const tdb_search *search) {
@@ -53,7 +55,7 @@ uint32_t tdb_search_count_if_hopeless(const tdb_search *search) {
         const uint32_t solutions = search->branch->members[member].table->info.config_count;
         for (uint32_t solution = 0; solution < solutions; solution++, count++) {
             const tdb_row_source source = {0, (uint16_t)solution, (uint16_t)member};
-            if (verdict_on(search, source).rejection == TDB_ACCEPTED) {
+            if (!tdb_is_rejection(verdict_on(search, source))) {
                 return 0;
             }
         }

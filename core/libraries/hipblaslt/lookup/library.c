@@ -1,6 +1,9 @@
 /* hipBLASLt's and rocBLAS's selection, from query to answer. */
 #include "libraries/hipblaslt/lookup/library.h"
 
+#include "libraries/hipblaslt/lookup/call.h"
+#include "libraries/hipblaslt/lookup/untuned.h"
+
 static bool has_tables(const tdb_hipblaslt_index *index, bool is_classic, const char *arch) {
     return tdb_index_find(index, is_classic, arch) < index->branch_count;
 }
@@ -9,7 +12,14 @@ static bool is_rocblas(const char *name) {
     return name != NULL && tdb_same(name, tdb_hipblaslt_policy(true));
 }
 
-/* The caller's own tables, unless only the other library has any for the arch, or at all. */
+/* rocBLAS's branches are the last. */
+static bool is_installed(const tdb_hipblaslt_index *index, bool is_classic) {
+    const tdb_logic_table *file = index->branches[is_classic ? index->branch_count - 1 : 0].members;
+    return file->is_installed && file->header.is_classic == is_classic;
+}
+
+/* The caller's own tables, unless only the other library has any for the arch, or at all. An
+ * installed library has all that it will ever get, so its own calls stay with it. */
 static bool asks_classic(const tdb_hipblaslt_index *index, const tdb_query *query) {
     const bool first_is_classic = index->branches[0].members->header.is_classic;
     if (query->policy != NULL) {
@@ -19,6 +29,9 @@ static bool asks_classic(const tdb_hipblaslt_index *index, const tdb_query *quer
         return first_is_classic;
     }
     const bool own = is_rocblas(query->caller);
+    if (query->caller != NULL && is_installed(index, own)) {
+        return own;
+    }
     const char *arch = query->device->arch;
     return own != (!has_tables(index, own, arch) && has_tables(index, !own, arch));
 }
@@ -50,7 +63,7 @@ static tdb_status check_query(const tdb_hipblaslt_index *index, const tdb_query 
                         "--table-only searches one table, and there are %u. Give one logic file",
                         (unsigned)index->branch_count);
     }
-    return TDB_OK;
+    return tdb_check_call_options(query, error);
 }
 
 static void tell_of_request(const tdb_query *query, const tdb_blas_request *request,
@@ -73,22 +86,117 @@ static void tell_of_request(const tdb_query *query, const tdb_blas_request *requ
     }
 }
 
-static void answer_request(const tdb_hipblaslt_index *index, tdb_blas_request *request,
-                           uint32_t wanted, tdb_answer *answer) {
-    const int64_t *leading = request->problem->gemm.blas.leading;
-    tdb_select(index, request, wanted, answer);
-    if (answer->match == TDB_MATCH_NONE && request->traits[TDB_TRAIT_XF32] &&
-        !request->is_classic) {
+static uint32_t count_wanted(const tdb_query *query) {
+    return query->top != 0 ? query->top : 1;
+}
+
+static void search_tables(const tdb_hipblaslt_index *index, const tdb_query *query,
+                          tdb_blas_request *request, bool retries, tdb_answer *answer) {
+    const uint32_t wanted = count_wanted(query);
+    bool has_seen_all = tdb_select(index, request, wanted, answer);
+    if (has_seen_all && retries && answer->match == TDB_MATCH_NONE &&
+        request->traits[TDB_TRAIT_XF32]) {
         TDB_TRAIL(answer, TDB_HIPBLASLT_RETRY_F32);
         request->traits[TDB_TRAIT_XF32] = 0;
-        tdb_select(index, request, wanted, answer);
+        has_seen_all = tdb_select(index, request, wanted, answer);
         answer->borrowed = answer->match != TDB_MATCH_NONE;
     }
+    answer->ordered_count = answer->candidate_count;
+    if (has_seen_all && !request->is_classic && answer->candidate_count < wanted) {
+        const size_t room =
+            answer->candidate_capacity > wanted ? answer->candidate_capacity : wanted;
+        tdb_add_untuned(index, request, tdb_query_option(query, "all-untuned") ? room : wanted,
+                        answer);
+    }
+}
+
+static void ask_logic_files(const tdb_hipblaslt_index *index, const tdb_query *query,
+                            tdb_blas_request *request, tdb_answer *answer) {
+    if (request->size[TDB_LOGIC_K] == 0) {
+        TDB_TRAIL(answer, TDB_HIPBLASLT_ZERO_ALPHA);
+    }
+    search_tables(index, query, request, !request->is_classic, answer);
     if (answer->match != TDB_MATCH_NONE) {
         TDB_TRAIL_WITH(answer, TDB_HIPBLASLT_ASSUMED, tdb_assumed_step,
-                       .is_packed = (leading[0] | leading[1] | leading[2] | leading[3]) == 0,
+                       .is_packed = tdb_is_packed(&request->problem->gemm.blas),
                        .has_ample_workspace = !request->options->has_workspace,
                        .allows_atomics = !request->options->deterministic);
+    } else if (is_installed(index, request->is_classic) &&
+               !has_tables(index, request->is_classic, request->arch)) {
+        TDB_TRAIL_WITH(answer, TDB_HIPBLASLT_NO_MASTER, tdb_obstacle_step, .file = request->arch,
+                       .is_classic = request->is_classic);
+    }
+}
+
+/* Returns whether the answer is settled. With no tables of hipBLASLt to look at, it is
+ * undetermined, and rocBLAS's own offer a fallback. */
+static bool forward(const tdb_hipblaslt_index *index, const tdb_query *query,
+                    tdb_blas_request request, const tdb_logic_table *own, tdb_answer *answer) {
+    answer->is_forwarded = true;
+    if (!has_tables(index, false, request.arch)) {
+        TDB_TRAIL(answer, TDB_HIPBLASLT_FORWARDED_UNSEEN);
+        answer->match = TDB_MATCH_UNDETERMINED;
+        answer->table = &own->table->info;
+        return false;
+    }
+    TDB_TRAIL(answer, TDB_HIPBLASLT_FORWARDED);
+    request.is_classic = false;
+    request.size[TDB_LOGIC_K] = request.problem->gemm.k;
+    request.reads_c = true;
+    search_tables(index, query, &request, true, answer);
+    if (answer->match == TDB_MATCH_NONE) {
+        TDB_TRAIL(answer, TDB_HIPBLASLT_HANDED_BACK);
+        answer->is_forwarded = false;
+    }
+    return answer->is_forwarded;
+}
+
+static void ask_installed(const tdb_hipblaslt_index *index, const tdb_query *query,
+                          tdb_blas_request *request, const tdb_logic_table *own,
+                          tdb_answer *answer) {
+    const tdb_assumed_call_step assumed = tdb_settle_call(query, &own->place, request);
+    tdb_settle_tensor_types(request);
+    if (request->bias != request->problem->gemm.blas.bias) {
+        TDB_TRAIL_ABOUT(answer, TDB_HIPBLASLT_DEFAULT_BIAS, tdb_type_name(request->bias));
+    }
+    if (request->size[TDB_LOGIC_K] == 0) {
+        TDB_TRAIL(answer, TDB_HIPBLASLT_ZERO_ALPHA);
+    }
+    if (index->branches[tdb_index_find(index, request->is_classic, request->arch)]
+            .has_logic_files) {
+        TDB_TRAIL(answer, TDB_HIPBLASLT_MIXED_SOURCES);
+    }
+    if (request->is_classic && tdb_rocblas_may_run_gemv(query, &own->place, request)) {
+        TDB_TRAIL(answer, TDB_HIPBLASLT_GEMV);
+        answer->may_be_gemv = true;
+    }
+    const bool forwards = request->is_classic && tdb_rocblas_forwards(query, &own->place, request);
+    if (!forwards || !forward(index, query, *request, own, answer)) {
+        search_tables(index, query, request, true, answer);
+    }
+    TDB_TRAIL_WITH(answer, TDB_HIPBLASLT_ASSUMED_CALL, tdb_assumed_call_step, assumed.workspace,
+                   assumed.release, assumed.has_default_workspace, assumed.has_default_atomics,
+                   assumed.allows_atomics, assumed.is_packed);
+}
+
+static void answer_request(const tdb_hipblaslt_index *index, const tdb_query *query,
+                           tdb_blas_request *request, tdb_answer *answer) {
+    if (query->table_only) {
+        if (request->size[TDB_LOGIC_K] == 0) {
+            TDB_TRAIL(answer, TDB_HIPBLASLT_ZERO_ALPHA);
+        }
+        TDB_TRAIL_ABOUT(answer, TDB_HIPBLASLT_TABLE_ONLY,
+                        index->branches->members->table->info.name);
+        tdb_select_in(index->branches, request, count_wanted(query), answer);
+        answer->ordered_count = answer->candidate_count;
+        return;
+    }
+    const tdb_logic_table *installed = tdb_find_installed(index, request);
+    tell_of_request(query, request, answer);
+    if (installed != NULL) {
+        ask_installed(index, query, request, installed, answer);
+    } else {
+        ask_logic_files(index, query, request, answer);
     }
 }
 
@@ -108,20 +216,24 @@ static tdb_status answer_query(const void *opened, const tdb_query *query, bool 
     tdb_blas_request request;
     TDB_TRY(tdb_hipblaslt_request(index, query, &request, error));
     answer->policy = tdb_hipblaslt_policy(request.is_classic);
-    if (problem->gemm.blas.zero_alpha) {
-        TDB_TRAIL(answer, TDB_HIPBLASLT_ZERO_ALPHA);
-    }
-    const uint32_t wanted = query->top != 0 ? query->top : 1;
-    if (query->table_only) {
-        TDB_TRAIL_ABOUT(answer, TDB_HIPBLASLT_TABLE_ONLY,
-                        index->branches->members->table->info.name);
-        tdb_select_in(index->branches, &request, wanted, answer);
-    } else {
-        tell_of_request(query, &request, answer);
-        answer_request(index, &request, wanted, answer);
-    }
+    answer_request(index, query, &request, answer);
+    answer->has_solution_index =
+        answer->pick_index >= 0 &&
+        tdb_solution_index(query, answer->table, (uint32_t)answer->pick_index,
+                           &answer->solution_index);
     return TDB_OK;
 }
+
+static const char *const option_names[] = {"all-untuned",
+                                           "rocm-release",
+                                           "wgp-mode",
+                                           "use-hipblaslt",
+                                           "use-hipblaslt-batched",
+                                           "default-atomics",
+                                           "handle-memory",
+                                           "experimental-selection",
+                                           "force-valu",
+                                           NULL};
 
 /* It has nothing for any but the first, and its answer says so. */
 #define OPERATIONS                                                                                 \
@@ -130,5 +242,6 @@ static tdb_status answer_query(const void *opened, const tdb_query *query, bool 
      TDB_OPERATION_BIT(TDB_CONV_GEMM))
 
 TDB_DEFINE_LIBRARY(hipblaslt, .operations = OPERATIONS, .open = tdb_hipblaslt_index_open,
-                   .answer = answer_query, .is_column_major = true, .depends_on_options = true,
-                   .has_long_configs = true)
+                   .answer = answer_query, .prepare = tdb_hipblaslt_index_prepare,
+                   .option_names = option_names, .is_column_major = true,
+                   .depends_on_options = true, .has_long_configs = true)

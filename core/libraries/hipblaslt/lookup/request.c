@@ -1,6 +1,8 @@
 /* Turns a query into traits, and compares them with a table's. */
 #include "libraries/hipblaslt/lookup/request.h"
 
+#include "libraries/library.h"
+
 static uint8_t settle_encoding(unsigned type, const tdb_device *device) {
     const bool is_fnuz = device->facts != NULL && device->facts->fp8 == TDB_ENCODING_FNUZ;
     const unsigned settled = type - TDB_FP8 + (is_fnuz ? TDB_FP8_FNUZ : TDB_FP8_OCP);
@@ -70,6 +72,18 @@ static void read_features(const tdb_gemm *gemm, uint8_t *traits) {
     traits[TDB_TRAIT_AMAX] = blas->amax;
 }
 
+/* On RDNA, HIP counts pairs of CUs, unless it is told not to. */
+static void count_cus(tdb_blas_request *request, const tdb_query *query) {
+    const uint32_t pair = tdb_cus_per_multiprocessor(query->device->facts);
+    const char *mode = tdb_query_option(query, "wgp-mode");
+    request->likely_cus = tdb_device_likely_cus(query->device);
+    if (mode != NULL && tdb_text_names(tdb_text_of(mode), "0 off false no")) {
+        request->cus *= pair;
+    } else if (request->likely_cus >= pair) {
+        request->likely_cus /= pair;
+    }
+}
+
 void tdb_blas_request_init(tdb_blas_request *request, const tdb_query *query) {
     const tdb_gemm *gemm = &query->problem->gemm;
     const tdb_device *device = query->device;
@@ -81,11 +95,16 @@ void tdb_blas_request_init(tdb_blas_request *request, const tdb_query *query) {
         .likely_cus = device->cus,
         .chip = tdb_chip_bit(query->hipblaslt.chip_id),
         .size = {gemm->m, gemm->n, gemm->g, gemm->blas.zero_alpha ? 0 : gemm->k},
+        .bias = gemm->blas.bias,
+        .reads_c = gemm->blas.nonzero_beta,
+        .workspace = query->hipblaslt.has_workspace ? query->hipblaslt.workspace_bytes : UINT64_MAX,
     };
     if (query->table_only) {
         return;
     }
-    request->likely_cus = tdb_device_likely_cus(device);
+    count_cus(request, query);
+    tdb_request_set_mode(request, TDB_MODE_DETERMINISTIC, query->hipblaslt.deterministic);
+    tdb_request_set_mode(request, TDB_MODE_STREAM_K_TABLES, query->hipblaslt.stream_k_tables);
     if (request->chip == 0 && device->product[0] != '\0' && tdb_same(device->arch, "gfx950")) {
         const tdb_product *product = tdb_product_find(tdb_text_of(device->product));
         request->chip = product != NULL ? tdb_chip_bit(product->pci_id) : 0;
@@ -94,11 +113,9 @@ void tdb_blas_request_init(tdb_blas_request *request, const tdb_query *query) {
     read_features(gemm, request->traits);
 }
 
-static bool serves(const tdb_blas_request *request, const tdb_logic_header *header,
-                   tdb_trait trait) {
+bool tdb_request_takes(const tdb_blas_request *request, tdb_trait trait, uint8_t offered) {
     const tdb_blas *blas = &request->problem->gemm.blas;
     const uint8_t *asked = request->traits;
-    const uint8_t offered = header->traits[trait];
     switch (trait) {
     case TDB_TRAIT_MULTIPLY_A:
     case TDB_TRAIT_MULTIPLY_B:
@@ -113,17 +130,22 @@ static bool serves(const tdb_blas_request *request, const tdb_logic_header *head
     case TDB_TRAIT_ACTIVATION_COMPUTE:
         return !asked[TDB_TRAIT_ACTIVATION] || offered == asked[TDB_TRAIT_COMPUTE];
     case TDB_TRAIT_AUX_TYPE:
-        return blas->aux == 0 || blas->aux == TDB_ANY_TYPE || offered == asked[trait];
+        return asked[trait] == 0 || asked[trait] == TDB_ANY_TYPE || offered == asked[trait];
     case TDB_TRAIT_BIAS_SOURCE:
-        return blas->bias == 0 || (offered == asked[trait] &&
-                                   (blas->bias == TDB_ANY_TYPE ||
-                                    (tdb_load_u32(header->bias_types) >> blas->bias & 1) != 0));
+        return blas->bias == 0 || offered == asked[trait];
     case TDB_TRAIT_NO_BETA:
         return !offered || !blas->nonzero_beta;
     default:
         return offered == asked[trait] ||
                (trait >= TDB_OFFERED_TRAITS && trait < TDB_POOLED_TRAITS && asked[trait] == 0);
     }
+}
+
+static bool serves(const tdb_blas_request *request, const tdb_logic_header *header,
+                   tdb_trait trait) {
+    return tdb_request_takes(request, trait, header->traits[trait]) &&
+           (trait != TDB_TRAIT_BIAS_SOURCE ||
+            tdb_request_takes_biases(request, tdb_load_u32(header->bias_types)));
 }
 
 tdb_trait tdb_request_mismatch(const tdb_blas_request *request, const tdb_logic_header *header) {

@@ -1,36 +1,26 @@
-/* What can reject a solution that a table has matched. */
+/* What can keep a table from being asked, or reject a solution that it has matched. */
 #ifndef TDB_HIPBLASLT_RULES_H
 #define TDB_HIPBLASLT_RULES_H
 
-#include "libraries/hipblaslt/lookup/request.h"
+#include "libraries/hipblaslt/lookup/conditions.h"
 
-typedef enum {
-    TDB_ACCEPTED,
-    TDB_REJECT_CONDITION, /* one for each tdb_condition_kind */
-    TDB_REJECT_READ_WIDTH = TDB_REJECT_CONDITION + TDB_CONDITION_KIND_COUNT,
-    TDB_REJECT_SHALLOW_SPLIT,
-    TDB_REJECT_WORKGROUPS,
-    TDB_REJECT_XCC,
-    TDB_REJECT_OFFSET,
-    TDB_REJECT_WORKSPACE,
-    TDB_REJECT_DETERMINISM,
-    TDB_REJECT_TYPE,
-    TDB_REJECT_ON_REQUEST,
-} tdb_rejection;
+/* Judges by an installed table's gate, or by a logic file's problem type. */
+tdb_verdict tdb_judge_file(const tdb_logic_table *file, const tdb_blas_request *request);
 
-typedef struct {
-    tdb_rejection rejection;
-    uint32_t index; /* of the size, stride or matrix concerned */
-    int64_t bound;  /* what the solution needs */
-} tdb_verdict;
-
-/* Judges by the solution's own conditions. Its file must serve the request's type. */
+/* Judges by the solution's own conditions. Its file must serve the request. */
 tdb_verdict tdb_judge_solution(const tdb_logic_table *file, uint32_t solution,
                                const tdb_blas_request *request);
 
-/* Whether a WorkGroupMappingXCC suits a group of that many CUs. */
-static inline bool tdb_xcc_suits(int64_t xcc, int64_t cus) {
-    return xcc == -1 || (xcc > 0 && (xcc & (xcc - 1)) == 0 && (cus & (xcc - 1)) == 0);
+/* The rows of the COND part that are this solution's. */
+tdb_bytes tdb_solution_conditions(const tdb_logic_table *file, uint32_t solution);
+
+static inline bool tdb_is_rejected_on_request(const tdb_blas_request *request, uint32_t solution) {
+    const uint32_t period = request->options->reject_every;
+    return period != 0 && solution % period == 0;
+}
+
+static inline bool tdb_is_rejection(tdb_verdict verdict) {
+    return verdict.rejection != TDB_ACCEPTED && verdict.rejection != TDB_UNDECIDED;
 }
 
 #endif

@@ -103,6 +103,9 @@ void tdb_search_branch(tdb_search *search) {
     } else if (tdb_kind_is_distance(kind)) {
         search->rows[0] = find_nearest(search);
         search->count = search->rows[0] != TDB_NO_ROW;
+    } else if (kind == TDB_SINGLE) {
+        search->rows[0] = 0;
+        search->count = tdb_search_accepts(search, 0);
     } else {
         search->rows[0] =
             (kind == TDB_EQUALITY ? find_equal : find_range)(search->branch, search->request->size);

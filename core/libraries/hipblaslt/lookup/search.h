@@ -20,6 +20,7 @@ typedef struct {
     uint32_t count;
     uint32_t *rows; /* with room for those wanted */
     bool used_kd_tree;
+    const char *unknown;      /* a condition that tunedb does not know, and took to hold */
     uint32_t rejection_count; /* of distinct solutions, up to one more than are told */
     uint32_t rejected[TDB_REJECTIONS_TOLD];
 } tdb_search;

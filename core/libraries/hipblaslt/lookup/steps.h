@@ -36,6 +36,22 @@ enum {
     TDB_HIPBLASLT_ASSUMED_CUS,
     TDB_HIPBLASLT_RETRY_F32,
     TDB_HIPBLASLT_ASSUMED,
+    TDB_HIPBLASLT_NO_MASTER,
+    TDB_HIPBLASLT_FALLBACK_TABLES,
+    TDB_HIPBLASLT_CLOSED_GATE,
+    TDB_HIPBLASLT_UNKNOWN_NODE,
+    TDB_HIPBLASLT_UNKNOWN_PREDICATE,
+    TDB_HIPBLASLT_UNREAD, /* about the file */
+    TDB_HIPBLASLT_UNREADABLE,
+    TDB_HIPBLASLT_UNTUNED,
+    TDB_HIPBLASLT_DEFAULT_BIAS, /* about the type */
+    TDB_HIPBLASLT_ASSUMED_CALL,
+    TDB_HIPBLASLT_ASSUMED_OPERANDS,
+    TDB_HIPBLASLT_MIXED_SOURCES,
+    TDB_HIPBLASLT_FORWARDED,
+    TDB_HIPBLASLT_FORWARDED_UNSEEN,
+    TDB_HIPBLASLT_HANDED_BACK,
+    TDB_HIPBLASLT_GEMV,
     TDB_HIPBLASLT_STEP_COUNT,
 };
 
@@ -56,6 +72,7 @@ typedef struct {
 typedef struct {
     uint8_t operation_a, operation_b; /* 0 is N, 1 is T, 2 is C */
     uint8_t type_a, type_b, type_d;
+    bool is_installed;
 } tdb_no_type_step;
 
 typedef struct {
@@ -136,5 +153,32 @@ typedef struct {
 typedef struct {
     bool is_packed, has_ample_workspace, allows_atomics;
 } tdb_assumed_step;
+
+typedef struct {
+    const char *file;
+    tdb_verdict verdict;
+    uint8_t asked; /* the trait or the bias type that the verdict is about */
+} tdb_closed_gate_step;
+
+/* Of TDB_HIPBLASLT_UNKNOWN_NODE, _UNKNOWN_PREDICATE, _UNREADABLE and _NO_MASTER. */
+typedef struct {
+    const char *file; /* or the arch that has none */
+    const char *name; /* of the node or predicate, or the file's fault */
+    bool is_classic;
+    bool has_pick; /* from an earlier table */
+} tdb_obstacle_step;
+
+typedef struct {
+    uint32_t solutions;
+    uint32_t earlier_candidates;
+} tdb_untuned_step;
+
+typedef struct {
+    uint64_t workspace;
+    uint32_t release; /* 0 when it does not matter, or is known */
+    bool has_default_workspace;
+    bool has_default_atomics, allows_atomics;
+    bool is_packed;
+} tdb_assumed_call_step;
 
 #endif

@@ -15,8 +15,26 @@ uint8_t tdb_chip_bit(uint64_t id) {
     return 0;
 }
 
+int64_t tdb_arch_key(tdb_text arch) {
+    uint8_t letters[8] = {0};
+    for (size_t offset = 0; offset < sizeof letters && offset + 3 < arch.length; offset++) {
+        letters[offset] = (uint8_t)arch.start[offset + 3];
+    }
+    return (int64_t)tdb_load_u64(letters);
+}
+
+static bool rows_are_known(tdb_bytes conditions) {
+    bool sound = conditions.size % TDB_CONDITION_SIZE == 0;
+    for (size_t offset = 0; sound && offset < conditions.size; offset += TDB_CONDITION_SIZE) {
+        const unsigned kind = conditions.bytes[offset];
+        const unsigned others = kind == TDB_MODE_IS ? TDB_MODE_COUNT : TDB_LOGIC_COLUMNS;
+        const unsigned index_count = kind == TDB_TRAIT_SERVES ? TDB_TRAIT_COUNT : others;
+        sound = kind < TDB_CONDITION_KIND_COUNT && conditions.bytes[offset + 1] < index_count;
+    }
+    return sound;
+}
+
 static bool conditions_are_sound(const tdb_logic_table *logic) {
-    const tdb_bytes conditions = logic->conditions;
     uint64_t end = 0;
     for (uint32_t solution = 0; solution < logic->table->info.config_count; solution++) {
         const uint32_t next = (uint32_t)tdb_solution_get(logic->solutions.bytes, solution,
@@ -26,17 +44,40 @@ static bool conditions_are_sound(const tdb_logic_table *logic) {
         }
         end = next;
     }
-    bool sound = end * TDB_CONDITION_SIZE == conditions.size;
-    for (size_t offset = 0; sound && offset < conditions.size; offset += TDB_CONDITION_SIZE) {
-        sound = conditions.bytes[offset] < TDB_CONDITION_KIND_COUNT &&
-                conditions.bytes[offset + 1] < TDB_LOGIC_COLUMNS;
+    return end * TDB_CONDITION_SIZE == logic->conditions.size && rows_are_known(logic->conditions);
+}
+
+static bool words_are_sound(tdb_text words) {
+    bool sound = words.length == 0 || words.start[words.length - 1] == '\0';
+    while (sound && words.length > 0) {
+        sound = !tdb_text_has_controls(tdb_text_take(&words, '\0'));
     }
     return sound;
 }
 
+const char *tdb_logic_table_word(const tdb_table *table, uint64_t offset) {
+    const tdb_text words = tdb_table_text(table, TDB_PART_WORDS);
+    return offset < words.length ? words.start + offset : "";
+}
+
+static bool open_installed_parts(tdb_logic_table *logic) {
+    const tdb_table *table = logic->table;
+    const tdb_bytes place = tdb_table_part(table, TDB_PART_PLACE);
+    logic->is_installed = place.size >= sizeof logic->place;
+    if (logic->is_installed) {
+        memcpy(&logic->place, place.bytes, sizeof logic->place);
+        logic->gate = tdb_table_part(table, TDB_PART_GATE);
+    }
+    const size_t number_count = logic->is_installed ? table->info.config_count : 0;
+    return tdb_table_part(table, TDB_PART_NUMBERS).size == 4 * number_count &&
+           (logic->is_installed || (place.size == 0 && logic->header.kind < TDB_SINGLE)) &&
+           rows_are_known(logic->gate) && words_are_sound(tdb_table_text(table, TDB_PART_WORDS));
+}
+
 tdb_status tdb_logic_table_open(const tdb_table *table, tdb_logic_table *logic, tdb_error *error) {
-    static const uint32_t known[] = {TDB_PART_LOGIC, TDB_PART_SOLUTIONS, TDB_PART_CONDITIONS,
-                                     TDB_PART_ROWS, 0};
+    static const uint32_t known[] = {TDB_PART_LOGIC,   TDB_PART_SOLUTIONS, TDB_PART_CONDITIONS,
+                                     TDB_PART_ROWS,    TDB_PART_PLACE,     TDB_PART_GATE,
+                                     TDB_PART_NUMBERS, TDB_PART_WORDS,     0};
     TDB_TRY(tdb_table_check_parts(table, known, error));
     const tdb_bytes header = tdb_table_part(table, TDB_PART_LOGIC);
     *logic = (tdb_logic_table){.table = table,
@@ -52,7 +93,7 @@ tdb_status tdb_logic_table_open(const tdb_table *table, tdb_logic_table *logic, 
         traits[TDB_TRAIT_OPERATION_B] <= 2 &&
         tdb_load_u32(logic->header.row_count) <= tdb_table_part(table, TDB_PART_ROWS).size / 6 &&
         logic->solutions.size == (size_t)table->info.config_count * 4 * TDB_SOLUTION_VALUE_COUNT &&
-        conditions_are_sound(logic);
+        conditions_are_sound(logic) && open_installed_parts(logic);
     return sound ? TDB_OK : TDB_FAIL_DAMAGED(error, "a logic table is malformed");
 }
 

@@ -1,4 +1,5 @@
-/* One logic file as a .tdb file holds it; docs/file-format.md has the parts. */
+/* A logic file, or one table of an installed library, as a .tdb file holds it; docs/file-format.md
+ * has the parts. */
 #ifndef TDB_HIPBLASLT_TABLE_H
 #define TDB_HIPBLASLT_TABLE_H
 
@@ -8,6 +9,10 @@
 #define TDB_PART_SOLUTIONS TDB_TAG('S', 'O', 'L', 'S')
 #define TDB_PART_CONDITIONS TDB_TAG('C', 'O', 'N', 'D')
 #define TDB_PART_ROWS TDB_TAG('R', 'O', 'W', 'S')
+#define TDB_PART_PLACE TDB_TAG('P', 'L', 'A', 'C')
+#define TDB_PART_GATE TDB_TAG('G', 'A', 'T', 'E')
+#define TDB_PART_NUMBERS TDB_TAG('N', 'U', 'M', 'S')
+#define TDB_PART_WORDS TDB_TAG('W', 'O', 'R', 'D')
 #define TDB_PART_LINES TDB_TAG('l', 'i', 'n', 'e')
 
 #define TDB_MAX_ROW_SIZE ((int64_t)1 << 60)
@@ -34,6 +39,11 @@ typedef enum {
     TDB_JSD,
     TDB_RANDOM,
     TDB_FREE_SIZE,
+    /* Only installed libraries have the rest. */
+    TDB_SINGLE,
+    TDB_UNMODELLED, /* a node that tunedb does not know */
+    TDB_UNREAD,     /* stands for the tables of a file that has yet to be read */
+    TDB_UNREADABLE, /* and for those of one that is missing or damaged */
     TDB_LOGIC_KIND_COUNT,
 } tdb_logic_kind;
 
@@ -42,7 +52,7 @@ static inline bool tdb_kind_is_distance(unsigned kind) {
 }
 
 static inline bool tdb_kind_has_rows(unsigned kind) {
-    return kind != TDB_PREDICTION && kind != TDB_FREE_SIZE;
+    return kind != TDB_PREDICTION && kind != TDB_FREE_SIZE && kind <= TDB_SINGLE;
 }
 
 /* What a file is for, or a request asks: a byte each. Types are tdb_types. */
@@ -94,6 +104,7 @@ typedef enum {
     TDB_FOR_ANY_CALL,
     TDB_FOR_STREAM_K,       /* its metric is ExperimentalStreamK */
     TDB_FOR_ALTERNATE_FP16, /* rocBLAS takes it only for calls with a flag that is not modelled */
+    TDB_FOR_SOME_CALLS,     /* an installed table whose gate asks for a mode */
 } tdb_table_purpose;
 
 /* The LOGI part. */
@@ -146,9 +157,11 @@ enum {
     TDB_STREAM_K_ATOMIC = 16,
     TDB_COUNTS_WORKGROUPS = 32, /* KernArgsVersion is 1 or more */
     TDB_IS_ESTIMATED = 64,      /* it has a condition that the file does not settle */
+    TDB_IS_REPEATED = 128,      /* an earlier table of its installed file has it too */
 };
 
-/* A row of the COND part: a byte for the kind, a byte for the index, and an i64 value. */
+/* A row of the COND and GATE parts: a byte for the kind, a byte for the index, and an i64 value.
+ * docs/file-format.md tells what each kind keeps in them. */
 typedef enum {
     TDB_SIZE_EQUAL,
     TDB_SIZE_ABOVE,
@@ -157,10 +170,75 @@ typedef enum {
     TDB_STRIDE_EQUAL,                          /* one for each of A, B, C and D */
     TDB_INTENSITY_FROM = TDB_STRIDE_EQUAL + 4, /* these two count thousandths of a flop per byte */
     TDB_INTENSITY_UP_TO,
+    /* The rest are only in installed tables. A logic file leaves them to its solutions' values. */
+    TDB_WITHIN_REACH,
+    TDB_SPLIT_DEPTH,
+    TDB_WORKGROUP_COUNT,
+    TDB_XCC_SUITS,
+    TDB_SYNCHRONIZER_FITS,
+    TDB_WORKSPACE_FITS,
+    TDB_LAUNCH_FITS,
+    TDB_SAME_STRIDES,
+    TDB_FACTOR_IS,
+    TDB_UNKNOWN_CONDITION,
+    /* A group is one condition, made of the rows after it in postfix order. */
+    TDB_GROUP,
+    TDB_BOTH,
+    TDB_EITHER,
+    TDB_NOT,
+    /* These depend on no size. */
+    TDB_CONSTANT,
+    TDB_TRAIT_SERVES,
+    TDB_MODE_IS,
+    TDB_BIAS_TYPE_IN,
+    TDB_BIAS_SOURCE_IN,
+    TDB_ACTIVATION_IN,
+    TDB_ARCH_IS,
+    TDB_CUS_EQUAL,
+    TDB_CHIP_IS,
     TDB_CONDITION_KIND_COUNT,
+    TDB_ASSERTION_COUNT = TDB_WITHIN_REACH,
 } tdb_condition_kind;
 
 #define TDB_CONDITION_SIZE 10
+
+/* What the caller, its environment or the device has switched on. */
+typedef enum {
+    TDB_MODE_DETERMINISTIC,
+    TDB_MODE_IN_PLACE,
+    TDB_MODE_ONLY_VALU,
+    TDB_MODE_APU,
+    TDB_MODE_STOCHASTIC_ROUNDING,
+    TDB_MODE_ALTERNATE_FP16,
+    TDB_MODE_ALTERNATE_ROUNDING,
+    TDB_MODE_CU_EFFICIENCY,
+    TDB_MODE_GRID_TABLES,
+    TDB_MODE_DECISION_TREES,
+    TDB_MODE_STREAM_K_TABLES,
+    TDB_MODE_NETWORKS,
+    TDB_MODE_COUNT,
+} tdb_mode;
+
+/* The index of TDB_WORKSPACE_FITS. */
+typedef enum {
+    TDB_WORKSPACE_OF_ROCBLAS,
+    TDB_WORKSPACE_IN_TILES,
+    TDB_WORKSPACE_IN_ELEMENTS,
+} tdb_workspace_rule;
+
+/* The value of TDB_ARCH_IS: the first eight letters after "gfx". */
+int64_t tdb_arch_key(tdb_text arch);
+
+/* The PLAC part, which only an installed library's table has. */
+typedef struct {
+    uint8_t master_rank[4];  /* the order in which tables are asked: of its leaf in the master */
+    uint8_t file_rank[4];    /* and then within the file that the leaf names */
+    uint8_t word[4];         /* where WORD has the name of an unmodelled node, or a file's fault */
+    uint8_t is_fallback;     /* no condition on the way to it names an arch */
+    uint8_t is_for_any_type; /* or none names the operation and the types */
+    uint8_t release;         /* ROCm's major version; 0 when it is unknown */
+    uint8_t never_forwards;  /* this rocBLAS was built without hipBLASLt */
+} tdb_table_place;
 
 typedef struct {
     const tdb_table *table;
@@ -168,7 +246,17 @@ typedef struct {
     tdb_bytes solutions;
     tdb_bytes conditions;
     const char *type_origin; /* the first origin among the files of its problem type */
+    bool is_installed;
+    tdb_table_place place;
+    tdb_bytes gate; /* the conditions under which an installed table is asked */
 } tdb_logic_table;
+
+/* A name in the WORD part; empty for an offset that it does not have. */
+const char *tdb_logic_table_word(const tdb_table *table, uint64_t offset);
+
+static inline const char *tdb_logic_table_own_word(const tdb_logic_table *file) {
+    return tdb_logic_table_word(file->table, tdb_load_u32(file->place.word));
+}
 
 /* Validates all but the rows. */
 tdb_status tdb_logic_table_open(const tdb_table *table, tdb_logic_table *logic, tdb_error *error);

@@ -142,10 +142,8 @@ static bool can_answer(const tdb_branch *branch, const tdb_blas_request *request
     const bool has_content = file->header.kind == TDB_PREDICTION
                                  ? file->table->info.config_count > 0
                                  : branch->row_count > 0;
-    return has_content && memcmp(file->header.traits, request->traits, TDB_TRAIT_TYPE_C) == 0 &&
-           tdb_request_fits_cus(request, file) && tdb_request_fits_chip(request, file) &&
-           !tdb_is_switched_off(&file->header, request->options) &&
-           tdb_branch_mismatch(branch, request) == TDB_TRAIT_COUNT;
+    return (has_content || file->header.kind == TDB_UNMODELLED) &&
+           tdb_branch_is_asked(branch, request);
 }
 
 /* Goes as far as the first table that answers for any size. */

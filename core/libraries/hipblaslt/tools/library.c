@@ -3,8 +3,10 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "libraries/hipblaslt/lookup/call.h"
 #include "libraries/hipblaslt/lookup/library.h"
 #include "libraries/hipblaslt/tools/coverage.h"
+#include "libraries/hipblaslt/tools/dat_reader.h"
 #include "libraries/hipblaslt/tools/logic.h"
 #include "libraries/hipblaslt/tools/reader.h"
 #include "libraries/hipblaslt/tools/table_checks.h"
@@ -13,9 +15,11 @@
 #include "workloads/bench_lines.h"
 
 static const tdb_policy_info policies[] = {
-    {"hipblaslt", "hipBLASLt's own logic files, as a lazily loaded build searches them",
+    {"hipblaslt",
+     "hipBLASLt's installed tables, or its logic files as a lazily loaded build has them",
      &tdb_hipblaslt_bench_dialect},
-    {"rocblas", "rocBLAS's classic logic files", &tdb_rocblas_bench_dialect},
+    {"rocblas", "rocBLAS's installed tables, or its classic logic files",
+     &tdb_rocblas_bench_dialect},
     {0},
 };
 
@@ -71,13 +75,29 @@ static const tdb_option options[] = {
     {"kd-tree", "on|off", "search GridBased tables by kd-tree or not, whatever they say",
      set_kd_tree},
     {"chip-id", "HEX", "a gfx950's PCI id, in place of the product's or 75a0", set_chip_id},
-    {"workspace", "BYTES", "the caller's workspace; ample by default", set_workspace},
+    {"workspace", "BYTES", "the caller's workspace; by default the installed library's, else ample",
+     set_workspace},
     {"deterministic", NULL, "reject solutions that sum atomically", set_deterministic},
     {"stream-k-tables", NULL, "as with TENSILE_SOLUTION_SELECTION_METHOD=2", set_stream_k_tables},
     {"prediction-first", NULL, "as with TENSILE_PREDICTION_LIB=1", set_prediction_first},
     {"keep-batch", NULL, "as with TENSILE_GRIDBASED_BATCH_EXP=1", set_keep_batch},
     {"reject-every", "N", "also reject solutions 0, N, 2N and so on, to see the search go on",
      set_reject_every},
+    {"all-untuned", NULL, "list every solution from which hipBLASLt would fill a short list", NULL},
+    {"rocm-release", "N", "the ROCm of an installed rocBLAS, such as 6.4, if its files do not tell",
+     NULL},
+    {"use-hipblaslt", "0|1", "as with ROCBLAS_USE_HIPBLASLT", NULL},
+    {0},
+};
+
+static const tdb_option_variable variables[] = {
+    {"GPU_ENABLE_WGP_MODE", "wgp-mode"},
+    {"ROCBLAS_USE_HIPBLASLT", "use-hipblaslt"},
+    {"ROCBLAS_USE_HIPBLASLT_BATCHED", "use-hipblaslt-batched"},
+    {"ROCBLAS_DEFAULT_ATOMICS_MODE", "default-atomics"},
+    {"ROCBLAS_DEVICE_MEMORY_SIZE", "handle-memory"},
+    {"ROCBLAS_INTERNAL_FORCE_VALU_FOR_DGEMM", "force-valu"},
+    {"TENSILE_EXPERIMENTAL_SELECTION", "experimental-selection"},
     {0},
 };
 
@@ -137,6 +157,7 @@ const tdb_library_tools tdb_hipblaslt_tools = {
     .title = "hipBLASLt",
     .policies = policies,
     .options = options,
+    .variables = variables,
     .read_environment = read_environment,
     .reading = {.recognises = tdb_hipblaslt_recognises,
                 .read = tdb_hipblaslt_read,
@@ -144,9 +165,11 @@ const tdb_library_tools tdb_hipblaslt_tools = {
                 .check_unrecognised = tdb_hipblaslt_check_unrecognised,
                 .check = tdb_hipblaslt_check,
                 .repository = "https://github.com/ROCm/rocm-libraries.git",
-                .tuning_paths = tuning_paths},
+                .tuning_paths = tuning_paths,
+                .masters = &tdb_hipblaslt_masters},
     .explaining = {.describe_step = tdb_hipblaslt_describe_step,
                    .describe_entry = describe_entry,
+                   .number_entry = tdb_solution_index,
                    .describe_answer = tdb_hipblaslt_describe_answer,
                    .variant_name = "vintage"},
     .coverage = {.layout = TDB_BY_DEVICE,

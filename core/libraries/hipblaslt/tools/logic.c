@@ -77,13 +77,13 @@ static tdb_status read_hardware(tdb_logic *logic, tdb_error *error) {
 
 const char *tdb_kind_name(unsigned kind) {
     static const char *const names[TDB_LOGIC_KIND_COUNT] = {
-        "Equality",  "Range", "Prediction", "GridBased", "Euclidean",
-        "Manhattan", "Ratio", "JSD",        "Random",    "FreeSize"};
+        "Equality", "Range",  "Prediction", "GridBased", "Euclidean",  "Manhattan", "Ratio",
+        "JSD",      "Random", "FreeSize",   "Single",    "Unmodelled", "Unread",    "Unreadable"};
     return names[kind];
 }
 
 static tdb_logic_kind find_kind(const tdb_node *node) {
-    for (tdb_logic_kind kind = 0; node != NULL && kind < TDB_LOGIC_KIND_COUNT; kind++) {
+    for (tdb_logic_kind kind = 0; node != NULL && kind <= TDB_FREE_SIZE; kind++) {
         if (tdb_text_is(node->text, tdb_kind_name(kind))) {
             return kind;
         }

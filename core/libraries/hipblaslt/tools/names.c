@@ -77,7 +77,7 @@ static void write_types(const uint8_t *traits, tdb_buffer *out) {
 }
 
 void tdb_write_table_name(const char *arch, uint32_t cus, const tdb_logic_header *header,
-                          tdb_buffer *out) {
+                          const tdb_table_place *place, tdb_buffer *out) {
     const uint8_t *traits = header->traits;
     tdb_buffer_add_string(out, arch);
     if (cus != 0) {
@@ -85,10 +85,13 @@ void tdb_write_table_name(const char *arch, uint32_t cus, const tdb_logic_header
     }
     tdb_buffer_add_string(out, header->chips != 0 ? "_id" : "");
     tdb_write_chips(header->chips, "-", out);
-    static const char *const purposes[] = {"", "_StreamK", "_Fp16Alt"};
-    tdb_buffer_format(out, "%s_%s_%c%c_",
-                      purposes[tdb_smaller(header->purpose, TDB_FOR_ALTERNATE_FP16)],
-                      tdb_kind_name(header->kind), "NTC"[traits[TDB_TRAIT_OPERATION_A]],
+    static const char *const purposes[] = {"", "_StreamK", "_Fp16Alt", ""};
+    tdb_buffer_format(out, "%s%s_%s", place != NULL && place->is_fallback ? "_fallback" : "",
+                      purposes[header->purpose], tdb_kind_name(header->kind));
+    if (place != NULL && place->is_for_any_type) {
+        return;
+    }
+    tdb_buffer_format(out, "_%c%c_", "NTC"[traits[TDB_TRAIT_OPERATION_A]],
                       "NTC"[traits[TDB_TRAIT_OPERATION_B]]);
     write_types(traits, out);
     for (size_t each = 0; each < TDB_COUNT(words); each++) {

@@ -4,9 +4,9 @@
 
 #include "libraries/hipblaslt/tools/problem_type.h"
 
-/* "gfx942_20cu_GridBased_NN_S_MX_Bias_HAS_SAV_UserArgs". */
+/* "gfx942_20cu_GridBased_NN_S_MX_Bias_HAS_SAV_UserArgs". `place` may be NULL. */
 void tdb_write_table_name(const char *arch, uint32_t cus, const tdb_logic_header *header,
-                          tdb_buffer *out);
+                          const tdb_table_place *place, tdb_buffer *out);
 
 /* "75a0" and so on, with `separator` between them. */
 void tdb_write_chips(unsigned chips, const char *separator, tdb_buffer *out);

@@ -1,11 +1,8 @@
 /* Recognises a logic file, and stores its rows and solutions as a table. */
 #include "libraries/hipblaslt/tools/reader.h"
 
-#include <stdlib.h>
-
-#include "libraries/hipblaslt/lookup/library.h"
 #include "libraries/hipblaslt/tools/file_checks.h"
-#include "libraries/hipblaslt/tools/names.h"
+#include "libraries/hipblaslt/tools/problem_type.h"
 #include "libraries/hipblaslt/tools/solutions.h"
 #include "support/hash.h"
 
@@ -72,35 +69,6 @@ tdb_status tdb_hipblaslt_check_unrecognised(const tdb_source_file *file) {
                           "MinimumRequiredVersion");
 }
 
-enum {
-    HEADER,
-    SOLUTIONS,
-    CONDITIONS,
-    ROWS,
-    LINES,
-    DEVICES,
-    PART_COUNT,
-};
-
-typedef struct {
-    const tdb_source_file *file;
-    tdb_logic logic;
-    tdb_logic_header header;
-    tdb_part parts[PART_COUNT];
-    tdb_buffer name;
-} table_writer;
-
-static void add_number(tdb_buffer *out, uint64_t value) {
-    for (; value >= 0x80; value >>= 7) {
-        tdb_buffer_add_letter(out, (char)(value | 0x80));
-    }
-    tdb_buffer_add_letter(out, (char)value);
-}
-
-static void add_difference(tdb_buffer *out, int64_t difference) {
-    add_number(out, difference < 0 ? (uint64_t)(-2 * difference - 1) : (uint64_t)(2 * difference));
-}
-
 static void write_lines(const tdb_logic *logic, tdb_buffer *out) {
     for (uint32_t position = 0; position < logic->row_count; position++) {
         const tdb_node *row = &logic->table->children[position];
@@ -108,32 +76,6 @@ static void write_lines(const tdb_logic *logic, tdb_buffer *out) {
             tdb_buffer_add_u32(out, position);
             tdb_buffer_add_u32(out, row->line);
         }
-    }
-}
-
-/* Leaves the rows in the order of the search. */
-static void write_rows(tdb_logic *logic, tdb_buffer *out) {
-    for (size_t position = 0; logic->kind == TDB_GRID_BASED && position < logic->row_count;
-         position++) {
-        logic->rows[position].speed = 0;
-    }
-    if (logic->row_count > 0) {
-        qsort(logic->rows, logic->row_count, sizeof *logic->rows, tdb_row_order(logic->kind));
-    }
-    tdb_logic_row previous = {0};
-    for (size_t position = 0; position < logic->row_count; position++) {
-        const tdb_logic_row *row = &logic->rows[position];
-        for (size_t column = 0; column < tdb_row_width(logic->kind); column++) {
-            add_difference(out, row->size[column] - previous.size[column]);
-        }
-        add_number(out, row->source.solution);
-        add_difference(out, (int64_t)row->source.position - previous.source.position);
-        if (logic->kind != TDB_GRID_BASED) {
-            uint64_t bits = 0;
-            memcpy(&bits, &row->speed, sizeof bits);
-            add_number(out, bits);
-        }
-        previous = *row;
     }
 }
 
@@ -153,68 +95,22 @@ static void write_devices(const tdb_logic *logic, tdb_buffer *out) {
     tdb_buffer_add_u32(out, devices != NULL ? devices->line : 0);
 }
 
-static tdb_status write_solutions(table_writer *writer, tdb_text *names) {
-    const tdb_logic *logic = &writer->logic;
-    for (size_t position = 0; position < logic->solutions->count; position++) {
-        const tdb_node *solution = &logic->solutions->children[position];
-        TDB_TRY(tdb_store_solution(logic, &writer->header, solution,
-                                   &writer->parts[SOLUTIONS].contents,
-                                   &writer->parts[CONDITIONS].contents, writer->file->error));
-        const tdb_text name = tdb_solution_name(solution);
-        names[position] = name.length > 0 ? name : tdb_text_of("unnamed");
-    }
-    return TDB_OK;
-}
-
-static tdb_status add_table(table_writer *writer, const tdb_text *names) {
-    const tdb_logic *logic = &writer->logic;
-    const uint8_t type = writer->header.traits[TDB_TRAIT_TYPE_A];
-    tdb_device device = {0};
-    if (!tdb_text_copy(logic->arch, device.arch, sizeof device.arch) || logic->arch.length == 0) {
-        return TDB_FAIL(writer->file->error, TDB_ERROR_INPUT, "'%.*s' is not an architecture",
-                        TDB_SHOWN(logic->arch));
-    }
-    for (char *letter = device.arch; *letter != '\0'; letter++) {
-        *letter = tdb_lower(*letter);
-    }
-    tdb_write_table_name(device.arch, logic->cus, &writer->header, &writer->name);
-    TDB_TRY(tdb_buffer_status(&writer->name, writer->file->error));
-    const tdb_table_draft draft = {
-        .info = {.library = TDB_HIPBLASLT,
-                 .name = writer->name.bytes,
-                 .arch = device.arch,
-                 .operation = tdb_operation_name(TDB_GEMM),
-                 .type =
-                     type < TDB_MATRIX_TYPE_COUNT ? tdb_type_name(tdb_table_type(type)) : "other",
-                 .vintage = logic->is_classic ? "classic" : "",
-                 .policy = tdb_hipblaslt_policy(logic->is_classic),
-                 .origin = writer->file->origin,
-                 .cus = logic->cus,
-                 .config_count = logic->solutions->count,
-                 .is_pooled = true},
-        .configs = names,
-        .parts = writer->parts,
-        .part_count = PART_COUNT,
-        .has_long_configs = true,
-    };
-    return tdb_builder_add(writer->file->builder, &draft, writer->file->error);
-}
-
-static tdb_status convert(table_writer *writer) {
-    const tdb_source_file *file = writer->file;
-    tdb_logic *logic = &writer->logic;
+static tdb_status convert(const tdb_source_file *file, tdb_logic *logic, tdb_logic_draft *draft) {
     TDB_TRY(
         tdb_logic_read(file->path, file->contents, tdb_solution_key_is_needed, logic, file->error));
     TDB_TRY(tdb_logic_locate(file->host, logic, file->error));
-    TDB_TRY(tdb_read_logic_header(logic, &writer->header, file->error));
-    tdb_text *names = TDB_NEW(&logic->arena, tdb_text, logic->solutions->count);
-    TDB_TRY(names != NULL ? TDB_OK : TDB_FAIL_MEMORY(file->error));
-    TDB_TRY(write_solutions(writer, names));
-    tdb_buffer_add(&writer->parts[HEADER].contents, &writer->header, sizeof writer->header);
-    write_lines(logic, &writer->parts[LINES].contents);
-    write_rows(logic, &writer->parts[ROWS].contents);
-    write_devices(logic, &writer->parts[DEVICES].contents);
-    TDB_TRY(add_table(writer, names));
+    TDB_TRY(tdb_read_logic_header(logic, &draft->header, file->error));
+    for (size_t position = 0; position < logic->solutions->count; position++) {
+        TDB_TRY(
+            tdb_store_solution(logic, &logic->solutions->children[position], draft, file->error));
+    }
+    draft->arch = logic->arch;
+    draft->multiprocessors = logic->cus;
+    draft->rows = logic->rows;
+    draft->row_count = logic->row_count;
+    write_lines(logic, &draft->lines);
+    write_devices(logic, &draft->devices);
+    TDB_TRY(tdb_logic_draft_finish(draft, file->builder, file->error));
     tdb_logic_table stored;
     TDB_TRY(tdb_logic_table_open(
         tdb_builder_at(file->builder, tdb_builder_count(file->builder) - 1), &stored, file->error));
@@ -222,17 +118,10 @@ static tdb_status convert(table_writer *writer) {
 }
 
 tdb_status tdb_hipblaslt_read(const tdb_source_file *file) {
-    table_writer writer = {file, .parts = {{TDB_PART_LOGIC, {0}},
-                                           {TDB_PART_SOLUTIONS, {0}},
-                                           {TDB_PART_CONDITIONS, {0}},
-                                           {TDB_PART_ROWS, {0}},
-                                           {TDB_PART_LINES, {0}},
-                                           {TDB_PART_DEVICES, {0}}}};
-    const tdb_status status = convert(&writer);
-    for (size_t part = 0; part < PART_COUNT; part++) {
-        tdb_buffer_free(&writer.parts[part].contents);
-    }
-    tdb_buffer_free(&writer.name);
-    tdb_logic_close(file->host, &writer.logic);
+    tdb_logic logic = {0};
+    tdb_logic_draft draft = {.origin = file->origin};
+    const tdb_status status = convert(file, &logic, &draft);
+    tdb_logic_draft_free(&draft);
+    tdb_logic_close(file->host, &logic);
     return status;
 }

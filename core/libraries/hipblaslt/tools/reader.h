@@ -3,10 +3,6 @@
 #define TDB_HIPBLASLT_READER_H
 
 #include "libraries/library_tools.h"
-#include "store/format.h"
-
-/* Hashes of the ScheduleName and of the set of device ids, which only `check` needs. */
-#define TDB_PART_DEVICES TDB_TAG('d', 'e', 'v', 's')
 
 bool tdb_hipblaslt_recognises(tdb_text contents);
 tdb_status tdb_hipblaslt_check_unrecognised(const tdb_source_file *file);

@@ -25,44 +25,99 @@ static void describe_condition(tdb_verdict verdict, tdb_buffer *text) {
     }
 }
 
-void tdb_describe_verdict(tdb_verdict verdict, tdb_buffer *text) {
-    switch (verdict.rejection) {
-    case TDB_REJECT_READ_WIDTH:
-        tdb_buffer_format(text, "%s must be at least its read width, %" PRId64,
-                          tdb_column_name(verdict.index), verdict.bound);
-        break;
-    case TDB_REJECT_SHALLOW_SPLIT:
+static void describe_mode(tdb_verdict verdict, tdb_buffer *text) {
+    static const char *const calls[TDB_MODE_COUNT] = {
+        [TDB_MODE_DETERMINISTIC] = "deterministic mode",
+        [TDB_MODE_IN_PLACE] = "calls whose C is their D",
+        [TDB_MODE_ONLY_VALU] = "ROCBLAS_INTERNAL_FORCE_VALU_FOR_DGEMM",
+        [TDB_MODE_APU] = "an APU",
+        [TDB_MODE_STOCHASTIC_ROUNDING] = "stochastic rounding",
+        [TDB_MODE_ALTERNATE_FP16] = "the alternate fp16 (flag 4)",
+        [TDB_MODE_ALTERNATE_ROUNDING] = "the alternate fp16's rounding (flag 16)",
+        [TDB_MODE_CU_EFFICIENCY] = "CU efficiency (flag 2)",
+        [TDB_MODE_GRID_TABLES] = "TENSILE_EXPERIMENTAL_SELECTION=1",
+        [TDB_MODE_DECISION_TREES] = "TENSILE_EXPERIMENTAL_SELECTION=2",
+        [TDB_MODE_STREAM_K_TABLES] = "TENSILE_SOLUTION_SELECTION_METHOD=2",
+        [TDB_MODE_NETWORKS] = "the experimental selection by a network",
+    };
+    if (verdict.index == TDB_MODE_DETERMINISTIC && verdict.bound == 0) {
+        tdb_buffer_add_string(text, "it sums atomically, which deterministic mode forbids");
+    } else {
+        tdb_buffer_format(text, "it is %s for %s", verdict.bound ? "only" : "not",
+                          calls[verdict.index]);
+    }
+}
+
+/* False for a kind that is about more than the call. */
+static bool describe_call(unsigned kind, tdb_verdict verdict, tdb_buffer *text) {
+    static const char *const factors[] = {"1", "-1", "other than 0, 1 and -1", "0"};
+    static const char *const clauses[TDB_CONDITION_KIND_COUNT] = {
+        [TDB_SYNCHRONIZER_FITS] = "it has too many tiles for the synchronizer of its split",
+        [TDB_LAUNCH_FITS] = "it would launch 2^32 work-items or more",
+        [TDB_SAME_STRIDES] = "C and D must have the same strides",
+        [TDB_GROUP] = "its predicate of Or or Not does not hold",
+        [TDB_CONSTANT] = "its predicate holds for no call that tunedb can describe",
+        [TDB_BIAS_TYPE_IN] = "it takes no bias of this type",
+        [TDB_BIAS_SOURCE_IN] = "its bias belongs to another matrix",
+        [TDB_ACTIVATION_IN] = "it does not have this activation",
+        [TDB_ARCH_IS] = "it is for another arch",
+        [TDB_CUS_EQUAL] = "it is for another CU count",
+        [TDB_CHIP_IS] = "it is for another chip id",
+    };
+    if (kind == TDB_MODE_IS) {
+        describe_mode(verdict, text);
+    } else if (kind == TDB_FACTOR_IS) {
+        tdb_buffer_format(text, "%s must be %s", verdict.index ? "beta" : "alpha",
+                          factors[verdict.bound & 3]);
+    } else if (kind == TDB_TRAIT_SERVES) {
+        tdb_buffer_format(text, "the call does not suit its %s", tdb_trait_key(verdict.index));
+    } else if (clauses[kind] != NULL) {
+        tdb_buffer_add_string(text, clauses[kind]);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static void describe_limit(unsigned kind, tdb_verdict verdict, tdb_buffer *text) {
+    switch (kind) {
+    case TDB_SPLIT_DEPTH:
         tdb_buffer_format(text, "K must be at least %" PRId64 ", 32 for each part of its split",
                           verdict.bound);
         break;
-    case TDB_REJECT_WORKGROUPS:
+    case TDB_WORKGROUP_COUNT:
         tdb_buffer_add_string(text, "it would launch more than 2^24 workgroups");
         break;
-    case TDB_REJECT_XCC:
+    case TDB_XCC_SUITS:
         tdb_buffer_format(text,
                           "its WorkGroupMappingXCC, %" PRId64
                           ", must be a power of two that divides %" PRIu32 " CUs",
                           verdict.bound, verdict.index);
         break;
-    case TDB_REJECT_OFFSET:
+    case TDB_WITHIN_REACH:
         tdb_buffer_format(text, "a tile of %c would reach past the 4 GiB of a buffer instruction",
                           "ABCD"[verdict.index]);
         break;
-    case TDB_REJECT_WORKSPACE:
+    case TDB_WORKSPACE_FITS:
         tdb_buffer_format(text, "its split needs a workspace of %" PRId64 " bytes, more than %s",
                           verdict.bound, verdict.index == 0 ? "the limit of 128 MiB" : "there is");
         break;
-    case TDB_REJECT_DETERMINISM:
-        tdb_buffer_add_string(text, "it sums atomically, which deterministic mode forbids");
-        break;
-    case TDB_REJECT_TYPE:
-        tdb_buffer_add_string(text, "its file does not serve this epilogue");
-        break;
-    case TDB_REJECT_ON_REQUEST:
-        tdb_buffer_add_string(text, "--reject-every says so");
-        break;
     default:
         describe_condition(verdict, text);
+    }
+}
+
+void tdb_describe_verdict(tdb_verdict verdict, tdb_buffer *text) {
+    const unsigned kind = verdict.rejection - TDB_REJECT_CONDITION;
+    if (verdict.rejection == TDB_REJECT_READ_WIDTH) {
+        tdb_buffer_format(text, "%s must be at least its read width, %" PRId64,
+                          tdb_column_name(verdict.index), verdict.bound);
+    } else if (verdict.rejection == TDB_REJECT_TYPE) {
+        tdb_buffer_add_string(text, "its file does not serve this epilogue");
+    } else if (verdict.rejection == TDB_REJECT_ON_REQUEST) {
+        tdb_buffer_add_string(text, "--reject-every says so");
+    } else if (!describe_call(kind, verdict, text)) {
+        describe_limit(kind, verdict, text);
     }
 }
 
@@ -114,7 +169,9 @@ void tdb_describe_mismatch(const tdb_other_type_step *mismatch, tdb_buffer *text
     const bool is_type = trait == TDB_TRAIT_TYPE_C || trait == TDB_TRAIT_MULTIPLY_A ||
                          trait == TDB_TRAIT_MULTIPLY_B || trait == TDB_TRAIT_ACTIVATION_COMPUTE ||
                          trait == TDB_TRAIT_AUX_TYPE;
-    if (trait == TDB_TRAIT_BIAS_SOURCE) {
+    if (trait != TDB_TRAIT_BIAS_SOURCE && subjects[trait] == NULL) {
+        tdb_buffer_format(text, "its %s differs", tdb_trait_key(trait));
+    } else if (trait == TDB_TRAIT_BIAS_SOURCE) {
         describe_bias(mismatch, text);
     } else if (is_type) {
         tdb_buffer_format(text, "%s %s", subjects[trait], tdb_trait_type_name(mismatch->offered));

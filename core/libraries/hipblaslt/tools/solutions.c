@@ -31,7 +31,7 @@ static const struct {
 };
 
 /* By tdb_condition_kind. */
-static const char *const assertions[TDB_CONDITION_KIND_COUNT] = {
+static const char *const assertions[TDB_ASSERTION_COUNT] = {
     "AssertSizeEqual",          "AssertSizeGreaterThan", "AssertSizeLessThan", "AssertSizeMultiple",
     "AssertStrideAEqual",       "AssertStrideBEqual",    "AssertStrideCEqual", "AssertStrideDEqual",
     "AssertAIGreaterThanEqual", "AssertAILessThanEqual"};
@@ -183,8 +183,7 @@ static void add_condition(const solution_reader *reader, unsigned kind, int64_t 
     const bool always_holds =
         kind >= TDB_STRIDE_EQUAL && kind < TDB_INTENSITY_FROM && index == 0 && bound == 1;
     if (bound != -1 && !always_holds) {
-        tdb_buffer_add(reader->conditions, (uint8_t[]){(uint8_t)kind, (uint8_t)index}, 2);
-        tdb_buffer_add_u64(reader->conditions, (uint64_t)bound);
+        tdb_add_condition(reader->conditions, kind, (unsigned)index, bound);
     }
 }
 
@@ -233,18 +232,14 @@ static void refresh_workspace(int32_t *values, int32_t sum_bytes) {
     }
 }
 
-tdb_status tdb_store_solution(const tdb_logic *logic, const tdb_logic_header *header,
-                              const tdb_node *solution, tdb_buffer *values, tdb_buffer *conditions,
-                              tdb_error *error) {
-    solution_reader reader = {logic, solution, conditions, .error = error};
+tdb_status tdb_store_solution(const tdb_logic *logic, const tdb_node *solution,
+                              tdb_logic_draft *draft, tdb_error *error) {
+    solution_reader reader = {logic, solution, &draft->conditions, .error = error};
     TDB_TRY(read_numbers(&reader));
     refresh_workspace(reader.values,
-                      (int32_t)tdb_trait_type_bits(header->traits[TDB_TRAIT_COMPUTE]) / 8);
+                      (int32_t)tdb_trait_type_bits(draft->header.traits[TDB_TRAIT_COMPUTE]) / 8);
     TDB_TRY(read_flags(&reader));
     TDB_TRY(read_conditions(&reader));
-    reader.values[TDB_SOLUTION_CONDITIONS_END] = (int32_t)(conditions->size / TDB_CONDITION_SIZE);
-    for (size_t value = 0; value < TDB_SOLUTION_VALUE_COUNT; value++) {
-        tdb_buffer_add_u32(values, (uint32_t)reader.values[value]);
-    }
+    tdb_logic_draft_add_solution(draft, tdb_solution_name(solution), reader.values);
     return TDB_OK;
 }

@@ -2,15 +2,15 @@
 #ifndef TDB_HIPBLASLT_SOLUTIONS_H
 #define TDB_HIPBLASLT_SOLUTIONS_H
 
+#include "libraries/hipblaslt/tools/draft.h"
 #include "libraries/hipblaslt/tools/logic.h"
 
 /* Whether a solution's key is read here, or by the checks. */
 bool tdb_solution_key_is_needed(tdb_text key);
 
-/* Adds the solution's record to `values`, and its conditions to `conditions`. */
-tdb_status tdb_store_solution(const tdb_logic *logic, const tdb_logic_header *header,
-                              const tdb_node *solution, tdb_buffer *values, tdb_buffer *conditions,
-                              tdb_error *error);
+/* The draft must have its header. */
+tdb_status tdb_store_solution(const tdb_logic *logic, const tdb_node *solution,
+                              tdb_logic_draft *draft, tdb_error *error);
 
 /* Whether a key only names or numbers a solution, or repeats its file's ProblemType. */
 bool tdb_is_label_key(tdb_text key);

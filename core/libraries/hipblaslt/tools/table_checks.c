@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "libraries/hipblaslt/tools/reader.h"
+#include "libraries/hipblaslt/tools/draft.h"
 
 static const tdb_finding_kind sibling_devices = {"sibling-devices", TDB_SEVERITY_ERROR,
                                                  "Give both files the same DeviceNames.", true};

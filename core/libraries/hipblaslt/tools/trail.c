@@ -100,7 +100,7 @@ static void no_type(const tdb_step *step, tdb_buffer *text) {
     tdb_buffer_format(text, "None of them is for %c%c with %s times %s giving %s.", letter_a,
                       letter_b, tdb_trait_type_name(asked.type_a),
                       tdb_trait_type_name(asked.type_b), tdb_trait_type_name(asked.type_d));
-    if (letter_a == 'C' || letter_b == 'C') {
+    if ((letter_a == 'C' || letter_b == 'C') && !asked.is_installed) {
         tdb_buffer_add_string(
             text, " C never falls back to T; `tunedb logic derive` writes the files for it.");
     }
@@ -219,8 +219,12 @@ static void found(const tdb_step *step, tdb_buffer *text) {
 
 static void winning_row(const tdb_step *step, tdb_buffer *text) {
     const tdb_winning_row_step winner = TDB_STEP_DETAILS(tdb_winning_row_step, step);
-    tdb_buffer_format(text, "Row %u wins, with solution %u. It is on line %" PRId64 " of %s",
-                      winner.row, winner.solution, winner.line, winner.origin);
+    tdb_buffer_format(text, "Row %u wins, with solution %u. It is ", winner.row, winner.solution);
+    if (winner.line > 0) {
+        tdb_buffer_format(text, "on line %" PRId64 " of %s", winner.line, winner.origin);
+    } else {
+        tdb_buffer_format(text, "in %s", winner.origin);
+    }
     for (int64_t column = 0; winner.range != NULL && column < TDB_LOGIC_COLUMNS; column++) {
         const int64_t *ends = &winner.range->size[2 * column];
         tdb_buffer_format(
@@ -285,6 +289,82 @@ static void assumed(const tdb_step *step, tdb_buffer *text) {
                       call.allows_atomics ? "deterministic mode off, " : "");
 }
 
+static void no_master(const tdb_step *step, tdb_buffer *text) {
+    const tdb_obstacle_step missing = TDB_STEP_DETAILS(tdb_obstacle_step, step);
+    tdb_buffer_format(text, "The installed %s has no TensileLibrary_lazy_%s.dat. %s",
+                      title_of(missing.is_classic), missing.file,
+                      missing.is_classic
+                          ? "It aborts the process at the first GEMM."
+                          : "It prints 'Cannot read', and its heuristic returns status 3.");
+}
+
+static void closed_gate(const tdb_step *step, tdb_buffer *text) {
+    const tdb_closed_gate_step gate = TDB_STEP_DETAILS(tdb_closed_gate_step, step);
+    tdb_buffer_format(text, "%s is passed over: ", gate.file);
+    if (gate.verdict.rejection == TDB_REJECT_CONDITION + TDB_TRAIT_SERVES) {
+        tdb_describe_mismatch(&(tdb_other_type_step){.trait = gate.verdict.index,
+                                                     .offered = (uint8_t)gate.verdict.bound,
+                                                     .asked = gate.asked},
+                              text);
+    } else if (gate.verdict.rejection == TDB_REJECT_CONDITION + TDB_BIAS_TYPE_IN) {
+        tdb_describe_mismatch(
+            &(tdb_other_type_step){.trait = TDB_TRAIT_BIAS_SOURCE,
+                                   .offered_bias_types = (uint32_t)gate.verdict.bound,
+                                   .asked_bias_type = gate.asked},
+            text);
+    } else {
+        tdb_describe_verdict(gate.verdict, text);
+    }
+    tdb_buffer_add_letter(text, '.');
+}
+
+static void unknown(const tdb_step *step, tdb_buffer *text) {
+    const tdb_obstacle_step met = TDB_STEP_DETAILS(tdb_obstacle_step, step);
+    tdb_buffer_format(text, "In %s the search meets the %s '%s', which tunedb does not model. %s",
+                      met.file, step->code == TDB_HIPBLASLT_UNKNOWN_NODE ? "node" : "predicate",
+                      met.name,
+                      met.has_pick ? "The further candidates depend on it."
+                                   : "The pick depends on it; any candidates are only a fallback.");
+}
+
+static void unreadable(const tdb_step *step, tdb_buffer *text) {
+    const tdb_obstacle_step met = TDB_STEP_DETAILS(tdb_obstacle_step, step);
+    tdb_buffer_format(text, "The search %sneeds %s, but %s. %s",
+                      met.has_pick ? "for more candidates " : "", met.file, met.name,
+                      met.is_classic ? "rocBLAS aborts the process." : "hipBLASLt fails the call.");
+}
+
+static void untuned(const tdb_step *step, tdb_buffer *text) {
+    const tdb_untuned_step fill = TDB_STEP_DETAILS(tdb_untuned_step, step);
+    tdb_buffer_format(
+        text,
+        "%s, so hipBLASLt turns to all solutions of this type. The problem suits %u%s, "
+        "which it takes in the order of their addresses in memory.",
+        fill.earlier_candidates > 0 ? "The tables leave the list short" : "No table answers",
+        fill.solutions, fill.earlier_candidates > 0 ? " more" : "");
+}
+
+static void assumed_call(const tdb_step *step, tdb_buffer *text) {
+    const tdb_assumed_call_step call = TDB_STEP_DETAILS(tdb_assumed_call_step, step);
+    const size_t start = text->size;
+    tdb_buffer_add_string(text,
+                          call.is_packed ? "Assumed: packed leading dimensions, " : "Assumed: ");
+    if (call.has_default_workspace) {
+        const bool is_round = call.workspace % (1 << 20) == 0;
+        tdb_buffer_format(text, "a workspace of %" PRIu64 " %s, ",
+                          call.workspace >> (is_round ? 20 : 0), is_round ? "MiB" : "bytes");
+    }
+    if (call.has_default_atomics) {
+        tdb_buffer_format(text, "atomics %sallowed, ", call.allows_atomics ? "" : "not ");
+    }
+    if (call.release != 0) {
+        tdb_buffer_format(text, "ROCm %u (the files do not tell; --rocm-release does), ",
+                          call.release);
+    }
+    tdb_buffer_add_string(text, text->size - start > strlen("Assumed: ") ? "and no override file."
+                                                                         : "no override file.");
+}
+
 static const tdb_step_wording wordings[TDB_HIPBLASLT_STEP_COUNT] = {
     [TDB_HIPBLASLT_NO_GEMM] = {"abort",
                                "Logic files are for BLAS's GEMM, and have nothing for a {}.", NULL},
@@ -332,43 +412,71 @@ static const tdb_step_wording wordings[TDB_HIPBLASLT_STEP_COUNT] = {
     [TDB_HIPBLASLT_RETRY_F32] =
         {"retry", "Nothing was found for xf32, so the request is repeated as plain f32.", NULL},
     [TDB_HIPBLASLT_ASSUMED] = {"assumption", NULL, assumed},
+    [TDB_HIPBLASLT_NO_MASTER] = {"abort", NULL, no_master},
+    [TDB_HIPBLASLT_FALLBACK_TABLES] = {"device",
+                                       "Trying the fallback: compiled kernels that are the same "
+                                       "for every arch, and tuned for none.",
+                                       NULL},
+    [TDB_HIPBLASLT_CLOSED_GATE] = {"table", NULL, closed_gate},
+    [TDB_HIPBLASLT_UNKNOWN_NODE] = {"table", NULL, unknown},
+    [TDB_HIPBLASLT_UNKNOWN_PREDICATE] = {"table", NULL, unknown},
+    [TDB_HIPBLASLT_UNREAD] = {"table", "The search needs {}, which was not read.", NULL},
+    [TDB_HIPBLASLT_UNREADABLE] = {"abort", NULL, unreadable},
+    [TDB_HIPBLASLT_UNTUNED] = {"untuned", NULL, untuned},
+    [TDB_HIPBLASLT_DEFAULT_BIAS] = {"assumption",
+                                    "The bias has no type, so hipBLASLt takes it to be {}.", NULL},
+    [TDB_HIPBLASLT_ASSUMED_CALL] = {"assumption", NULL, assumed_call},
+    [TDB_HIPBLASLT_ASSUMED_OPERANDS] =
+        {"assumption",
+         "That solution depends on alpha, on beta or on C being D. A factor that is not 0 is taken "
+         "to be 1 unless beta_value is given, and C to be D unless outofplace is.",
+         NULL},
+    [TDB_HIPBLASLT_MIXED_SOURCES] = {"assumption",
+                                     "Logic files are loaded beside the installed tables, so all "
+                                     "are asked in the order that a rebuild would give them.",
+                                     NULL},
+    [TDB_HIPBLASLT_FORWARDED] = {"forwarded",
+                                 "rocBLAS hands this call to hipBLASLt, if it was built with it. "
+                                 "--use-hipblaslt 0 shows its own pick.",
+                                 NULL},
+    [TDB_HIPBLASLT_FORWARDED_UNSEEN] =
+        {"forwarded",
+         "rocBLAS hands this call to hipBLASLt, if it was built with it, and no tables of that are "
+         "loaded for this arch. Its own offer only a fallback; --use-hipblaslt 0 asks them alone.",
+         NULL},
+    [TDB_HIPBLASLT_HANDED_BACK] = {"retry",
+                                   "hipBLASLt finds nothing, so rocBLAS asks its own tables.",
+                                   NULL},
+    [TDB_HIPBLASLT_GEMV] = {"gemv",
+                            "M or N is 1, so from ROCm 7 on rocBLAS may run a gemv and never ask "
+                            "its tables. That depends on the entry point and the revision.",
+                            NULL},
 };
 
 const char *tdb_hipblaslt_describe_step(const tdb_step *step, tdb_buffer *text) {
     return tdb_word_step(&wordings[step->code], step, text);
 }
 
-static bool is_undefined(const tdb_answer *answer) {
+static bool has_step(const tdb_answer *answer, uint32_t code) {
     for (size_t position = 0; position < tdb_smaller(answer->step_count, answer->step_capacity);
          position++) {
-        const uint32_t code = answer->steps[position].code;
-        if (code == TDB_HIPBLASLT_KD_CRASH || code == TDB_HIPBLASLT_KD_OVERFLOW) {
+        if (answer->steps[position].code == code) {
             return true;
         }
     }
     return false;
 }
 
-void tdb_hipblaslt_describe_answer(const tdb_answer *answer, tdb_buffer *text) {
-    const char *title = title_of(tdb_same(answer->policy, tdb_hipblaslt_policy(true)));
+static void describe_tuning(const tdb_answer *answer, tdb_buffer *text) {
     const tdb_table_row *row = &answer->row;
-    if (answer->match == TDB_MATCH_NONE) {
-        tdb_buffer_format(text, "%s would find no kernel for this problem.", title);
-        return;
-    }
-    if (answer->match == TDB_MATCH_UNDETERMINED) {
-        tdb_buffer_format(text, "%s would choose from %s, by a rule that tunedb does not model.",
-                          title, answer->table->name);
-        return;
-    }
-    tdb_buffer_format(text,
-                      is_undefined(answer)
-                          ? "%s's kd-tree is undefined here, and can crash. Without it, it"
-                          : "%s",
-                      title);
-    tdb_buffer_format(text, " would run solution %" PRId64 " of %s, %s", answer->pick_index,
-                      answer->table->name, answer->borrowed ? "a borrowed table, " : "");
-    if (answer->match == TDB_MATCH_EXACT) {
+    if (answer->route == TDB_ROUTE_FALLBACK) {
+        tdb_buffer_add_string(text, "a compiled fallback kernel that was tuned for no GPU.");
+    } else if (answer->route == TDB_ROUTE_UNTUNED) {
+        tdb_buffer_add_string(text,
+                              "untuned: no table has this size, and no other solution suits it.");
+    } else if (answer->match == TDB_MATCH_GENERAL) {
+        tdb_buffer_add_string(text, "which it has for any size.");
+    } else if (answer->match == TDB_MATCH_EXACT) {
         tdb_buffer_add_string(text, row->m != 0 ? "tuned for this size."
                                                 : "tuned for a range that holds this size.");
     } else {
@@ -376,4 +484,46 @@ void tdb_hipblaslt_describe_answer(const tdb_answer *answer, tdb_buffer *text) {
                           row->k);
         tdb_buffer_format(text, row->g != 1 ? " g=%" PRId64 "." : ".", row->g);
     }
+}
+
+static void describe_choice(const tdb_answer *answer, const char *title, tdb_buffer *text) {
+    if (answer->match == TDB_MATCH_NONE) {
+        const bool lacks_file =
+            has_step(answer, TDB_HIPBLASLT_NO_MASTER) || has_step(answer, TDB_HIPBLASLT_UNREADABLE);
+        tdb_buffer_format(text,
+                          lacks_file
+                              ? "%s would fail: it cannot read a file that this problem needs."
+                              : "%s would find no kernel for this problem.",
+                          title);
+    } else if (answer->match == TDB_MATCH_UNDETERMINED && answer->route == TDB_ROUTE_UNTUNED) {
+        tdb_buffer_format(
+            text, "%s would run an untuned kernel: one of these %zu, as no table has this size.",
+            title, answer->untuned_count);
+    } else if (has_step(answer, TDB_HIPBLASLT_FORWARDED_UNSEEN)) {
+        tdb_buffer_format(text, "%s would choose from tables that are not loaded.", title);
+    } else if (answer->match == TDB_MATCH_UNDETERMINED) {
+        tdb_buffer_format(text, "%s would choose from %s, by a rule that tunedb does not model.",
+                          title, answer->table->name);
+    } else {
+        const bool is_undefined =
+            has_step(answer, TDB_HIPBLASLT_KD_CRASH) || has_step(answer, TDB_HIPBLASLT_KD_OVERFLOW);
+        tdb_buffer_format(
+            text,
+            is_undefined ? "%s's kd-tree is undefined here, and can crash. Without it, it" : "%s",
+            title);
+        tdb_buffer_format(text,
+                          answer->has_solution_index ? " would run solution index %" PRId64
+                                                       ", of %s, %s"
+                                                     : " would run solution %" PRId64 " of %s, %s",
+                          answer->has_solution_index ? answer->solution_index : answer->pick_index,
+                          answer->table->name, answer->borrowed ? "a borrowed table, " : "");
+        describe_tuning(answer, text);
+    }
+}
+
+void tdb_hipblaslt_describe_answer(const tdb_answer *answer, tdb_buffer *text) {
+    const bool is_classic = tdb_same(answer->policy, tdb_hipblaslt_policy(true));
+    tdb_buffer_add_string(text, answer->is_forwarded ? "rocBLAS would hand the call over. " : "");
+    describe_choice(answer, title_of(is_classic && !answer->is_forwarded), text);
+    tdb_buffer_add_string(text, answer->may_be_gemv ? " It may run a gemv instead." : "");
 }

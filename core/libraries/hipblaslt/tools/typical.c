@@ -107,7 +107,11 @@ static bool has_wanted_member(const tdb_branch *branch, const tdb_tuned_search *
 
 static tdb_status visit_branch(const tdb_branch *branch, const tdb_tuned_search *search) {
     tdb_record tuned = {.caller = branch->members->table->info.policy};
-    if (branch->members->header.kind == TDB_RANGE || !has_wanted_member(branch, search) ||
+    const tdb_logic_table *file = branch->members;
+    const bool is_special =
+        file->place.is_fallback || (file->is_installed && file->header.purpose != TDB_FOR_ANY_CALL);
+    if (file->header.kind == TDB_RANGE || file->header.kind == TDB_SINGLE || is_special ||
+        branch->sources == NULL || !has_wanted_member(branch, search) ||
         !tdb_typical_problem(branch->members, false, &tuned.problem) ||
         !tdb_search_takes_problem(search, &tuned.problem)) {
         return TDB_OK;
