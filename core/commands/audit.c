@@ -159,16 +159,35 @@ static void tell_losses(const tdb_host *host, const tdb_workload *workload) {
     }
 }
 
+/* Only now is it known which archs will be asked about. */
+static tdb_status read_tables(auditor *state, const tdb_db **db) {
+    tdb_invocation *run = state->run;
+    const size_t count = tdb_workload_device_count(&state->workload);
+    for (size_t position = 0; run->sources.db != NULL && position <= count; position++) {
+        const tdb_device *device = position < count
+                                       ? tdb_workload_device(&state->workload, position)
+                                       : state->report.audit.usual_device;
+        if (device != NULL) {
+            run->sources.arch = device->arch;
+            TDB_TRY(tdb_sources_reach(run->host, &run->sources, NULL, run->error));
+            *db = run->sources.db;
+        }
+    }
+    return TDB_OK;
+}
+
 static tdb_status audit_logs(auditor *state, tdb_device *device) {
     tdb_invocation *run = state->run;
     tdb_audit *audit = &state->report.audit;
     const tdb_db *db = NULL;
     uint32_t worst = USUAL_OFFENDERS;
     TDB_TRY(read_options(run, audit, &worst));
+    run->sources.is_lazy = true;
     TDB_TRY(tdb_open_sources(run, false, &db));
     TDB_TRY(tdb_read_query(run, db, &audit->query));
     TDB_TRY(read_logs(state, db));
     TDB_TRY(read_device(state, device));
+    TDB_TRY(read_tables(state, &db));
     TDB_TRY(tdb_audit_run(audit, db, &run->arena, run->error));
     TDB_TRY(tdb_explain_misses(audit, run->error));
     TDB_TRY(tdb_find_offenders(audit, worst, &state->report.offenders, run->error));

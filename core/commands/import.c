@@ -19,6 +19,7 @@ static tdb_status load(tdb_invocation *run) {
         TDB_TRY(tdb_git_fetch(run, locations.items[position], &paths.items[position]));
     }
     run->sources.keeps_going = tdb_argument(run, "keep-going") != NULL;
+    run->sources.is_never_asked = true;
     const tdb_status status =
         tdb_sources_open(run->host, paths.items, paths.count, &run->sources, run->error);
     for (size_t position = 0; status != TDB_OK && position < locations.count; position++) {

@@ -28,6 +28,7 @@ static tdb_status draw(tdb_invocation *run, tdb_device *device, tdb_buffer *prob
     tdb_query query;
     TDB_TRY(read_plane(run, map));
     TDB_TRY(tdb_read_device(run, device));
+    run->sources.arch = device->arch;
     TDB_TRY(tdb_open_sources(run, false, &db));
     TDB_TRY(tdb_read_query(run, db, &query));
     TDB_TRY(run->operands.count > 0

@@ -8,6 +8,7 @@
 
 enum {
     FLUSH_BYTES = 1 << 16,
+    FEW_PROBLEMS = 4,
     MATCH_COUNT = TDB_MATCH_UNDETERMINED + 1,
 };
 
@@ -46,12 +47,17 @@ static tdb_status present(picker *state) {
     return run->out.size < FLUSH_BYTES ? TDB_OK : tdb_host_flush(run->host, &run->out, run->error);
 }
 
-static tdb_status answer_one(picker *state, tdb_query query, const tdb_record *listed) {
+static tdb_status ask(tdb_inquiry *inquiry, tdb_query query, const tdb_record *listed,
+                      tdb_error *error) {
     query.problem = &listed->problem;
     query.caller = listed->caller;
     query.config = listed->config ? listed->config : query.config;
-    tdb_prefer_library(state->inquiry.db, listed->library, &query);
-    TDB_TRY(tdb_inquiry_ask(&state->inquiry, &query, listed->order, state->run->error));
+    tdb_prefer_library(inquiry->db, listed->library, &query);
+    return tdb_inquiry_ask(inquiry, &query, listed->order, error);
+}
+
+static tdb_status answer_one(picker *state, tdb_query query, const tdb_record *listed) {
+    TDB_TRY(ask(&state->inquiry, query, listed, state->run->error));
     state->answered++;
     state->matches[state->inquiry.answer.match]++;
     state->borrowed += state->inquiry.answer.borrowed;
@@ -114,12 +120,34 @@ static tdb_status answer_all(tdb_invocation *run, const tdb_db *db, const tdb_qu
     return status;
 }
 
+/* A few problems need only the tables that they reach. One that is refused is left to its answer.
+ */
+static tdb_status read_reached(tdb_invocation *run, tdb_query query, const tdb_buffer *problems) {
+    tdb_sources *sources = &run->sources;
+    const size_t count = TDB_ITEM_COUNT(tdb_record, *problems);
+    if (count > FEW_PROBLEMS) {
+        return tdb_sources_reach(run->host, sources, NULL, run->error);
+    }
+    for (size_t position = 0; position < count;) {
+        const tdb_record *listed = &TDB_ITEMS(tdb_record, *problems)[position];
+        tdb_inquiry inquiry = {.db = sources->db};
+        const bool is_pending =
+            ask(&inquiry, query, listed, run->error) == TDB_OK && inquiry.answer.is_pending;
+        TDB_TRY(is_pending ? tdb_sources_reach(run->host, sources, inquiry.answer.table, run->error)
+                           : TDB_OK);
+        position += !is_pending;
+    }
+    return TDB_OK;
+}
+
 static tdb_status run_pick(tdb_invocation *run) {
     tdb_device device;
     const tdb_db *db = NULL;
     tdb_query query;
     const bool has_device = tdb_names_device(run) || tdb_argument(run, "table-only") == NULL;
     TDB_TRY(has_device ? tdb_read_device(run, &device) : TDB_OK);
+    run->sources.is_lazy = has_device;
+    run->sources.arch = has_device ? device.arch : NULL;
     TDB_TRY(tdb_open_sources(run, false, &db));
     TDB_TRY(tdb_read_query(run, db, &query));
     if (!has_device) {
@@ -132,6 +160,10 @@ static tdb_status run_pick(tdb_invocation *run) {
     query.config = tdb_argument(run, "config");
     tdb_buffer problems = {0};
     tdb_status status = tdb_list_problems(run, db, &device, &problems);
+    if (status == TDB_OK && run->sources.db != NULL) {
+        status = read_reached(run, query, &problems);
+        db = run->sources.db;
+    }
     if (status == TDB_OK) {
         status = answer_all(run, db, &query, &problems);
     }
