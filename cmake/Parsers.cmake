@@ -36,7 +36,8 @@ function(tunedb_build_yajl target)
   list(TRANSFORM sources PREPEND "${root}/src/")
   add_library(tunedb_yajl STATIC ${sources})
   target_include_directories(tunedb_yajl SYSTEM PUBLIC "${root}/include")
-  target_compile_definitions(tunedb_yajl INTERFACE TDB_HAS_YAJL PRIVATE NDEBUG)
+  # The module imports no way to exit.
+  target_compile_definitions(tunedb_yajl INTERFACE TDB_HAS_YAJL PRIVATE NDEBUG abort=__builtin_trap)
   target_link_libraries(${target} PRIVATE tunedb_yajl)
 endfunction()
 
@@ -65,7 +66,7 @@ endfunction()
 function(tunedb_build_zlib target)
   tunedb_unpack_source(zlib_1.2.13.dfsg.orig.tar.bz2
                        71feb7947e3c00ef125f83b79a4e529bde31171e5babe48b391f06758d1ab0a1)
-  set(root "${PROJECT_BINARY_DIR}/zlib-1.2.13")
+  set(root "${PROJECT_BINARY_DIR}/zlib-1.2.13.dfsg")
   set(sources adler32.c inffast.c inflate.c inftrees.c zutil.c)
   list(TRANSFORM sources PREPEND "${root}/")
   add_library(tunedb_zlib STATIC ${sources})

@@ -3,8 +3,9 @@
 
 #include <inttypes.h>
 
-const char *const tdb_conv_directions[] = {"fwd forward 1", "bwd bwd_data backward_data 2",
-                                           "wrw bwd_weight backward_weight 4", NULL};
+const char tdb_conv_directions[] = "fwd forward 1, "
+                                   "bwd bwd_data backward_data 2, "
+                                   "wrw bwd_weight backward_weight 4";
 
 const tdb_shorthand tdb_conv_shorthands[] = {
     {"layout", "fil_layout in_layout out_layout"},
@@ -18,7 +19,7 @@ enum {
     AXIS_COUNT = 3
 };
 
-/* From the axis that changes fastest. */
+/* The axes of a convolution, starting with the one that changes fastest. */
 typedef struct {
     tdb_conv_axis each[AXIS_COUNT];
 } conv_axes;

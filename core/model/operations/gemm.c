@@ -4,30 +4,26 @@
 #include "model/blas.h"
 
 /* Bench lines, profile items and the short form each have their own spelling. */
-static const char *const computes[] = {
-    "default",
-    "f32 f32_r c_f32_r f32_c fp32 float s c",
-    "f64 f64_r c_f64_r f64_c fp64 double d z",
-    "f16 f16_r c_f16_r fp16 half h",
-    "i32 i32_r c_i32_r i_r32 int32 i",
-    "xf32 xf32_r c_xf32_r tf32 x",
-    "f32_f16 f32_f16_r c_f32_fast_f16_r",
-    "f32_bf16 f32_bf16_r c_f32_fast_bf16_r",
-    "f32_fp8 f32_f8_r c_f32_fast_f8_r c_f32_fast_f8_fnuz_r",
-    "f32_bf8 f32_bf8_r c_f32_fast_bf8_r c_f32_fast_bf8_fnuz_r",
-    "f32_fp8_bf8 f32_f8bf8_r c_f32_fast_f8bf8_r c_f32_fast_f8bf8_fnuz_r",
-    "f32_bf8_fp8 f32_bf8f8_r c_f32_fast_bf8f8_r c_f32_fast_bf8f8_fnuz_r",
-    NULL,
-};
-static const char *const scales[] = {"none 0 false", "scalar s 1 true", "vector v 2", "block b 3",
-                                     NULL};
-static const char *const activations[] = {"none false", "relu",    "gelu", "swish silu",
-                                          "clamp",      "sigmoid", NULL};
-static const char *const sources[] = {"d", "a", "b", NULL};
-static const char *const operands[] = {"none 0 false", "a 1", "b 2", NULL};
-static const char *const alphas[] = {"1", "0", NULL};
-static const char *const betas[] = {"0", "1", NULL};
-static const char *const beta_values[] = {"one", "minus_one", "other", NULL};
+static const char computes[] =
+    "default, "
+    "f32 f32_r c_f32_r f32_c fp32 float s c, "
+    "f64 f64_r c_f64_r f64_c fp64 double d z, "
+    "f16 f16_r c_f16_r fp16 half h, "
+    "i32 i32_r c_i32_r i_r32 int32 i, "
+    "xf32 xf32_r c_xf32_r tf32 x, "
+    "f32_f16 f32_f16_r c_f32_fast_f16_r, "
+    "f32_bf16 f32_bf16_r c_f32_fast_bf16_r, "
+    "f32_fp8 f32_f8_r c_f32_fast_f8_r c_f32_fast_f8_fnuz_r, "
+    "f32_bf8 f32_bf8_r c_f32_fast_bf8_r c_f32_fast_bf8_fnuz_r, "
+    "f32_fp8_bf8 f32_f8bf8_r c_f32_fast_f8bf8_r c_f32_fast_f8bf8_fnuz_r, "
+    "f32_bf8_fp8 f32_bf8f8_r c_f32_fast_bf8f8_r c_f32_fast_bf8f8_fnuz_r";
+static const char scales[] = "none 0 false, scalar s 1 true, vector v 2, block b 3";
+static const char activations[] = "none false, relu, gelu, swish silu, clamp, sigmoid";
+static const char sources[] = "d, a, b";
+static const char operands[] = "none 0 false, a 1, b 2";
+static const char alphas[] = "1, 0";
+static const char betas[] = "0, 1";
+static const char beta_values[] = "one, minus_one, other";
 
 enum {
     FIELD_COUNT = 10
@@ -85,7 +81,7 @@ static bool is_tensor_type(uint8_t type) {
     return type < TDB_MATRIX_TYPE_COUNT || type == TDB_ANY_TYPE;
 }
 
-/* Every BLAS query comes this way, so it does not go field by field. */
+/* Every BLAS query is checked here, so this reads the members directly, which is faster. */
 static tdb_status check(const tdb_problem *problem, tdb_error *error) {
     const tdb_blas *blas = &problem->gemm.blas;
     const unsigned flags = blas->conjugate_a | blas->conjugate_b | blas->zero_alpha |
