@@ -33,6 +33,13 @@ static void write_config_view(const tdb_config_view *view, tdb_buffer *out) {
     tdb_json_end_object(out);
 }
 
+const char *tdb_remark_on(const tdb_inquiry *inquiry, size_t position) {
+    const tdb_answer *answer = &inquiry->answer;
+    return answer->untuned_count > 0 && position >= answer->ordered_count
+               ? "untuned, in no known order"
+               : inquiry->assessments[position].remark;
+}
+
 static void write_candidate(const tdb_inquiry *inquiry, size_t position, bool detailed,
                             tdb_buffer *out) {
     const tdb_candidate *candidate = &inquiry->answer.candidates[position];
@@ -58,8 +65,8 @@ static void write_candidate(const tdb_inquiry *inquiry, size_t position, bool de
     if (assessment->rule != NULL) {
         tdb_json_string(out, "rejected", assessment->rule);
     }
-    if (assessment->remark != NULL) {
-        tdb_json_string(out, "remark", assessment->remark);
+    if (tdb_remark_on(inquiry, position) != NULL) {
+        tdb_json_string(out, "remark", tdb_remark_on(inquiry, position));
     }
     if (detailed && assessment->padding >= 0) {
         tdb_json_fixed(out, "padding_percent",

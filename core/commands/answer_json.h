@@ -12,4 +12,7 @@ void tdb_write_row_json(const tdb_table_info *table, const tdb_table_row *row, t
 /* The member "problem_fields". */
 void tdb_write_problem_fields_json(const tdb_problem *problem, tdb_buffer *out);
 
+/* What is to be said of an assessed candidate, or NULL. */
+const char *tdb_remark_on(const tdb_inquiry *inquiry, size_t position);
+
 #endif

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "commands/answer_json.h"
 #include "commands/describe.h"
 #include "workloads/short_form.h"
 
@@ -34,6 +35,10 @@ static void write_pick(const tdb_inquiry *inquiry, tdb_buffer *text, tdb_page *p
     if (view.label[0] != '\0') {
         tdb_page_paragraph(page, TDB_FAINT, "  name      ", inquiry->answer.pick);
     }
+    if (inquiry->answer.has_solution_index) {
+        tdb_buffer_add_integer(text, inquiry->answer.solution_index);
+        write_composed(page, TDB_PLAIN, "  index     ", text);
+    }
     for (size_t position = 0; position < view.field_count; position++) {
         tdb_buffer_format(text, "%s=%" PRId64 " ", view.fields[position].name,
                           view.fields[position].value);
@@ -54,6 +59,9 @@ static void write_verdict(const tdb_inquiry *inquiry, tdb_buffer *text, tdb_page
     tdb_buffer_add_letter(page->out, '\n');
     if (answer->pick[0] != '\0') {
         write_pick(inquiry, text, page);
+    }
+    if (answer->route != TDB_ROUTE_TABLES) {
+        tdb_buffer_format(text, "%s, ", tdb_route_name(answer->route));
     }
     tdb_buffer_format(text, "match %s, %sevidence %s, policy %s", tdb_match_name(answer->match),
                       answer->borrowed ? "borrowed, " : "", tdb_evidence_name(answer->evidence),
@@ -97,7 +105,10 @@ static void write_candidate(const tdb_inquiry *inquiry, size_t position, tdb_pag
         tdb_page_cell(page, style, "-");
         tdb_page_figure(page, style, "-");
     }
-    if (candidate->table != NULL) {
+    int64_t number = 0;
+    if (tdb_number_candidate(&inquiry->tools->explaining, &inquiry->query, candidate, &number)) {
+        tdb_page_cell(page, style, "%s, index %" PRId64, candidate->table->name, number);
+    } else if (candidate->table != NULL) {
         tdb_page_cell(page, style, "%s", candidate->table->name);
     } else if (candidate->tflops > 0) {
         tdb_page_figure(page, style, "%.4g",
@@ -109,8 +120,8 @@ static void write_candidate(const tdb_inquiry *inquiry, size_t position, tdb_pag
     } else {
         tdb_page_figure(page, style, "-");
     }
-    tdb_page_cell(page, style, "%s%s", assessment->rule ? "rejected: " : "",
-                  assessment->remark ? assessment->remark : "");
+    const char *remark = tdb_remark_on(inquiry, position);
+    tdb_page_cell(page, style, "%s%s", assessment->rule ? "rejected: " : "", remark ? remark : "");
     tdb_page_end_row(page);
 }
 
@@ -146,10 +157,14 @@ void tdb_write_answer_text(const tdb_inquiry *inquiry, tdb_page *page) {
 
 void tdb_write_answer_row(const tdb_inquiry *inquiry, tdb_page *page) {
     const tdb_answer *answer = &inquiry->answer;
-    tdb_page_cell(page, style_of(answer), "%s", tdb_match_name(answer->match));
+    tdb_page_cell(page, style_of(answer), "%s",
+                  answer->route != TDB_ROUTE_TABLES ? tdb_route_name(answer->route)
+                                                    : tdb_match_name(answer->match));
     tdb_page_cell(page, answer->borrowed ? TDB_DOUBTFUL : TDB_PLAIN, "%s%s",
                   answer->table ? answer->table->name : "-", answer->borrowed ? " (borrowed)" : "");
-    if (answer->pick_index >= 0) {
+    if (answer->has_solution_index) {
+        tdb_page_figure(page, TDB_PLAIN, "index %" PRId64, answer->solution_index);
+    } else if (answer->pick_index >= 0) {
         tdb_page_figure(page, TDB_PLAIN, "%" PRId64, answer->pick_index);
     } else {
         tdb_page_figure(page, TDB_PLAIN, "-");

@@ -24,6 +24,7 @@ export interface ConfigView {
 export interface Candidate extends Partial<ConfigView> {
   config: string;
   index: number;
+  solution_index?: number;
   /** Where candidates can come from several tables. */
   table?: string;
   padding: number | null;
@@ -85,6 +86,16 @@ export interface Answer extends Device, ConfigView {
   suggestion: boolean;
   pick: string | null;
   pick_index: number | null;
+  /** The pick's number in an installed library's logs and bench program. */
+  solution_index?: number;
+  /** Absent when a tuned table answers. */
+  route?: "untuned" | "fallback";
+  /** When hipBLASLt fills a short list: how many candidates its tables gave, and from how many it fills. */
+  ordered_count?: number;
+  untuned_count?: number;
+  /** rocBLAS hands the call to hipBLASLt. */
+  is_forwarded?: true;
+  may_be_gemv?: true;
   summary: string;
   row?: TableRow;
   candidates: Candidate[];

@@ -13,6 +13,25 @@ typedef struct {
     bool kd_tree;
 } scope;
 
+/* CUCount is compared with HIP's count. */
+static tdb_status convert_to_multiprocessors(const tdb_invocation *run, const tdb_logic *logic,
+                                             uint32_t *cus) {
+    tdb_device device = {0};
+    tdb_text_copy(logic->arch, device.arch, sizeof device.arch);
+    const uint32_t pair = tdb_cus_per_multiprocessor(tdb_arch_find(device.arch));
+    if (*cus % pair != 0) {
+        return TDB_FAIL(run->error, TDB_ERROR_USAGE,
+                        "%s has its CUs in pairs, so --cus must be even", device.arch);
+    }
+    *cus /= pair;
+    if (pair > 1) {
+        tdb_host_tell(run->host,
+                      "tunedb: note: on %s, HIP counts pairs of CUs, so CUCount is %" PRIu32,
+                      device.arch, *cus);
+    }
+    return TDB_OK;
+}
+
 static tdb_status read_scope(const tdb_invocation *run, const tdb_logic *logic, scope *wanted) {
     const char *cus = tdb_argument(run, "cus");
     const char *kd_tree = tdb_argument(run, "kd-tree");
@@ -27,9 +46,11 @@ static tdb_status read_scope(const tdb_invocation *run, const tdb_logic *logic, 
         return TDB_FAIL(run->error, TDB_ERROR_USAGE, "--kd-tree takes on or off, not '%s'",
                         kd_tree);
     }
-    return cus != NULL && tdb_text_names(tdb_text_of(cus), "any")
-               ? TDB_OK
-               : tdb_number_argument(run, "cus", 1, INT32_MAX, &wanted->cus);
+    if (cus == NULL || tdb_text_names(tdb_text_of(cus), "any")) {
+        return TDB_OK;
+    }
+    TDB_TRY(tdb_number_argument(run, "cus", 1, INT32_MAX, &wanted->cus));
+    return convert_to_multiprocessors(run, logic, &wanted->cus);
 }
 
 static tdb_status check_kd_tree(const tdb_logic *logic, tdb_error *error) {

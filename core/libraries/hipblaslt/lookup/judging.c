@@ -20,7 +20,8 @@ static void tell_rejection(tdb_search *search, tdb_row_source source, tdb_verdic
     TDB_TRAIL_WITH(search->answer, TDB_HIPBLASLT_REJECTED, tdb_rejected_solution_step,
                    .table = search->branch->members[source.member].table->info.name,
                    .solution = source.solution, .row = source.position, .verdict = verdict,
-                   .is_first = search->rejection_count == 1);
+                   .is_first = search->rejection_count == 1,
+                   .is_installed = search->branch->members->is_installed);
 }
 
 static tdb_verdict verdict_on(const tdb_search *search, tdb_row_source source) {

@@ -130,13 +130,15 @@ typedef struct {
     uint32_t solution, row;
     tdb_verdict verdict;
     bool is_first;
+    bool
+        is_installed; /* so its position is an entry, and not what users call a solution's number */
 } tdb_rejected_solution_step;
 
 typedef struct {
     const char *origin;
     const tdb_logic_row *range; /* NULL unless the row is a Range's */
     uint32_t row, solution;
-    int64_t line;
+    int64_t line; /* 0 in an installed file */
 } tdb_winning_row_step;
 
 typedef struct {

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "libraries/hipblaslt/lookup/call.h"
 #include "libraries/hipblaslt/lookup/library.h"
 #include "libraries/hipblaslt/tools/typical.h"
 #include "model/blas.h"
@@ -146,8 +147,8 @@ static bool can_answer(const tdb_branch *branch, const tdb_blas_request *request
            tdb_branch_is_asked(branch, request);
 }
 
-/* Goes as far as the first table that answers for any size. */
-static void survey_arch(const tdb_hipblaslt_index *index, const tdb_blas_request *request,
+/* Goes as far as the first table that answers for any size. False when a file is in the way. */
+static bool survey_arch(const tdb_hipblaslt_index *index, const tdb_blas_request *request,
                         const char *arch, tdb_service *survey, tdb_buffer *reason) {
     for (uint32_t next = tdb_index_find(index, request->is_classic, arch);
          survey->reach == TDB_REACH_LISTED &&
@@ -155,23 +156,31 @@ static void survey_arch(const tdb_hipblaslt_index *index, const tdb_blas_request
          next++) {
         const tdb_branch *branch = &index->branches[next];
         const unsigned kind = branch->members->header.kind;
+        if (kind == TDB_UNREADABLE && tdb_branch_is_asked(branch, request)) {
+            tdb_buffer_format(reason, "%s%s cannot be read", survey->table == NULL ? "" : ", then ",
+                              branch->members->table->info.origin);
+            return false;
+        }
         if (!can_answer(branch, request)) {
             continue;
         }
         tdb_buffer_format(reason, "%s%s", survey->table == NULL ? "Served by " : ", then ",
                           branch->members->table->info.name);
-        if (kind != TDB_PREDICTION) {
+        if (tdb_kind_has_rows(kind)) {
             tdb_buffer_format(reason, " (%" PRIu32 " row%s)", branch->row_count,
                               tdb_plural(branch->row_count));
         }
         if (survey->table == NULL) {
             survey->table = &branch->members->table->info;
-            survey->borrowed = tdb_is_borrowed(branch->members, request);
+            survey->borrowed =
+                tdb_is_borrowed(branch->members, request) || branch->members->place.is_fallback;
         }
-        const bool is_model = kind == TDB_PREDICTION || kind == TDB_JSD || kind == TDB_RANDOM;
+        const bool is_model = kind == TDB_PREDICTION || kind == TDB_JSD || kind == TDB_RANDOM ||
+                              kind == TDB_UNMODELLED;
         survey->reach =
             kind <= TDB_RANGE ? TDB_REACH_LISTED : (is_model ? TDB_REACH_MODEL : TDB_REACH_ALL);
     }
+    return true;
 }
 
 tdb_status tdb_hipblaslt_survey(const void *index, const tdb_query *query, tdb_service *survey,
@@ -180,9 +189,16 @@ tdb_status tdb_hipblaslt_survey(const void *index, const tdb_query *query, tdb_s
     TDB_TRY(tdb_hipblaslt_request(index, query, &request, error));
     *survey = (tdb_service){.policy = tdb_hipblaslt_policy(request.is_classic),
                             .reach = TDB_REACH_LISTED};
-    survey_arch(index, &request, request.arch, survey, reason);
+    const tdb_logic_table *installed = tdb_find_installed(index, &request);
+    if (installed != NULL) {
+        tdb_settle_call(query, &installed->place, &request);
+    }
+    if (!survey_arch(index, &request, request.arch, survey, reason)) {
+        tdb_buffer_add_string(reason, ", so the library fails the calls that come to it.");
+        return TDB_OK;
+    }
     survey_arch(index, &request, TDB_FALLBACK_ARCH, survey, reason);
-    if (request.traits[TDB_TRAIT_XF32] && !request.is_classic) {
+    if (request.traits[TDB_TRAIT_XF32] && (!request.is_classic || installed != NULL)) {
         const bool has_own = survey->table != NULL;
         request.traits[TDB_TRAIT_XF32] = 0;
         survey_arch(index, &request, request.arch, survey, reason);
@@ -193,10 +209,11 @@ tdb_status tdb_hipblaslt_survey(const void *index, const tdb_query *query, tdb_s
         tdb_buffer_add_string(reason, "No table serves this, so every size finds no kernel.");
         return TDB_OK;
     }
-    tdb_buffer_add_string(reason,
-                          survey->reach == TDB_REACH_LISTED
-                              ? ". Only the sizes listed there are served; others find no kernel."
-                              : ".");
+    tdb_buffer_add_letter(reason, '.');
+    if (survey->reach == TDB_REACH_LISTED) {
+        tdb_buffer_format(reason, " Only the sizes listed there are served; others %s.",
+                          request.is_classic ? "find no kernel" : "get an untuned kernel at best");
+    }
     if (request.cus != 0 && survey->table->cus == 0) {
         tdb_buffer_format(reason, " None was tuned for %" PRIu32 " CUs.", request.cus);
     }

@@ -1,6 +1,8 @@
 /* Finds the parts of a logic file, whatever its vintage. */
 #include "libraries/hipblaslt/tools/logic.h"
 
+#include <math.h>
+
 #include "support/folder.h"
 
 enum {
@@ -117,8 +119,10 @@ static tdb_status read_kind(tdb_logic *logic, tdb_error *error) {
 /* GridBased tables do not go by speed, and so take anything for it. */
 static bool read_speed(const tdb_logic *logic, const tdb_node *node, double *speed) {
     const bool is_negative = node != NULL && tdb_text_starts_with(node->text, "-");
-    const bool is_number =
-        node != NULL && tdb_text_to_real(tdb_text_from(node->text, is_negative), speed);
+    const tdb_text size = node != NULL ? tdb_text_from(node->text, is_negative) : tdb_text_of("");
+    const bool is_infinite = tdb_text_names(size, ".inf +.inf inf");
+    const bool is_number = is_infinite || tdb_text_to_real(size, speed);
+    *speed = is_infinite ? HUGE_VAL : *speed;
     *speed = is_negative ? -*speed : *speed;
     return is_number || logic->kind == TDB_GRID_BASED;
 }

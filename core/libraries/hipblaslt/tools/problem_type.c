@@ -4,7 +4,9 @@
 #include "model/type.h"
 
 enum {
-    XF32_NUMBER = 10,
+    I64_NUMBER = 9,
+    FNUZ_NUMBER = 11, /* the first of four, which those in OCP's encoding follow */
+    FP8_TYPE_COUNT = 4,
     MAX_TYPE_NUMBER = 126,
 };
 
@@ -80,6 +82,14 @@ static const tdb_node *given(const type_reader *reader, const char *key) {
     return tdb_node_is_null(node) ? NULL : node;
 }
 
+/* Classic files have no i64, so their later numbers are one less. Files from before the encodings
+ * had numbers of their own use the first four for the one that their arch has. */
+static uint64_t renumber(const tdb_logic *logic, uint64_t number) {
+    number += logic->is_classic && number >= I64_NUMBER && number < MAX_TYPE_NUMBER;
+    const bool is_fnuz = number >= FNUZ_NUMBER && number < FNUZ_NUMBER + FP8_TYPE_COUNT;
+    return is_fnuz && tdb_text_starts_with(logic->arch, "gfx12") ? number + FP8_TYPE_COUNT : number;
+}
+
 /* Leaves `type` alone when there is no node. */
 static tdb_status read_type(const type_reader *reader, const tdb_node *node, size_t side,
                             uint8_t *type) {
@@ -87,7 +97,9 @@ static tdb_status read_type(const type_reader *reader, const tdb_node *node, siz
         return TDB_OK;
     }
     uint64_t number = 0;
-    if (!tdb_text_to_unsigned(node->text, 10, &number)) {
+    if (tdb_text_to_unsigned(node->text, 10, &number)) {
+        number = renumber(reader->logic, number);
+    } else {
         while (number < TDB_COUNT(types) && !tdb_text_names(node->text, types[number].code)) {
             number++;
         }
@@ -138,7 +150,9 @@ static tdb_status read_types(const type_reader *reader) {
     TDB_TRY(read_trait_type(reader, TDB_TRAIT_ACTIVATION_COMPUTE, 0, traits[TDB_TRAIT_COMPUTE]));
     TDB_TRY(read_trait_type(reader, TDB_TRAIT_AUX_TYPE, 0, traits[TDB_TRAIT_TYPE_D]));
     TDB_TRY(read_trait_type(reader, TDB_TRAIT_XF32, 0, TDB_F32));
-    traits[TDB_TRAIT_XF32] = traits[TDB_TRAIT_XF32] == TDB_FOREIGN_TYPES + XF32_NUMBER;
+    /* The math of f32 is f32 or xf32, whichever number a vintage has for that. */
+    const tdb_node *math = given(reader, tdb_trait_key(TDB_TRAIT_XF32));
+    traits[TDB_TRAIT_XF32] = math != NULL && tdb_text_names(math->text, "9 10 X");
     return TDB_OK;
 }
 

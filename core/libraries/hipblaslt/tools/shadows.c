@@ -185,7 +185,9 @@ static void check_other_counts(prober *state, uint32_t known) {
 static void check_file(prober *state) {
     const tdb_logic_header *header = &state->file->header;
     tdb_problem richest;
-    if (!tdb_typical_problem(state->file, true, &richest)) {
+    const bool is_special = state->file->place.is_fallback || header->kind == TDB_SINGLE ||
+                            (state->file->is_installed && header->purpose > TDB_FOR_STREAM_K);
+    if (is_special || !tdb_typical_problem(state->file, true, &richest)) {
         return;
     }
     state->device = tdb_typical_device(state->file);

@@ -30,6 +30,16 @@ static const struct {
     {KEY("_WorkspaceSizePerElemBias"), TDB_SOLUTION_WORKSPACE_BIAS, 0, 0},
 };
 
+/* Where a solution has one of these, the build takes it in place of the key above. */
+static const struct {
+    const char *key;
+    uint8_t value;
+} overriding[] = {
+    {"_DepthU", TDB_SOLUTION_DEPTH},
+    {"GlobalLoadVectorWidthA", TDB_SOLUTION_READ_WIDTH_A},
+    {"GlobalLoadVectorWidthB", TDB_SOLUTION_READ_WIDTH_B},
+};
+
 /* By tdb_condition_kind. */
 static const char *const assertions[TDB_ASSERTION_COUNT] = {
     "AssertSizeEqual",          "AssertSizeGreaterThan", "AssertSizeLessThan", "AssertSizeMultiple",
@@ -40,12 +50,22 @@ static const char *const name_keys[] = {"SolutionNameMin", "KernelNameMin", "Cus
                                         "BaseName"};
 
 bool tdb_solution_key_is_needed(tdb_text key) {
-    static const tdb_text others[] = {
-        KEY("SolutionIndex"),        KEY("SolutionNameMin"),       KEY("KernelNameMin"),
-        KEY("CustomKernelName"),     KEY("CustomKernel"),          KEY("BaseName"),
-        KEY("BufferLoad"),           KEY("BufferStore"),           KEY("_GlobalAccumulation"),
-        KEY("StreamKAtomic"),        KEY("InternalSupportParams"), KEY("BatchSizeEqual"),
-        KEY("SynchronizerSizeCheck")};
+    static const tdb_text others[] = {KEY("SolutionIndex"),
+                                      KEY("SolutionNameMin"),
+                                      KEY("KernelNameMin"),
+                                      KEY("CustomKernelName"),
+                                      KEY("CustomKernel"),
+                                      KEY("BaseName"),
+                                      KEY("BufferLoad"),
+                                      KEY("BufferStore"),
+                                      KEY("_GlobalAccumulation"),
+                                      KEY("StreamKAtomic"),
+                                      KEY("InternalSupportParams"),
+                                      KEY("BatchSizeEqual"),
+                                      KEY("SynchronizerSizeCheck"),
+                                      KEY("_DepthU"),
+                                      KEY("GlobalLoadVectorWidthA"),
+                                      KEY("GlobalLoadVectorWidthB")};
     for (size_t each = 0; each < TDB_COUNT(numbers) + TDB_COUNT(others); each++) {
         const tdb_text known =
             each < TDB_COUNT(numbers) ? numbers[each].key : others[each - TDB_COUNT(numbers)];
@@ -131,6 +151,14 @@ static tdb_status read_numbers(solution_reader *reader) {
                                  numbers[each].length > 0 ? tdb_node_at(node, item) : node,
                                  INT32_MAX, &value));
             reader->values[numbers[each].value + item] = (int32_t)value;
+        }
+    }
+    for (size_t each = 0; each < TDB_COUNT(overriding); each++) {
+        const char *key = overriding[each].key;
+        int64_t value = 0;
+        TDB_TRY(read_integer(reader, key, parameter(reader, key), INT32_MAX, &value));
+        if (value > 0) {
+            reader->values[overriding[each].value] = (int32_t)value;
         }
     }
     return TDB_OK;

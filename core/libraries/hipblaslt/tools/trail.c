@@ -184,9 +184,10 @@ static void kd_crash(const tdb_step *step, tdb_buffer *text) {
 static void rejected(const tdb_step *step, tdb_buffer *text) {
     const tdb_rejected_solution_step solution = TDB_STEP_DETAILS(tdb_rejected_solution_step, step);
     if (solution.is_first) {
-        tdb_buffer_format(text, "In %s, solution ", solution.table);
+        tdb_buffer_format(text, "In %s, %s ", solution.table,
+                          solution.is_installed ? "entry" : "solution");
     } else {
-        tdb_buffer_add_string(text, "Solution ");
+        tdb_buffer_add_string(text, solution.is_installed ? "Entry " : "Solution ");
     }
     tdb_buffer_format(text, "%u, of row %u, is rejected: ", solution.solution, solution.row);
     tdb_describe_verdict(solution.verdict, text);
@@ -219,11 +220,12 @@ static void found(const tdb_step *step, tdb_buffer *text) {
 
 static void winning_row(const tdb_step *step, tdb_buffer *text) {
     const tdb_winning_row_step winner = TDB_STEP_DETAILS(tdb_winning_row_step, step);
-    tdb_buffer_format(text, "Row %u wins, with solution %u. It is ", winner.row, winner.solution);
     if (winner.line > 0) {
-        tdb_buffer_format(text, "on line %" PRId64 " of %s", winner.line, winner.origin);
+        tdb_buffer_format(text, "Row %u wins, with solution %u. It is on line %" PRId64 " of %s",
+                          winner.row, winner.solution, winner.line, winner.origin);
     } else {
-        tdb_buffer_format(text, "in %s", winner.origin);
+        tdb_buffer_format(text, "Row %u wins, with entry %u. It is in %s", winner.row,
+                          winner.solution, winner.origin);
     }
     for (int64_t column = 0; winner.range != NULL && column < TDB_LOGIC_COLUMNS; column++) {
         const int64_t *ends = &winner.range->size[2 * column];
