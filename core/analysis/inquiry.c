@@ -82,6 +82,36 @@ tdb_status tdb_inquiry_refer(const tdb_inquiry *inquiry, tdb_consultation *consu
                : TDB_OK;
 }
 
+/* Names repeat, so the index counts too where both sides have one. */
+static bool is_entry(const tdb_inquiry *inquiry, const tdb_candidate *entry,
+                     tdb_replied_solution solution) {
+    int64_t number = solution.index;
+    if (solution.has_index) {
+        tdb_number_candidate(&inquiry->tools->explaining, &inquiry->query, entry, &number);
+    }
+    return number == solution.index && tdb_text_is(solution.name, entry->config);
+}
+
+/* Gives the answer the table and position of the library's pick, where the sources have it. */
+static void locate_pick(tdb_inquiry *inquiry, tdb_replied_solution solution) {
+    tdb_answer *answer = &inquiry->answer;
+    const tdb_installable *kind = tdb_inquiry_installable(inquiry);
+    for (size_t position = 0; position < tdb_table_count(inquiry->db); position++) {
+        const tdb_table_info *table = tdb_table_at(inquiry->db, position);
+        const bool serves =
+            tdb_is_table_of(kind, table) && tdb_same(table->arch, inquiry->query.device->arch);
+        for (uint32_t index = 0; serves && index < table->config_count; index++) {
+            const tdb_candidate entry = {tdb_table_config(tdb_table_of(table), index), index,
+                                         .table = table};
+            if (is_entry(inquiry, &entry, solution)) {
+                answer->table = table;
+                answer->pick_index = index;
+                return;
+            }
+        }
+    }
+}
+
 /* A crash or a refusal leaves the answer undetermined, and shows in the trail. */
 static tdb_status settle(tdb_inquiry *inquiry, tdb_error *error) {
     uint32_t number = 0;
@@ -99,6 +129,11 @@ static tdb_status settle(tdb_inquiry *inquiry, tdb_error *error) {
     answer->pick_index = -1;
     answer->row = (tdb_table_row){.index = -1};
     tdb_text_copy(first.name, answer->pick, sizeof answer->pick);
+    answer->has_solution_index = first.has_index;
+    answer->solution_index = first.index;
+    if (answer->match == TDB_MATCH_ASKED) {
+        locate_pick(inquiry, first);
+    }
     return TDB_OK;
 }
 

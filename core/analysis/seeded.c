@@ -69,6 +69,7 @@ tdb_status tdb_seeder_open(tdb_seeder *seeder, const tdb_db *db, tdb_error *erro
 
 void tdb_seeder_close(tdb_seeder *seeder) {
     tdb_buffer_free(&seeder->samples);
+    tdb_names_free(&seeder->sizes);
 }
 
 /* Even over the powers of two, and as often as not a multiple of a tile's side. */
@@ -96,7 +97,7 @@ static void draw_sizes(uint64_t *random, const table_sample *sample, int64_t siz
     size[3] = tdb_random_below(random, 3) == 0 ? draw_size(random, BATCH_BITS) : 1;
 }
 
-void tdb_seeder_next(tdb_seeder *seeder, tdb_query *query, tdb_problem *problem) {
+static void draw(tdb_seeder *seeder, tdb_query *query, tdb_problem *problem) {
     const uint32_t count = (uint32_t)TDB_ITEM_COUNT(table_sample, seeder->samples);
     const table_sample *sample =
         &TDB_ITEMS(table_sample, seeder->samples)[tdb_random_below(&seeder->random, count)];
@@ -111,4 +112,13 @@ void tdb_seeder_next(tdb_seeder *seeder, tdb_query *query, tdb_problem *problem)
     query->problem = problem;
     seeder->kind->asking->vary(&seeder->random, query, problem);
     tdb_problem_tidy(problem);
+}
+
+tdb_status tdb_seeder_next(tdb_seeder *seeder, tdb_query *query, tdb_problem *problem,
+                           tdb_error *error) {
+    for (bool is_new = false; !is_new;) {
+        draw(seeder, query, problem);
+        TDB_TRY(tdb_note_asked_size(&seeder->sizes, problem, &is_new, error));
+    }
+    return TDB_OK;
 }

@@ -7,6 +7,7 @@ enum {
     /* Slow problems together may cost this many ordinary ones for each that is wanted. */
     SLOW_BUDGET = 1,
     DRAWS_FOR_EACH = 50,
+    MOST_CANDIDATES = 1 << 16,
 };
 
 typedef struct {
@@ -26,11 +27,16 @@ tdb_status tdb_verification_init(tdb_verification *verification, const tdb_db *d
                                  tdb_consultation *consultation, tdb_arena *arena,
                                  tdb_error *error) {
     *verification = (tdb_verification){.consultation = consultation, .arena = arena};
-    return tdb_inquiry_init(&verification->inquiry, db, arena, error);
+    TDB_TRY(tdb_inquiry_init(&verification->inquiry, db, arena, error));
+    tdb_answer *answer = &verification->inquiry.answer;
+    answer->candidate_capacity = MOST_CANDIDATES;
+    answer->candidates = TDB_NEW(arena, tdb_candidate, MOST_CANDIDATES);
+    return answer->candidates != NULL ? TDB_OK : TDB_FAIL_MEMORY(error);
 }
 
 void tdb_verification_free(tdb_verification *verification) {
     tdb_buffer_free(&verification->cases);
+    tdb_buffer_free(&verification->options);
     tdb_buffer_free(&verification->libraries);
     tdb_buffer_free(&verification->discrepancies);
 }
@@ -56,15 +62,15 @@ tdb_status tdb_verification_add(tdb_verification *verification, const tdb_query 
 }
 
 /* A draw that is no valid problem, or is too slow for what is left of the budget, is drawn again.
- * So is one that repeats a question. Where little else can be drawn, the budget gives way. */
+ * Where little else can be drawn, the budget gives way. */
 static tdb_status draw_cases(tdb_verification *verification, tdb_seeder *seeder, uint32_t count,
                              tdb_error *error) {
-    const tdb_names *questions = &verification->consultation->questions;
+    const tdb_asking_tools *asking = seeder->kind->asking;
     uint64_t budget = (uint64_t)count * SLOW_BUDGET;
     for (uint32_t added = 0, draws = 0; added < count; draws++) {
         tdb_query query;
         tdb_problem problem;
-        tdb_seeder_next(seeder, &query, &problem);
+        TDB_TRY(tdb_seeder_next(seeder, &query, &problem, error));
         const bool must_take = draws >= DRAWS_FOR_EACH;
         const tdb_status status =
             tdb_inquiry_ask(&verification->inquiry, &query, TDB_COLUMN_MAJOR, error);
@@ -72,21 +78,13 @@ static tdb_status draw_cases(tdb_verification *verification, tdb_seeder *seeder,
             continue;
         }
         TDB_TRY(status);
-        const uint32_t extra =
-            seeder->kind->asking->estimate_cost(&query, &verification->inquiry.answer) - 1;
-        if (extra > budget && !must_take) {
-            continue;
+        const uint32_t extra = asking->estimate_cost(&query, &verification->inquiry.answer) - 1;
+        if (extra <= budget || must_take) {
+            TDB_TRY(add_answered(verification, error));
+            budget -= extra < budget ? extra : budget;
+            added++;
+            draws = 0;
         }
-        budget -= extra < budget ? extra : budget;
-        const uint32_t known = questions->count;
-        TDB_TRY(add_answered(verification, error));
-        if (questions->count == known && !must_take) {
-            tdb_buffer_truncate(&verification->cases,
-                                verification->cases.size - sizeof(verified_case));
-            continue;
-        }
-        added++;
-        draws = 0;
     }
     return TDB_OK;
 }
@@ -125,10 +123,24 @@ static tdb_agreement judge(const tdb_inquiry *inquiry, const tdb_installable *ki
                : kind->asking->judge(&inquiry->query, &inquiry->answer, reply, expected);
 }
 
-static tdb_status judge_case(tdb_verification *verification, verified_case *asked,
+static tdb_status answer_in_full(tdb_verification *verification, const verified_case *asked,
+                                 tdb_error *error) {
+    const tdb_named_option listing = {asked->kind->asking->listing_option, ""};
+    tdb_buffer *options = &verification->options;
+    tdb_query query = asked->query;
+    tdb_buffer_truncate(options, 0);
+    tdb_buffer_add(options, query.options, query.option_count * sizeof listing);
+    tdb_buffer_add(options, &listing, listing.name != NULL ? sizeof listing : 0);
+    TDB_TRY(tdb_buffer_status(options, error));
+    query.problem = &asked->problem;
+    query.options = TDB_ITEMS(tdb_named_option, *options);
+    query.option_count = TDB_ITEM_COUNT(tdb_named_option, *options);
+    return tdb_inquiry_ask(&verification->inquiry, &query, TDB_COLUMN_MAJOR, error);
+}
+
+static tdb_status judge_case(tdb_verification *verification, const verified_case *asked,
                              tdb_error *error) {
-    asked->query.problem = &asked->problem;
-    TDB_TRY(tdb_inquiry_ask(&verification->inquiry, &asked->query, TDB_COLUMN_MAJOR, error));
+    TDB_TRY(answer_in_full(verification, asked, error));
     const tdb_reply reply = *tdb_consultation_reply(verification->consultation, asked->question);
     tdb_buffer text = {0};
     tdb_discrepancy found = {judge(&verification->inquiry, asked->kind, reply, &text), asked->kind,
@@ -141,7 +153,7 @@ static tdb_status judge_case(tdb_verification *verification, verified_case *aske
     found.expected = tdb_arena_take(verification->arena, &text);
     tdb_describe_reply(reply, &text);
     found.replied = tdb_arena_take(verification->arena, &text);
-    asked->kind->asking->write_settings(&asked->query, &text);
+    asked->kind->asking->write_settings(&verification->inquiry.query, &text);
     tdb_buffer_truncate(&text, text.size - (text.size > 0));
     found.settings = tdb_arena_take(verification->arena, &text);
     tdb_buffer_add(&verification->discrepancies, &found, sizeof found);

@@ -24,6 +24,7 @@ typedef struct {
     tdb_consultation *consultation;
     tdb_arena *arena;
     tdb_buffer cases;
+    tdb_buffer options;       /* of the query that is being judged */
     tdb_buffer libraries;     /* of tdb_verified_library */
     tdb_buffer discrepancies; /* of tdb_discrepancy, in the order of their problems */
 } tdb_verification;

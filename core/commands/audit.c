@@ -125,6 +125,20 @@ static tdb_status read_device(auditor *state, tdb_device *device) {
     return tdb_number_argument(run, "cus", 1, UINT32_MAX, &device->cus);
 }
 
+/* The arch of all devices that are named, or NULL when there are several. */
+static const char *find_only_arch(const auditor *state) {
+    const tdb_device *given = state->report.audit.query.device;
+    const char *arch = given != NULL ? given->arch : NULL;
+    for (size_t position = 0; position < tdb_workload_device_count(&state->workload); position++) {
+        const char *named = tdb_workload_device(&state->workload, position)->arch;
+        if (arch != NULL && !tdb_same(arch, named)) {
+            return NULL;
+        }
+        arch = named;
+    }
+    return arch;
+}
+
 static tdb_status read_logs(auditor *state, const tdb_db *db) {
     tdb_invocation *run = state->run;
     tdb_device device = {0};
@@ -170,11 +184,14 @@ static tdb_status audit_logs(auditor *state, tdb_device *device) {
     const tdb_db *db = NULL;
     uint32_t worst = USUAL_OFFENDERS;
     TDB_TRY(read_options(run, audit, &worst));
+    run->sources.is_lazy = true;
     TDB_TRY(tdb_open_any_sources(run, false, &db));
     TDB_TRY(tdb_read_query(run, db, &audit->query));
     TDB_TRY(read_logs(state, db));
     TDB_TRY(read_device(state, device));
+    run->sources.arch = find_only_arch(state);
     TDB_TRY(tdb_open_sources_for(run, &state->workload.records, &db));
+    TDB_TRY(tdb_reach_tables(run, NULL, &db));
     TDB_TRY(tdb_read_ask_library(run, db, &audit->consultation));
     TDB_TRY(tdb_audit_run(audit, db, &run->arena, run->error));
     TDB_TRY(tdb_explain_misses(audit, run->error));

@@ -20,6 +20,7 @@ static tdb_status load(tdb_invocation *run) {
         TDB_TRY(tdb_git_fetch(run, locations.items[position], &paths.items[position]));
     }
     run->sources.keeps_going = tdb_argument(run, "keep-going") != NULL;
+    run->sources.is_never_asked = true;
     const tdb_status status = tdb_open_named(run, paths.items, paths.count, &run->sources);
     for (size_t position = 0; status != TDB_OK && position < locations.count; position++) {
         /* The checkout is about to go, so a message names the repository in its place. */

@@ -175,9 +175,11 @@ static tdb_status open_installed_for(tdb_invocation *run, tdb_buffer *records) {
     const tdb_table_info *table = old != NULL ? tdb_table_at(old, 0) : NULL;
     const demand wanted =
         assign_libraries(run, records, table != NULL ? tdb_tools_find(table->library)->name : NULL);
-    const bool keeps_going = run->sources.keeps_going;
+    const tdb_sources unopened = {.keeps_going = run->sources.keeps_going,
+                                  .is_lazy = run->sources.is_lazy,
+                                  .arch = run->sources.arch};
     tdb_sources_close(run->host, &run->sources);
-    run->sources.keeps_going = keeps_going;
+    run->sources = unopened;
     run->uses_bundled &= wanted.needs_bundled;
     tdb_buffer paths = {0};
     tdb_status status = run->uses_bundled ? add_bundled(run, &paths) : TDB_OK;
@@ -208,4 +210,13 @@ tdb_status tdb_open_sources_for(tdb_invocation *run, tdb_buffer *records, const 
         *db = run->sources.db;
     }
     return require_tables(run, *db);
+}
+
+tdb_status tdb_reach_tables(tdb_invocation *run, const tdb_table_info *table, const tdb_db **db) {
+    if (run->sources.db == NULL || !run->sources.is_lazy) {
+        return TDB_OK;
+    }
+    TDB_TRY(tdb_sources_reach(run->host, &run->sources, table, run->error));
+    *db = run->sources.db;
+    return TDB_OK;
 }

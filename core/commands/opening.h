@@ -21,4 +21,8 @@ tdb_status tdb_open_sources(tdb_invocation *run, bool with_operands, const tdb_d
  * record the library that is to answer it. Then it fails as tdb_open_sources does. */
 tdb_status tdb_open_sources_for(tdb_invocation *run, tdb_buffer *records, const tdb_db **db);
 
+/* Where the sources were opened lazily, reads a pending answer's table, or with NULL all of their
+ * arch. This can replace `db`. */
+tdb_status tdb_reach_tables(tdb_invocation *run, const tdb_table_info *table, const tdb_db **db);
+
 #endif

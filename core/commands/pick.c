@@ -10,6 +10,7 @@
 
 enum {
     FLUSH_BYTES = 1 << 16,
+    FEW_PROBLEMS = 4,
     MATCH_COUNT = TDB_MATCH_ASKED + 1,
 };
 
@@ -136,12 +137,33 @@ static tdb_status answer_all(tdb_invocation *run, const tdb_db *db, const tdb_qu
     return status;
 }
 
+/* A few problems need only the tables that they reach. One that is refused is left to its answer.
+ */
+static tdb_status read_reached(tdb_invocation *run, const tdb_query *query,
+                               const tdb_buffer *problems, const tdb_db **db) {
+    const size_t count = TDB_ITEM_COUNT(tdb_record, *problems);
+    if (count > FEW_PROBLEMS || tdb_argument(run, "ask-library") != NULL) {
+        return tdb_reach_tables(run, NULL, db);
+    }
+    for (size_t position = 0; position < count;) {
+        const tdb_record *listed = &TDB_ITEMS(tdb_record, *problems)[position];
+        picker probe = {run, .inquiry = {.db = *db}};
+        const tdb_answer *answer = &probe.inquiry.answer;
+        const bool is_pending = ask(&probe, query, listed) == TDB_OK && answer->is_pending;
+        TDB_TRY(is_pending ? tdb_reach_tables(run, answer->table, db) : TDB_OK);
+        position += !is_pending;
+    }
+    return TDB_OK;
+}
+
 static tdb_status run_pick(tdb_invocation *run) {
     tdb_device device;
     const tdb_db *db = NULL;
     tdb_query query;
     const bool has_device = tdb_names_device(run) || tdb_argument(run, "table-only") == NULL;
     TDB_TRY(has_device ? tdb_choose_device(run, &device) : TDB_OK);
+    run->sources.is_lazy = has_device;
+    run->sources.arch = has_device ? device.arch : NULL;
     TDB_TRY(tdb_open_any_sources(run, false, &db));
     TDB_TRY(tdb_read_query(run, db, &query));
     if (!has_device) {
@@ -155,6 +177,7 @@ static tdb_status run_pick(tdb_invocation *run) {
     tdb_buffer problems = {0};
     tdb_status status = tdb_list_problems(run, db, &device, &problems);
     status = status == TDB_OK ? tdb_open_sources_for(run, &problems, &db) : status;
+    status = status == TDB_OK ? read_reached(run, &query, &problems, &db) : status;
     status = status == TDB_OK ? answer_all(run, db, &query, &problems) : status;
     tdb_buffer_free(&problems);
     return status;

@@ -17,6 +17,7 @@ enum {
 static tdb_status add_listed(tdb_invocation *run, const tdb_db *db, tdb_query query,
                              tdb_verification *verification) {
     tdb_buffer problems = {0};
+    query.top += query.top == 0;
     tdb_status status = tdb_list_problems(run, db, query.device, &problems);
     for (size_t position = 0; status == TDB_OK && position < TDB_ITEM_COUNT(tdb_record, problems);
          position++) {
@@ -105,6 +106,7 @@ static tdb_status verify(tdb_invocation *run, tdb_verify_report *report) {
     tdb_query query;
     TDB_TRY(check_arguments(run, report));
     TDB_TRY(read_device(run, &report->device));
+    run->sources.arch = report->device.arch;
     TDB_TRY(open_tables(run, &db));
     TDB_TRY(tdb_read_query(run, db, &query));
     TDB_TRY(tdb_number_argument(run, "top", 1, TDB_MAX_ASKED_TOP, &query.top));

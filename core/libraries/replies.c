@@ -1,6 +1,8 @@
 /* Reads the replies of an installed library, and puts them into words. */
 #include "libraries/replies.h"
 
+#include "model/type.h"
+
 static const struct {
     const char *name;
     const char *words;
@@ -59,4 +61,13 @@ void tdb_describe_reply(tdb_reply reply, tdb_buffer *text) {
             tdb_buffer_add_text(text, solution.name);
         }
     }
+}
+
+tdb_status tdb_note_asked_size(tdb_names *sizes, const tdb_problem *problem, bool *is_new,
+                               tdb_error *error) {
+    const tdb_gemm *gemm = &problem->gemm;
+    const int64_t size[] = {
+        gemm->m,       gemm->n,       gemm->blas.zero_alpha ? 0 : gemm->k, gemm->g,
+        gemm->trans_a, gemm->trans_b, tdb_type_bytes(problem->type)};
+    return tdb_names_add_new(sizes, (tdb_text){(const char *)size, sizeof size}, is_new, error);
 }

@@ -2,7 +2,7 @@
 #ifndef TDB_LIBRARIES_REPLIES_H
 #define TDB_LIBRARIES_REPLIES_H
 
-#include "support/buffer.h"
+#include "support/names.h"
 
 #define TDB_MAX_ASKED_TOP (1 << 20)
 
@@ -46,5 +46,11 @@ tdb_replied_solution tdb_take_solution(tdb_text *cells);
 
 /* "solutions 12, 7", "the fallback kernel NAME", "crashed: aborted". */
 void tdb_describe_reply(tdb_reply reply, tdb_buffer *text);
+
+/* A library remembers its reply to a gemm without all that it depends on, such as the count and the
+ * workspace. Adds what it surely tells apart to `sizes`: one process must be asked that only once.
+ */
+tdb_status tdb_note_asked_size(tdb_names *sizes, const tdb_problem *problem, bool *is_new,
+                               tdb_error *error);
 
 #endif

@@ -10,12 +10,8 @@ typedef struct {
     uint32_t top;
     bool has_workspace; /* false: hipBLASLt gets 128 MiB, and rocBLAS keeps its handle's */
     uint64_t workspace_bytes;
-    /* The rest is for rocBLAS alone. */
-    tdb_choice atomics;
-    uint32_t flags;
-    bool in_place;    /* C and D are one matrix */
-    bool wants_index; /* finding it takes a launch of every solution */
-    int beta;         /* where the problem's is not 0 */
+    bool is_deterministic; /* rocBLAS is to allow no atomics, whatever the problem says */
+    bool wants_index;      /* of rocBLAS's pick, which takes a launch of every solution to find */
 } tdb_blas_question;
 
 typedef struct {
@@ -56,11 +52,6 @@ static inline tdb_type tdb_blas_matrix_type(const tdb_problem *problem, tdb_blas
     const tdb_type type_c = problem->gemm.blas.type_c;
     return matrix == TDB_MATRIX_C && type_c != TDB_TYPE_UNSET ? type_c
                                                               : tdb_problem_type_out(problem);
-}
-
-static inline int64_t tdb_blas_stride(const tdb_gemm *gemm, tdb_blas_matrix matrix) {
-    const int64_t given = gemm->blas.strides[matrix];
-    return given != 0 ? given : tdb_packed_stride(gemm, matrix);
 }
 
 static inline tdb_compute tdb_blas_compute(const tdb_problem *problem) {

@@ -250,7 +250,7 @@ static void describe_matrix(description *call, tdb_blas_matrix matrix) {
           "hipblasLtMatrixLayoutCreate");
     void *layout = call->layouts[matrix];
     const int32_t batch = (int32_t)gemm->g;
-    const int64_t stride = tdb_blas_stride(gemm, matrix);
+    const int64_t stride = tdb_batch_stride(gemm, matrix);
     set(call, api.set_layout, layout, TDB_LT_BATCH, &batch, sizeof batch);
     set(call, api.set_layout, layout, TDB_LT_STRIDE, &stride, sizeof stride);
     if ((matrix == TDB_MATRIX_A && gemm->blas.swizzle_a) ||
@@ -267,7 +267,7 @@ static void describe(description *call, const tdb_blas_question *question) {
     require(call, !gemm->blas.pointer_array, "array of pointers");
     require(call, gemm->blas.split_k == 0, "split of K by the caller");
     require(call, gemm->g <= INT32_MAX, "batch count past 32 bits");
-    require(call, question->atomics != TDB_NO, "way to forbid atomics");
+    require(call, !question->is_deterministic, "way to forbid atomics");
     describe_product(call);
     describe_epilogue(call);
     describe_scales(call);

@@ -24,10 +24,10 @@ bool tdb_was_launched(void) {
 /* On RDNA, HIP counts workgroup processors of two CUs each, unless that mode is switched off. */
 static uint32_t count_multiprocessors(const tdb_device *device) {
     const char *mode = getenv("GPU_ENABLE_WGP_MODE");
-    const bool counts_pairs = device->facts != NULL && device->facts->family == TDB_FAMILY_RDNA &&
-                              !(mode != NULL && tdb_same(mode, "0"));
+    const uint32_t each =
+        mode != NULL && tdb_same(mode, "0") ? 1 : tdb_cus_per_multiprocessor(device->facts);
     const uint32_t cus = tdb_device_likely_cus(device);
-    return counts_pairs && cus > 1 ? cus / 2 : cus;
+    return cus >= each ? cus / each : cus;
 }
 
 static tdb_status name_gpu(const tdb_device *device, uint32_t pci_id, tdb_error *error) {

@@ -17,16 +17,10 @@ static bool apply_setting(tdb_text name, int64_t value, tdb_blas_question *quest
     } else if (tdb_text_is(name, "workspace") && value >= 0) {
         question->has_workspace = true;
         question->workspace_bytes = (uint64_t)value;
-    } else if (tdb_text_is(name, "atomics") && is_flag) {
-        question->atomics = value != 0 ? TDB_YES : TDB_NO;
-    } else if (tdb_text_is(name, "flags") && value >= 0 && value <= UINT32_MAX) {
-        question->flags = (uint32_t)value;
-    } else if (tdb_text_is(name, "in_place") && is_flag) {
-        question->in_place = value != 0;
+    } else if (tdb_text_is(name, "deterministic") && is_flag) {
+        question->is_deterministic = value != 0;
     } else if (tdb_text_is(name, "index") && is_flag) {
         question->wants_index = value != 0;
-    } else if (tdb_text_is(name, "beta") && value >= -1 && value <= 2 && value != 0) {
-        question->beta = (int)value;
     } else {
         return false;
     }
@@ -54,7 +48,7 @@ static tdb_status read_settings(tdb_text *line, tdb_blas_question *question, tdb
 
 static tdb_status read_question(void *state, const tdb_line *line) {
     question_reader *reader = state;
-    tdb_blas_question question = {.top = 1, .beta = 1};
+    tdb_blas_question question = {.top = 1};
     tdb_text text = line->text;
     TDB_TRY(read_settings(&text, &question, reader->error));
     tdb_buffer_truncate(&reader->problem, 0);

@@ -188,9 +188,20 @@ static tdb_status check_can_be_said(const tdb_problem *problem, tdb_error *error
                            "a size is too large for rocBLAS's gemm_ex");
 }
 
+/* C and D are one matrix wherever they can be, as for nearly every caller. */
+static bool is_in_place(const tdb_problem *problem) {
+    const tdb_gemm *gemm = &problem->gemm;
+    return !problem->named[TDB_GEMM_OUT_OF_PLACE] &&
+           tdb_blas_matrix_type(problem, TDB_MATRIX_C) == tdb_problem_type_out(problem) &&
+           tdb_leading_dimension(gemm, TDB_MATRIX_C) == tdb_leading_dimension(gemm, TDB_MATRIX_D) &&
+           tdb_batch_stride(gemm, TDB_MATRIX_C) == tdb_batch_stride(gemm, TDB_MATRIX_D);
+}
+
 /* No matrix is read, but an array of pointers can be. So each matrix starts at an entry of its own
  * in `pointers`, and no two have the same address. */
 static void describe(const tdb_blas_question *question, const void **pointers, gemm_call *call) {
+    static const int betas[] = {
+        [TDB_FACTOR_ONE] = 1, [TDB_FACTOR_MINUS_ONE] = -1, [TDB_FACTOR_OTHER] = 2};
     const tdb_problem *problem = &question->problem;
     const tdb_gemm *gemm = &problem->gemm;
     const tdb_type sum = sum_type(problem);
@@ -199,17 +210,18 @@ static void describe(const tdb_blas_question *question, const void **pointers, g
         .transposes = {tdb_blas_transpose(gemm->trans_a, gemm->blas.conjugate_a),
                        tdb_blas_transpose(gemm->trans_b, gemm->blas.conjugate_b)},
         .alpha = make_scalar(sum, !gemm->blas.zero_alpha),
-        .beta = make_scalar(sum, gemm->blas.nonzero_beta ? question->beta : 0),
+        .beta = make_scalar(
+            sum, gemm->blas.nonzero_beta ? betas[problem->named[TDB_GEMM_BETA_VALUE]] : 0),
         .compute = type_number(sum),
-        .flags = question->flags,
+        .flags = (uint32_t)problem->named[TDB_GEMM_FLAGS],
     };
     for (tdb_blas_matrix matrix = TDB_MATRIX_A; matrix < TDB_MATRIX_COUNT; matrix++) {
-        const bool is_c_again = matrix == TDB_MATRIX_D && question->in_place;
+        const bool is_c_again = matrix == TDB_MATRIX_D && is_in_place(problem);
         call->matrices[matrix].address =
             &pointers[(size_t)POINTERS_APART * (is_c_again ? TDB_MATRIX_C : matrix)];
         call->matrices[matrix].type = type_number(tdb_blas_matrix_type(problem, matrix));
         call->matrices[matrix].leading = (int)tdb_leading_dimension(gemm, matrix);
-        call->matrices[matrix].stride = tdb_blas_stride(gemm, matrix);
+        call->matrices[matrix].stride = tdb_batch_stride(gemm, matrix);
     }
 }
 
@@ -220,8 +232,10 @@ static int prepare_handle(const tdb_blas_question *question, void *handle) {
         status = api.set_workspace(handle, &api,
                                    question->workspace_bytes > 0 ? question->workspace_bytes : 1);
     }
-    if (status == 0 && question->atomics != TDB_AUTOMATIC) {
-        status = api.set_atomics(handle, question->atomics == TDB_YES);
+    const int64_t *named = question->problem.named;
+    const bool forbids = question->is_deterministic || named[TDB_GEMM_ATOMICS_NOT_ALLOWED];
+    if (status == 0 && (forbids || named[TDB_GEMM_ATOMICS_ALLOWED])) {
+        status = api.set_atomics(handle, !forbids);
     }
     if (status == 0 && question->problem.gemm.blas.compute == TDB_COMPUTE_XF32) {
         status = api.set_math(handle, XF32_MATH);

@@ -1,8 +1,6 @@
 /* Asks in child processes, so that a crash or a hang of the library costs one question.
- *
- * A library remembers its answer to a problem without all that it depends on, such as the count and
- * the workspace. So a process is asked about each size once, and a later question about the same
- * size waits for the next round. */
+ * A process is asked about each size once, and a later question about it waits for the next round.
+ */
 #include "ask/rounds.h"
 
 #include <errno.h>
@@ -15,9 +13,9 @@
 #include <unistd.h>
 
 #include "cli/native.h"
+#include "libraries/replies.h"
 #include "process/child.h"
 #include "process/clock.h"
-#include "support/names.h"
 
 enum {
     MESSAGE_BYTES = 16 << 10,
@@ -170,15 +168,10 @@ static tdb_status choose_turns(round_state *round) {
     tdb_status status = TDB_OK;
     tdb_buffer_truncate(&round->turns, 0);
     for (size_t number = 0; status == TDB_OK && number < round->asking->count; number++) {
-        const tdb_problem *problem = &round->asking->questions[number].problem;
-        const tdb_gemm *gemm = &problem->gemm;
-        const int64_t size[] = {
-            gemm->m,       gemm->n,       gemm->blas.zero_alpha ? 0 : gemm->k, gemm->g,
-            gemm->trans_a, gemm->trans_b, tdb_type_bytes(problem->type)};
         bool is_new = false;
         if (round->places[number].length == 0) {
-            status = tdb_names_add_new(&sizes, (tdb_text){(const char *)size, sizeof size}, &is_new,
-                                       round->error);
+            status = tdb_note_asked_size(&sizes, &round->asking->questions[number].problem, &is_new,
+                                         round->error);
         }
         if (is_new) {
             tdb_buffer_add(&round->turns, &number, sizeof number);

@@ -34,6 +34,7 @@ typedef struct {
      * what tunedb expected in the words of a reply. */
     tdb_agreement (*judge)(const tdb_query *query, const tdb_answer *answer, tdb_reply reply,
                            tdb_buffer *expected);
+    const char *listing_option; /* has an answer list all that the reply may hold; or NULL */
 } tdb_asking_tools;
 
 typedef struct {

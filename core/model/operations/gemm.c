@@ -23,6 +23,7 @@ static const char sources[] = "d, a, b";
 static const char operands[] = "none 0 false, a 1, b 2";
 static const char alphas[] = "1, 0";
 static const char betas[] = "0, 1";
+static const char beta_values[] = "one, minus_one, other";
 
 enum {
     FIELD_COUNT = 10
@@ -66,6 +67,11 @@ static const tdb_field fields[] = {
     TDB_FIELD("stride_b",      NUMBER, gemm.blas.strides[1],    ""),
     TDB_FIELD("stride_c",      NUMBER, gemm.blas.strides[2],    ""),
     TDB_FIELD("stride_d",      NUMBER, gemm.blas.strides[3],    ""),
+    TDB_FIELD("atomics_allowed",     FLAG,   named[TDB_GEMM_ATOMICS_ALLOWED],     ""),
+    TDB_FIELD("atomics_not_allowed", FLAG,   named[TDB_GEMM_ATOMICS_NOT_ALLOWED], ""),
+    TDB_FIELD("flags",               NUMBER, named[TDB_GEMM_FLAGS],               ""),
+    TDB_FIELD("beta_value",          CHOICE, named[TDB_GEMM_BETA_VALUE],          "", .choices = beta_values),
+    TDB_FIELD("outofplace",          FLAG,   named[TDB_GEMM_OUT_OF_PLACE],        ""),
 };
 // clang-format on
 
@@ -87,6 +93,9 @@ static tdb_status check(const tdb_problem *problem, tdb_error *error) {
                        is_tensor_type(blas->aux) && blas->bias_source <= 2 && blas->sparse <= 2 &&
                        blas->activation <= TDB_ACTIVATION_SIGMOID &&
                        (blas->scale_a | blas->scale_b) <= TDB_SCALE_BLOCK && blas->split_k >= 0;
+    if (problem->named[TDB_GEMM_ATOMICS_ALLOWED] && problem->named[TDB_GEMM_ATOMICS_NOT_ALLOWED]) {
+        return TDB_FAIL(error, TDB_ERROR_INPUT, "atomics are both allowed and not allowed");
+    }
     return sound ? TDB_OK : TDB_FAIL(error, TDB_ERROR_INPUT, "a BLAS option is out of range");
 }
 
@@ -121,6 +130,9 @@ static void tidy(tdb_problem *problem) {
     }
     if (blas->bias == TDB_TYPE_UNSET) {
         blas->bias_source = 0;
+    }
+    if (!blas->nonzero_beta) {
+        problem->named[TDB_GEMM_BETA_VALUE] = TDB_FACTOR_ONE;
     }
     tidy_layout(gemm);
 }

@@ -90,10 +90,19 @@ void tdb_vary_for_hipblaslt(uint64_t *random, tdb_query *query, tdb_problem *pro
 }
 
 void tdb_vary_for_rocblas(uint64_t *random, tdb_query *query, tdb_problem *problem) {
+    /* CU efficiency, and the alternate fp16 with either rounding. */
+    static const int64_t flags[] = {2, 4, 4 | 16};
     tdb_gemm *gemm = &problem->gemm;
     gemm->blas.pointer_array ^= once_in(random, 10);
     gemm->trans_a ^= !gemm->blas.conjugate_a && once_in(random, 20);
     gemm->trans_b ^= !gemm->blas.conjugate_b && once_in(random, 20);
-    query->hipblaslt.deterministic |= once_in(random, 4);
+    problem->named[TDB_GEMM_ATOMICS_NOT_ALLOWED] = once_in(random, 4);
+    problem->named[TDB_GEMM_ATOMICS_ALLOWED] = !query->hipblaslt.deterministic &&
+                                               !problem->named[TDB_GEMM_ATOMICS_NOT_ALLOWED] &&
+                                               once_in(random, 4);
+    problem->named[TDB_GEMM_FLAGS] =
+        once_in(random, 4) ? flags[tdb_random_below(random, TDB_COUNT(flags))] : 0;
+    problem->named[TDB_GEMM_BETA_VALUE] = tdb_random_below(random, TDB_FACTOR_ZERO);
+    problem->named[TDB_GEMM_OUT_OF_PLACE] = once_in(random, 3);
     vary_call(random, query, problem);
 }
