@@ -112,8 +112,12 @@ test("the shared libraries export their headers' functions, and nothing else", (
       .trim()
       .split("\n")
       .sort();
-  assert.deepEqual(exported("lookup"), declared("lookup").sort());
-  assert.deepEqual(exported("tools"), [...declared("lookup"), ...declared("tools")].sort());
+  // TDB_DECLARE_LIBRARY declares these.
+  const rules = exported("lookup").filter((symbol) => symbol.startsWith("tdb_library_"));
+  assert.ok(rules.includes("tdb_library_custom"));
+  const lookup = [...declared("lookup"), ...rules];
+  assert.deepEqual(exported("lookup"), lookup.sort());
+  assert.deepEqual(exported("tools"), [...lookup, ...declared("tools")].sort());
 });
 
 test("every command has a man page, with its options and its example", () => {
