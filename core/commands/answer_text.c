@@ -31,7 +31,7 @@ static void write_pick(const tdb_inquiry *inquiry, tdb_buffer *text, tdb_page *p
     }
     if (inquiry->answer.has_solution_index) {
         tdb_buffer_add_integer(text, inquiry->answer.solution_index);
-        write_composed(page, TDB_PLAIN, "  index     ", text);
+        tdb_page_composed(page, TDB_PLAIN, "  index     ", text);
     }
     for (size_t position = 0; position < view.field_count; position++) {
         tdb_buffer_format(text, "%s=%" PRId64 " ", view.fields[position].name,
