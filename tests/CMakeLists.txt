@@ -57,3 +57,7 @@ if(TUNEDB_HIP_HEADERS AND NOT TUNEDB_SANITIZE)
   target_include_directories(mock_hip PRIVATE ../core ../core/include ../native-worker)
   target_include_directories(mock_hip SYSTEM PRIVATE "${TUNEDB_HIP_HEADERS}")
 endif()
+
+# The tests compile this themselves, as three libraries. The linter takes its options from here.
+add_library(mock_blas OBJECT EXCLUDE_FROM_ALL support/mock_blas.c)
+target_include_directories(mock_blas PRIVATE ../native-worker)

@@ -20,6 +20,6 @@ typedef struct {
 } tdb_launch;
 
 /* Gives the first launches since the last call, and returns how many it gave. */
-size_t tdb_stand_in_take_launches(const tdb_launch **launches);
+size_t tdb_stand_in_take_launches(const tdb_launch **taken);
 
 #endif
