@@ -166,7 +166,7 @@ static tdb_status read_tables(auditor *state, const tdb_db **db) {
     for (size_t position = 0; run->sources.db != NULL && position <= count; position++) {
         const tdb_device *device = position < count
                                        ? tdb_workload_device(&state->workload, position)
-                                       : state->report.audit.usual_device;
+                                       : state->report.audit.query.device;
         if (device != NULL) {
             run->sources.arch = device->arch;
             TDB_TRY(tdb_sources_reach(run->host, &run->sources, NULL, run->error));

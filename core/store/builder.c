@@ -11,7 +11,7 @@ typedef struct {
     size_t arrival;
 } entry;
 
-/* The table's bytes must be in the builder's arena. */
+/* For this and the next, the table's bytes must be in the builder's arena. */
 static tdb_status enter(tdb_builder *builder, const tdb_table *table, tdb_error *error) {
     if (table->whole.size > TDB_MAX_DATABASE_BYTES - builder->table_bytes) {
         return TDB_FAIL(error, TDB_ERROR_LIMIT, "the tables are past the limit of 1 GiB in all");
@@ -29,18 +29,18 @@ static tdb_status enter(tdb_builder *builder, const tdb_table *table, tdb_error 
 }
 
 static tdb_status adopt(tdb_builder *builder, tdb_bytes whole, tdb_error *error) {
-    uint8_t *copy = TDB_NEW(&builder->arena, uint8_t, whole.size);
-    if (copy == NULL) {
-        return TDB_FAIL_MEMORY(error);
-    }
-    memcpy(copy, whole.bytes, whole.size);
     tdb_table table;
-    TDB_TRY(tdb_table_open((tdb_bytes){copy, whole.size}, &table, error));
+    TDB_TRY(tdb_table_open(whole, &table, error));
     return enter(builder, &table, error);
 }
 
 tdb_status tdb_builder_copy(tdb_builder *builder, const tdb_table *table, tdb_error *error) {
-    return adopt(builder, table->whole, error);
+    uint8_t *copy = TDB_NEW(&builder->arena, uint8_t, table->whole.size);
+    if (copy == NULL) {
+        return TDB_FAIL_MEMORY(error);
+    }
+    memcpy(copy, table->whole.bytes, table->whole.size);
+    return adopt(builder, (tdb_bytes){copy, table->whole.size}, error);
 }
 
 /* Adds the string to `strings`, and its offset to `references`. */
@@ -94,46 +94,56 @@ static int compare_parts(const void *left, const void *right) {
     return TDB_ORDER(((const tdb_part *)left)->tag, ((const tdb_part *)right)->tag);
 }
 
-static tdb_status join_parts(const tdb_part *common, const tdb_table_draft *draft,
-                             tdb_buffer *table, tdb_error *error) {
-    tdb_part parts[TDB_MAX_PARTS];
-    size_t count = 0;
+/* Leaves out the empty ones, and returns how many are left through `count`. */
+static tdb_status list_parts(const tdb_part *common, const tdb_table_draft *draft, tdb_part *parts,
+                             size_t *count, tdb_error *error) {
     for (size_t position = 0; position < COMMON_PART_COUNT + draft->part_count; position++) {
         const tdb_part *part = position < COMMON_PART_COUNT
                                    ? &common[position]
                                    : &draft->parts[position - COMMON_PART_COUNT];
         TDB_TRY(tdb_buffer_status(&part->contents, error));
         if (part->contents.size > 0) {
-            parts[count++] = *part;
+            parts[(*count)++] = *part;
         }
     }
-    qsort(parts, count, sizeof *parts, compare_parts);
-    tdb_buffer_add_u32(table, (uint32_t)count);
+    qsort(parts, *count, sizeof *parts, compare_parts);
+    return TDB_OK;
+}
+
+static tdb_status join_parts(tdb_builder *builder, const tdb_part *common,
+                             const tdb_table_draft *draft, tdb_error *error) {
+    tdb_part parts[TDB_MAX_PARTS];
+    size_t count = 0;
+    TDB_TRY(list_parts(common, draft, parts, &count, error));
+    size_t offset = TDB_TABLE_HEADER_SIZE + count * TDB_PART_ROW_SIZE;
+    size_t size = offset;
     for (size_t position = 0; position < count; position++) {
-        tdb_buffer_add_u32(table, parts[position].tag);
-        tdb_buffer_add_u32(table, (uint32_t)parts[position].contents.size);
+        size += parts[position].contents.size;
     }
+    uint8_t *bytes = TDB_NEW(&builder->arena, uint8_t, size);
+    TDB_TRY(bytes != NULL ? TDB_OK : TDB_FAIL_MEMORY(error));
+    tdb_store_u32(bytes, (uint32_t)count);
     for (size_t position = 0; position < count; position++) {
-        tdb_buffer_add_text(table, tdb_buffer_text(&parts[position].contents));
+        const tdb_buffer *contents = &parts[position].contents;
+        uint8_t *row = bytes + TDB_TABLE_HEADER_SIZE + position * TDB_PART_ROW_SIZE;
+        tdb_store_u32(row, parts[position].tag);
+        tdb_store_u32(row + 4, (uint32_t)contents->size);
+        memcpy(bytes + offset, contents->bytes, contents->size);
+        offset += contents->size;
     }
-    return tdb_buffer_status(table, error);
+    return adopt(builder, (tdb_bytes){bytes, size}, error);
 }
 
 tdb_status tdb_builder_add(tdb_builder *builder, const tdb_table_draft *draft, tdb_error *error) {
     tdb_part common[] = {
         {.tag = TDB_PART_STRINGS}, {.tag = TDB_PART_INFO}, {.tag = TDB_PART_CONFIGS}};
-    tdb_buffer table = {0};
     tdb_status status = write_common_parts(draft, common, error);
     if (status == TDB_OK) {
-        status = join_parts(common, draft, &table, error);
-    }
-    if (status == TDB_OK) {
-        status = adopt(builder, (tdb_bytes){(const uint8_t *)table.bytes, table.size}, error);
+        status = join_parts(builder, common, draft, error);
     }
     for (size_t position = 0; position < COMMON_PART_COUNT; position++) {
         tdb_buffer_free(&common[position].contents);
     }
-    tdb_buffer_free(&table);
     return status;
 }
 

@@ -24,7 +24,7 @@ typedef struct {
     tdb_error *error;
 } unpacker;
 
-static bool grow(unpacker *state) {
+__attribute__((noinline)) static bool grow(unpacker *state) {
     tdb_buffer *storage = state->storage;
     if (state->count >= TDB_MAX_PACK_VALUES) {
         state->status = TDB_FAIL(state->error, TDB_ERROR_LIMIT,
@@ -48,8 +48,9 @@ static inline int add(unpacker *state, tdb_packed value, size_t *position) {
     if (state->count == state->capacity && !grow(state)) {
         return FAILED;
     }
-    *position = state->count++;
-    state->values[*position] = value;
+    const size_t next = state->count++;
+    state->values[next] = value;
+    *position = next;
     return 0;
 }
 

@@ -158,25 +158,27 @@ bool tdb_text_copy(tdb_text text, char *destination, size_t capacity) {
     return length == text.length;
 }
 
-/* Subtracting borrows into the top bit of a byte that is less. */
-static bool has_byte_below(uint64_t bytes, uint8_t bound) {
-    const uint64_t ones = UINT64_MAX / 0xFF;
-    return ((bytes - ones * bound) & ~bytes & ones * 0x80) != 0;
+static inline bool has_controls_in(const char *letters, size_t count) {
+    unsigned char found = 0;
+    for (size_t offset = 0; offset < count; offset++) {
+        const unsigned char letter = (unsigned char)letters[offset];
+        found |= (unsigned char)((letter < ' ') | (letter == 0x7F));
+    }
+    return found != 0;
 }
 
-/* A database has megabytes of names, so this takes eight bytes at a time. */
+/* A database has megabytes of names. Compilers vectorise a block of a fixed size, and the last
+ * block may overlap the one before. */
 bool tdb_text_has_controls(tdb_text text) {
-    size_t offset = 0;
-    for (uint64_t bytes = 0; offset + sizeof bytes <= text.length; offset += sizeof bytes) {
-        memcpy(&bytes, text.start + offset, sizeof bytes);
-        if (has_byte_below(bytes, ' ') || has_byte_below(bytes ^ UINT64_MAX / 0xFF * 0x7F, 1)) {
-            return true;
-        }
+    enum {
+        BLOCK = 64
+    };
+    if (text.length < BLOCK) {
+        return has_controls_in(text.start, text.length);
     }
-    for (; offset < text.length; offset++) {
-        if ((unsigned char)text.start[offset] < ' ' || text.start[offset] == 0x7F) {
-            return true;
-        }
+    bool found = has_controls_in(text.start + text.length - BLOCK, BLOCK);
+    for (size_t offset = 0; offset + BLOCK < text.length; offset += BLOCK) {
+        found |= has_controls_in(text.start + offset, BLOCK);
     }
-    return false;
+    return found;
 }

@@ -75,6 +75,19 @@ static void set_rocblas_modes(const tdb_query *query, tdb_blas_request *request)
                              tdb_query_option(query, "force-valu") != NULL);
 }
 
+/* Its tables do not mention what its calls cannot ask for. */
+static uint8_t find_foreign_trait(const uint8_t *traits) {
+    if (traits[TDB_TRAIT_MULTIPLY_A] != traits[TDB_TRAIT_TYPE_A]) {
+        return TDB_TRAIT_MULTIPLY_A;
+    }
+    for (unsigned trait = TDB_TRAIT_GRADIENT; trait < TDB_POOLED_TRAITS; trait++) {
+        if (traits[trait] != 0 && trait != TDB_TRAIT_POINTER_ARRAY) {
+            return (uint8_t)trait;
+        }
+    }
+    return traits[TDB_TRAIT_AMAX] ? TDB_TRAIT_AMAX : 0;
+}
+
 static void settle_rocblas_call(const tdb_query *query, const tdb_table_place *place,
                                 tdb_blas_request *request, tdb_assumed_call_step *assumed) {
     const int64_t *named = request->problem->named;
@@ -93,6 +106,7 @@ static void settle_rocblas_call(const tdb_query *query, const tdb_table_place *p
     }
     tdb_request_set_mode(request, TDB_MODE_DETERMINISTIC, !assumed->allows_atomics);
     request->traits[TDB_TRAIT_XF32] &= is_arch(request, "gfx94");
+    request->foreign_trait = find_foreign_trait(request->traits);
     set_rocblas_modes(query, request);
 }
 
@@ -140,7 +154,8 @@ bool tdb_rocblas_forwards(const tdb_query *query, const tdb_table_place *place,
     const char *choice = tdb_query_option(query, "use-hipblaslt");
     const bool is_new = release_of(query, place) >= 7;
     const bool takes_pointers = is_new && number_of(query, "use-hipblaslt-batched", 1) != 0;
-    if (place->never_forwards || (request->traits[TDB_TRAIT_POINTER_ARRAY] && !takes_pointers)) {
+    if (place->never_forwards || request->foreign_trait != 0 ||
+        (request->traits[TDB_TRAIT_POINTER_ARRAY] && !takes_pointers)) {
         return false;
     }
     if (choice != NULL) {

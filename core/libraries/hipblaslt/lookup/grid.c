@@ -11,6 +11,10 @@ static inline bool is_listed(const tdb_search *search, uint32_t row) {
     return false;
 }
 
+static int64_t distance_between(int64_t left, int64_t right) {
+    return left > right ? left - right : right - left;
+}
+
 static void offer(tdb_search *search, uint32_t row) {
     if (!is_listed(search, row) && tdb_search_accepts(search, row)) {
         search->rows[search->count++] = row;
@@ -63,20 +67,25 @@ static uint32_t best_row(tdb_search *search, landing place, const int64_t *key) 
     return search_outwards(search, starts[place.batch], starts[place.batch + 1], key[TDB_LOGIC_K]);
 }
 
-/* Returns whether the search starts again: when it has hit a row of batch 1. With no hit, upstream
- * looks at the table's first row. */
-static bool fold_batch(tdb_search *search, int64_t *key, landing place, uint32_t hit) {
+/* The trail tells of it only when the search starts again. */
+static void fold_batch(tdb_search *search, int64_t *key, bool restarts) {
     const size_t column = key[TDB_LOGIC_M] > key[TDB_LOGIC_N] ? TDB_LOGIC_M : TDB_LOGIC_N;
     const int64_t batch = key[TDB_LOGIC_BATCH];
     const int64_t folded = tdb_product_of(key[column], batch);
     key[column] = folded < TDB_MAX_ROW_SIZE ? folded : TDB_MAX_ROW_SIZE;
     key[TDB_LOGIC_BATCH] = 1;
-    const bool restarts =
-        search->branch->columns[TDB_LOGIC_BATCH].values[hit != TDB_NO_ROW ? place.batch : 0] == 1;
     if (restarts) {
         TDB_TRAIL_WITH(search->answer, TDB_HIPBLASLT_FOLDED, tdb_folded_step, .batch = batch,
                        .column = (unsigned)column, .new_size = key[column]);
     }
+}
+
+/* Folds the batch, and returns whether the search starts again: when it has hit a row of batch 1.
+ * With no hit, upstream looks at the table's first row. */
+static bool fold_after_probe(tdb_search *search, int64_t *key, landing place, uint32_t hit) {
+    const bool restarts =
+        search->branch->columns[TDB_LOGIC_BATCH].values[hit != TDB_NO_ROW ? place.batch : 0] == 1;
+    fold_batch(search, key, restarts);
     return restarts;
 }
 
@@ -129,7 +138,7 @@ __attribute__((noinline)) static void search_hierarchy(tdb_search *search) {
         place = land(search->branch->columns, 0, 0, key);
         row = best_row(search, place, key);
         if (key[TDB_LOGIC_BATCH] == 1 || search->request->options->keep_batch ||
-            !fold_batch(search, key, place, row)) {
+            !fold_after_probe(search, key, place, row)) {
             break;
         }
     }
@@ -173,20 +182,91 @@ static void tell_crash(const tdb_search *search, uint32_t cell) {
                    .n = size[TDB_LOGIC_N]);
 }
 
-__attribute__((noinline)) static void search_tree(tdb_search *search) {
+/* Finds the nearest cells that are large enough. False when a size overflows. */
+static bool find_cells(const tdb_search *search, const int64_t *size, tdb_kd_find *found,
+                       size_t *count) {
     const tdb_kd_tree *tree = &search->branch->tree;
-    const int64_t *size = search->request->size;
     if (tree->nodes == NULL ||
         (size[TDB_LOGIC_M] | size[TDB_LOGIC_N] | size[TDB_LOGIC_K]) > INT32_MAX) {
         TDB_TRAIL_ABOUT(search->answer, TDB_HIPBLASLT_KD_OVERFLOW,
                         search->branch->members->table->info.name);
-        return;
+        return false;
     }
     const int32_t place[] = {(int32_t)size[TDB_LOGIC_M], (int32_t)size[TDB_LOGIC_N]};
     const int32_t least[] = {place[0] > tree->top[0] ? 0 : place[0],
                              place[1] > tree->top[1] ? 0 : place[1]};
+    *count = tdb_kd_tree_search(tree, place, least, search->wanted, found);
+    return true;
+}
+
+/* The rows of a cell among which the early kd-tree looks for a batch. Past the cell's first batch,
+ * they are the first row of the next larger one, and the rows of a batch that is just one less. */
+static tdb_row_span early_rows(const tdb_branch *branch, uint32_t cell, int64_t wanted) {
+    const uint32_t *batches_of = branch->columns[TDB_LOGIC_N].starts;
+    const int64_t *batches = branch->columns[TDB_LOGIC_BATCH].values;
+    const uint32_t *starts = branch->columns[TDB_LOGIC_BATCH].starts;
+    const uint32_t run = tdb_round_up(batches, batches_of[cell], batches_of[cell + 1], wanted);
+    if (batches[run] < wanted || run == batches_of[cell]) {
+        return (tdb_row_span){starts[run], starts[run + (batches[run] <= wanted)]};
+    }
+    return (tdb_row_span){starts[run - (batches[run - 1] == batches[run] - 1)], starts[run] + 1};
+}
+
+/* The rows need not be in order of K, so this halves them exactly as upstream does. */
+static uint32_t early_row(const int64_t *k, tdb_row_span rows, int64_t wanted) {
+    uint32_t row = rows.first;
+    for (uint32_t count = rows.end - rows.first; count > 0;) {
+        const bool goes_up = k[row + count / 2] < wanted;
+        row += goes_up ? count / 2 + 1 : 0;
+        count = goes_up ? count - count / 2 - 1 : count / 2;
+    }
+    row -= row == rows.end;
+    const uint32_t before = row - (row > rows.first);
+    return distance_between(k[row], wanted) < distance_between(k[before], wanted) ? row : before;
+}
+
+static bool has_one_row(const tdb_branch *branch, uint32_t cell) {
+    const uint32_t *batches_of = branch->columns[TDB_LOGIC_N].starts;
+    const uint32_t *starts = branch->columns[TDB_LOGIC_BATCH].starts;
+    return starts[batches_of[cell + 1]] - starts[batches_of[cell]] == 1;
+}
+
+/* The kd-tree of ROCm 7.1 and before also takes batches, and has no second try. It starts again
+ * with the batch folded when it meets a cell of one row. False where its answer is undefined. */
+__attribute__((noinline)) static bool search_early_tree(tdb_search *search) {
+    const tdb_branch *branch = search->branch;
+    int64_t key[TDB_LOGIC_COLUMNS];
+    memcpy(key, search->request->size, sizeof key);
     tdb_kd_find found[TDB_MAX_TOP];
-    size_t count = tdb_kd_tree_search(tree, place, least, search->wanted, found);
+    size_t count = 0;
+    bool is_defined = find_cells(search, key, found, &count);
+    for (size_t next = 0; is_defined && next < count && search->count < search->wanted;) {
+        const uint32_t cell = tdb_kd_cell(found[next++]);
+        const tdb_row_span rows = early_rows(branch, cell, key[TDB_LOGIC_BATCH]);
+        if (key[TDB_LOGIC_BATCH] > 1 && has_one_row(branch, cell)) {
+            fold_batch(search, key, true);
+            is_defined = find_cells(search, key, found, &count);
+            next = 0;
+        } else if (rows.first == rows.end) {
+            tell_crash(search, cell);
+            is_defined = false;
+        } else {
+            offer(search, early_row(branch->columns[TDB_LOGIC_K].values, rows, key[TDB_LOGIC_K]));
+        }
+    }
+    search->count = is_defined ? search->count : 0;
+    return is_defined;
+}
+
+__attribute__((noinline)) static void search_tree(tdb_search *search) {
+    const tdb_kd_tree *tree = &search->branch->tree;
+    const int64_t *size = search->request->size;
+    tdb_kd_find found[TDB_MAX_TOP];
+    size_t count = 0;
+    if (!find_cells(search, size, found, &count)) {
+        return;
+    }
+    const int32_t place[] = {(int32_t)size[TDB_LOGIC_M], (int32_t)size[TDB_LOGIC_N]};
     if (count == 0) {
         count =
             tdb_kd_tree_search(tree, place, (const int32_t[]){place[0], 0}, search->wanted, found);
@@ -227,13 +307,15 @@ void tdb_search_grid(tdb_search *search) {
     const bool has_tree =
         choice == TDB_AUTOMATIC ? branch->members->header.uses_kd_tree : choice == TDB_YES;
     const bool is_single = search->request->size[TDB_LOGIC_BATCH] == 1;
-    if (is_single && has_tree) {
+    if (has_tree && branch->members->place.has_early_kd_tree) {
+        search->used_kd_tree = search_early_tree(search);
+    } else if (is_single && has_tree) {
         search_tree(search);
         search->used_kd_tree = search->count > 0;
     } else if (is_single && search->wanted == 1 && branch->map.spans != NULL) {
         search_map(search);
     }
-    if (search->count == 0) {
+    if (search->count == 0 && !search->used_kd_tree) {
         search_hierarchy(search);
     }
 }

@@ -174,7 +174,8 @@ static bool arrange_rows(tdb_branch *branch, const tdb_logic_row *rows, tdb_aren
 /* `rows` is room to work in. */
 static tdb_status pool_rows(tdb_branch *branch, tdb_logic_row *rows, tdb_arena *arena,
                             tdb_error *error) {
-    int (*const compare)(const void *, const void *) = tdb_row_order(branch->members->header.kind);
+    const unsigned kind = branch->members->header.kind;
+    int (*const compare)(const void *, const void *) = tdb_row_order(kind);
     uint32_t count = 0;
     for (uint32_t member = 0; member < branch->member_count; member++) {
         if (!tdb_logic_table_rows(&branch->members[member], (uint16_t)member, rows + count)) {
@@ -183,7 +184,11 @@ static tdb_status pool_rows(tdb_branch *branch, tdb_logic_row *rows, tdb_arena *
         count += tdb_load_u32(branch->members[member].header.row_count);
     }
     for (uint32_t row = 1; row < count; row++) {
-        if (compare(&rows[row - 1], &rows[row]) > 0) {
+        const bool is_installed = branch->members->is_installed;
+        if (is_installed && tdb_compare_row_keys(&rows[row - 1], &rows[row], kind) > 0) {
+            return TDB_FAIL_DAMAGED(error, "a logic table's rows are out of order");
+        }
+        if (!is_installed && compare(&rows[row - 1], &rows[row]) > 0) {
             qsort(rows, count, sizeof *rows, compare);
             break;
         }

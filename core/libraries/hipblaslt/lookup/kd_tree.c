@@ -1,55 +1,17 @@
 /* Builds and searches the kd-tree as upstream does. */
 #include "libraries/hipblaslt/lookup/kd_tree.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include "libraries/hipblaslt/lookup/gnu_sort.h"
 
 enum {
-    SHORT_PART = 16,
     MAX_PENDING = 72, /* more than twice the height of any tree */
 };
 
 typedef struct {
     uint32_t first, end;
-    uint32_t depth; /* in the tree; while sorting, the budget that is left */
+    uint32_t depth; /* in the tree */
     float gap;      /* while searching, its squared distance along its parent's axis */
 } slice;
-
-static void swap(tdb_kd_node *left, tdb_kd_node *right) {
-    const tdb_kd_node kept = *left;
-    *left = *right;
-    *right = kept;
-}
-
-static uint32_t median_of_three(const tdb_kd_node *nodes, slice part, unsigned axis) {
-    const uint32_t low = part.first + 1;
-    const uint32_t middle = part.first + (part.end - part.first) / 2;
-    const uint32_t high = part.end - 1;
-    const int32_t x = nodes[low].place[axis];
-    const int32_t y = nodes[middle].place[axis];
-    const int32_t z = nodes[high].place[axis];
-    if (x < y) {
-        return y < z ? middle : (x < z ? high : low);
-    }
-    return x < z ? low : (y < z ? high : middle);
-}
-
-static uint32_t partition(tdb_kd_node *nodes, slice part, unsigned axis) {
-    swap(&nodes[part.first], &nodes[median_of_three(nodes, part, axis)]);
-    const int32_t pivot = nodes[part.first].place[axis];
-    for (uint32_t up = part.first + 1, down = part.end - 1;; up++, down--) {
-        while (nodes[up].place[axis] < pivot) {
-            up++;
-        }
-        while (nodes[down].place[axis] > pivot) {
-            down--;
-        }
-        if (up >= down) {
-            return up;
-        }
-        swap(&nodes[up], &nodes[down]);
-    }
-}
 
 static int compare_by_m(const void *left, const void *right) {
     const uint32_t first = ((const tdb_kd_node *)left)->cell;
@@ -63,31 +25,14 @@ static int compare_by_n(const void *left, const void *right) {
     return first != second ? (first > second) - (first < second) : compare_by_m(left, right);
 }
 
-/* Leaves equal values in the order that libstdc++'s std::sort does, up to where that turns to a
- * heap sort. */
+static bool is_lower(const void *left, const void *right, unsigned axis) {
+    return ((const tdb_kd_node *)left)->place[axis] < ((const tdb_kd_node *)right)->place[axis];
+}
+
 static void sort_on_axis(tdb_kd_node *nodes, uint32_t count, unsigned axis) {
-    slice pending[MAX_PENDING];
-    pending[0] = (slice){0, count, 2 * (31 - (uint32_t)__builtin_clz(count)), 0};
-    for (size_t left = 1; left > 0;) {
-        slice part = pending[--left];
-        while (part.end - part.first > SHORT_PART && part.depth > 0) {
-            const uint32_t cut = partition(nodes, part, axis);
-            pending[left++] = (slice){cut, part.end, --part.depth, 0};
-            part.end = cut;
-        }
-        if (part.end - part.first > SHORT_PART) {
-            qsort(nodes + part.first, part.end - part.first, sizeof *nodes,
-                  axis == 0 ? compare_by_m : compare_by_n);
-        }
-    }
-    for (uint32_t next = 1; next < count; next++) {
-        const tdb_kd_node moved = nodes[next];
-        uint32_t place = next;
-        for (; place > 0 && nodes[place - 1].place[axis] > moved.place[axis]; place--) {
-            nodes[place] = nodes[place - 1];
-        }
-        nodes[place] = moved;
-    }
+    tdb_gnu_sort((tdb_sorter){(char *)nodes, sizeof *nodes, is_lower, axis,
+                              axis == 0 ? compare_by_m : compare_by_n},
+                 count);
 }
 
 static int32_t larger(int32_t left, int32_t right) {

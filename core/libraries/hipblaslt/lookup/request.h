@@ -18,8 +18,9 @@ typedef struct {
     bool any_multiply; /* inputs of unlike types may be multiplied in either */
     uint8_t bias;      /* as in tdb_blas */
     bool reads_c;
-    uint32_t modes;     /* a bit for each tdb_mode */
-    uint64_t workspace; /* in bytes */
+    uint8_t foreign_trait; /* one that an installed rocBLAS does not have at all; else 0 */
+    uint32_t modes;        /* a bit for each tdb_mode */
+    uint64_t workspace;    /* in bytes */
 } tdb_blas_request;
 
 /* The request borrows the query's device, problem and options. */

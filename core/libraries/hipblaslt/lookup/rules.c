@@ -10,10 +10,13 @@ static const tdb_verdict accepted = {TDB_ACCEPTED, 0, 0};
 
 tdb_verdict tdb_judge_file(const tdb_logic_table *file, const tdb_blas_request *request) {
     static const uint8_t no_values[4 * TDB_SOLUTION_VALUE_COUNT] = {0};
-    if (file->is_installed) {
+    const bool is_foreign =
+        file->is_installed && file->header.is_classic && request->foreign_trait != 0;
+    if (file->is_installed && !is_foreign) {
         return tdb_judge_conditions((tdb_trial){request, no_values}, file->gate);
     }
-    const tdb_trait trait = tdb_request_mismatch(request, &file->header);
+    const tdb_trait trait =
+        is_foreign ? request->foreign_trait : tdb_request_mismatch(request, &file->header);
     return trait == TDB_TRAIT_COUNT ? accepted
                                     : (tdb_verdict){TDB_REJECT_CONDITION + TDB_TRAIT_SERVES, trait,
                                                     file->header.traits[trait]};

@@ -2,6 +2,7 @@
 #include "libraries/hipblaslt/lookup/search.h"
 
 #include <float.h>
+#include <math.h>
 
 #include "libraries/hipblaslt/lookup/rules.h"
 
@@ -74,12 +75,12 @@ static bool consider(tdb_search *search, uint32_t row, nearest *best) {
 
 static uint32_t find_nearest(tdb_search *search) {
     const tdb_branch *branch = search->branch;
-    tdb_logic_row key = {.speed = DBL_MAX};
+    tdb_logic_row key = {.speed = HUGE_VAL};
     memcpy(key.size, search->request->size, sizeof search->request->size);
     uint32_t start = 0;
     for (uint32_t end = branch->row_count; start < end;) {
         const uint32_t middle = start + (end - start) / 2;
-        if (tdb_row_order(TDB_EUCLIDEAN)(&branch->rows[middle], &key) < 0) {
+        if (tdb_compare_row_keys(&branch->rows[middle], &key, TDB_EUCLIDEAN) < 0) {
             start = middle + 1;
         } else {
             end = middle;

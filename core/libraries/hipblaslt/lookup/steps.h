@@ -167,6 +167,7 @@ typedef struct {
     const char *file; /* or the arch that has none */
     const char *name; /* of the node or predicate, or the file's fault */
     bool is_classic;
+    bool is_master;
     bool has_pick; /* from an earlier table */
 } tdb_obstacle_step;
 

@@ -148,14 +148,10 @@ bool tdb_logic_table_rows(const tdb_logic_table *logic, uint16_t member, tdb_log
     return !rest.failed && rest.next == rest.end;
 }
 
-static int compare_rows(const tdb_logic_row *first, const tdb_logic_row *second, size_t ignored) {
-    for (size_t column = 0; column < TDB_COUNT(first->size); column++) {
-        if (column != ignored && first->size[column] != second->size[column]) {
-            return first->size[column] < second->size[column] ? -1 : 1;
-        }
-    }
-    if (first->speed != second->speed) {
-        return first->speed > second->speed ? -1 : 1;
+static int compare_rows(const tdb_logic_row *first, const tdb_logic_row *second, unsigned kind) {
+    const int order = tdb_compare_row_keys(first, second, kind);
+    if (order != 0) {
+        return order;
     }
     if (first->source.member != second->source.member) {
         return first->source.member < second->source.member ? -1 : 1;
@@ -165,11 +161,11 @@ static int compare_rows(const tdb_logic_row *first, const tdb_logic_row *second,
 }
 
 static int compare_whole_rows(const void *left, const void *right) {
-    return compare_rows(left, right, SIZE_MAX);
+    return compare_rows(left, right, TDB_EQUALITY);
 }
 
 static int compare_rows_but_batch(const void *left, const void *right) {
-    return compare_rows(left, right, TDB_LOGIC_BATCH);
+    return compare_rows(left, right, TDB_EUCLIDEAN);
 }
 
 int (*tdb_row_order(unsigned kind))(const void *, const void *) {

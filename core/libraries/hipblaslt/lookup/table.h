@@ -193,7 +193,7 @@ typedef enum {
     TDB_BIAS_TYPE_IN,
     TDB_BIAS_SOURCE_IN,
     TDB_ACTIVATION_IN,
-    TDB_ARCH_IS,
+    TDB_ARCH_IS, /* from here on they are about the hardware */
     TDB_CUS_EQUAL,
     TDB_CHIP_IS,
     TDB_CONDITION_KIND_COUNT,
@@ -238,6 +238,7 @@ typedef struct {
     uint8_t is_for_any_type; /* or none names the operation and the types */
     uint8_t release;         /* ROCm's major version; 0 when it is unknown */
     uint8_t never_forwards;  /* this rocBLAS was built without hipBLASLt */
+    uint8_t has_early_kd_tree; /* its node is from before files could ask for the kd-tree */
 } tdb_table_place;
 
 typedef struct {
@@ -288,7 +289,20 @@ static inline size_t tdb_row_width(unsigned kind) {
 /* Decodes as many rows as the header counts. False when they are malformed. */
 bool tdb_logic_table_rows(const tdb_logic_table *logic, uint16_t member, tdb_logic_row *rows);
 
-/* The order in which a table of this kind is searched. */
+/* By key, and then the faster first. */
+static inline int tdb_compare_row_keys(const tdb_logic_row *first, const tdb_logic_row *second,
+                                       unsigned kind) {
+    const size_t ignored = tdb_kind_is_distance(kind) ? TDB_LOGIC_BATCH : SIZE_MAX;
+    for (size_t column = 0; column < TDB_COUNT(first->size); column++) {
+        if (first->size[column] != second->size[column] && column != ignored) {
+            return first->size[column] < second->size[column] ? -1 : 1;
+        }
+    }
+    return (first->speed < second->speed) - (first->speed > second->speed);
+}
+
+/* The same, and then by source: the order in which a logic file's rows are searched. An installed
+ * table keeps equal rows as it stores them. */
 int (*tdb_row_order(unsigned kind))(const void *, const void *);
 
 /* The line of a row in its file; 0 when that is unknown. */

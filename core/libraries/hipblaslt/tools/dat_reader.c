@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "libraries/hipblaslt/tools/dat_tree.h"
+#include "libraries/hipblaslt/tools/reasons.h"
 #include "libraries/hipblaslt/tools/release.h"
 #include "support/inflate.h"
 #include "support/order.h"
@@ -133,9 +134,7 @@ static tdb_status fail_visibly(const tdb_tree_root *root, tdb_status status) {
     }
     const bool is_classic = root->referrer ? root->referrer->header.is_classic : root->is_classic;
     snprintf(error->message, sizeof error->message, "%.600s. %s. Install the package again",
-             cause.message,
-             is_classic ? "rocBLAS aborts at a call that needs it"
-                        : "hipBLASLt fails a call that needs it");
+             cause.message, tdb_describe_loss(root->referrer == NULL, is_classic));
     return status;
 }
 

@@ -31,6 +31,8 @@ typedef struct {
     tdb_names added; /* the name and origin of each table */
     uint32_t leaf_count;
     uint32_t referral_count;
+    tdb_table_place place; /* these two are of the table in the making */
+    char arch[12];
 } walker;
 
 static void start_walker(walker *state, const tdb_tree_root *root, tdb_error *error) {
@@ -59,24 +61,37 @@ static void free_walker(walker *state) {
     tdb_names_free(&state->added);
 }
 
+/* A group may name archs or chips too. */
+static bool names_hardware(tdb_bytes gate) {
+    for (size_t offset = 0; offset < gate.size; offset += TDB_CONDITION_SIZE) {
+        if (gate.bytes[offset] >= TDB_ARCH_IS) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* The way to a table tells whose it is; its solutions' own predicates do not. */
-static void locate(const walker *state, tdb_logic_draft *draft, tdb_table_place *place,
-                   char arch[12]) {
+static void start_draft(walker *state, tdb_logic_draft *draft) {
     const tdb_tree_root *root = state->root;
     const tdb_bytes gate = tdb_rows_of(&state->gate);
-    int64_t key = 0;
-    int64_t count = 0;
+    tdb_table_place *place = &state->place;
     *place = root->referrer != NULL ? root->referrer->place : root->place;
     tdb_store_u32(root->referrer != NULL ? place->file_rank : place->master_rank,
                   state->leaf_count);
+    place->is_fallback = state->is_classic && gate.size > 0 && !names_hardware(gate);
+    int64_t key = 0;
+    int64_t count = 0;
     const bool names_arch = tdb_find_condition(gate, TDB_ARCH_IS, &key);
-    place->is_fallback =
-        !names_arch && (gate.size == 0 ? root->referrer != NULL : gate.bytes[0] != TDB_GROUP);
-    snprintf(arch, 12, "gfx%.8s", (const char *)&key);
-    draft->arch =
-        root->arch.length > 0 ? root->arch : tdb_text_of(names_arch ? arch : TDB_FALLBACK_ARCH);
-    draft->multiprocessors = tdb_find_condition(gate, TDB_CUS_EQUAL, &count) ? (uint32_t)count : 0;
-    draft->header.is_classic = state->is_classic;
+    snprintf(state->arch, sizeof state->arch, "gfx%.8s", (const char *)&key);
+    const char *arch = names_arch ? state->arch : TDB_FALLBACK_ARCH;
+    *draft = (tdb_logic_draft){
+        .header.is_classic = state->is_classic,
+        .place = place,
+        .arch = root->arch.length > 0 ? root->arch : tdb_text_of(arch),
+        .multiprocessors = tdb_find_condition(gate, TDB_CUS_EQUAL, &count) ? (uint32_t)count : 0,
+        .origin = root->name};
+    tdb_buffer_add_text(&draft->gate, tdb_buffer_text(&state->gate));
 }
 
 /* Tables of one name and origin would replace each other. */
@@ -102,22 +117,14 @@ static tdb_status make_name_unique(walker *state, tdb_logic_draft *draft) {
 /* `word` is the name of an unmodelled node, or a file's fault; else empty. */
 static tdb_status add_table(walker *state, tdb_logic_draft *draft, tdb_text word) {
     const tdb_source_file *file = state->root->file;
-    tdb_table_place place;
-    char arch[12];
-    locate(state, draft, &place, arch);
-    place.is_for_any_type = !tdb_describe_gate(draft);
+    draft->place->is_for_any_type = !tdb_describe_gate(draft);
     tdb_buffer_add_text(&draft->words, tdb_buffer_text(&state->dat.predicates.words));
-    tdb_store_u32(place.word, word.length > 0 ? tdb_add_word(&draft->words, word) : UINT32_MAX);
-    draft->place = &place;
+    tdb_store_u32(draft->place->word,
+                  word.length > 0 ? tdb_add_word(&draft->words, word) : UINT32_MAX);
+    TDB_TRY(tdb_buffer_status(&state->gate, state->error));
+    TDB_TRY(make_name_unique(state, draft));
     const bool refers = draft->header.kind == TDB_UNREAD;
-    tdb_status status = make_name_unique(state, draft);
-    if (status == TDB_OK) {
-        status =
-            tdb_logic_draft_finish(draft, refers ? file->referrals : file->builder, state->error);
-    }
-    draft->place = NULL;
-    draft->arch = state->root->arch;
-    return status;
+    return tdb_logic_draft_finish(draft, refers ? file->referrals : file->builder, state->error);
 }
 
 static tdb_status add_referral(walker *state, tdb_logic_draft *draft, tdb_text name) {
@@ -170,8 +177,8 @@ static tdb_status add_leaf(walker *state, const tdb_packed *node) {
         return TDB_FAIL(state->error, TDB_ERROR_LIMIT,
                         "the file has more than the limit of %d tables", TDB_MAX_LEAVES);
     }
-    tdb_logic_draft draft = {.origin = state->root->name};
-    tdb_buffer_add_text(&draft.gate, tdb_buffer_text(&state->gate));
+    tdb_logic_draft draft;
+    start_draft(state, &draft);
     tdb_buffer_truncate(&state->what, 0);
     const tdb_status status = fill_leaf(state, node, &draft);
     tdb_logic_draft_free(&draft);
@@ -291,8 +298,9 @@ tdb_status tdb_read_dat_tree(const tdb_tree_root *root, tdb_text contents) {
 tdb_status tdb_add_unreadable(const tdb_tree_root *root, const char *fault, tdb_error *error) {
     walker state;
     start_walker(&state, root, error);
-    tdb_logic_draft draft = {.header.kind = TDB_UNREADABLE, .origin = root->name};
-    tdb_buffer_add_text(&draft.gate, tdb_buffer_text(&state.gate));
+    tdb_logic_draft draft;
+    start_draft(&state, &draft);
+    draft.header.kind = TDB_UNREADABLE;
     const tdb_status status = add_table(&state, &draft, tdb_text_of(fault));
     tdb_logic_draft_free(&draft);
     free_walker(&state);

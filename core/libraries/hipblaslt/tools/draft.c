@@ -1,8 +1,7 @@
 /* Writes a draft as a table. */
 #include "libraries/hipblaslt/tools/draft.h"
 
-#include <stdlib.h>
-
+#include "libraries/hipblaslt/lookup/gnu_sort.h"
 #include "libraries/hipblaslt/lookup/library.h"
 #include "libraries/hipblaslt/tools/names.h"
 
@@ -42,18 +41,24 @@ static char *put_difference(char *out, int64_t difference) {
     return put_number(out, (uint64_t)(difference < 0 ? -2 * difference - 1 : 2 * difference));
 }
 
+static bool is_before(const void *left, const void *right, unsigned kind) {
+    return tdb_compare_row_keys(left, right, kind) < 0;
+}
+
+/* An installed library sorts its rows as they stand in its file, so their ties can be followed. */
 static void sort_rows(const tdb_logic_draft *draft) {
-    int (*const compare)(const void *, const void *) = tdb_row_order(draft->header.kind);
-    bool is_sorted = true;
+    const unsigned kind = draft->header.kind;
+    tdb_logic_row *rows = draft->rows;
+    bool is_ascending = true;
     for (size_t row = 0; row < draft->row_count; row++) {
-        if (draft->header.kind == TDB_GRID_BASED) {
-            draft->rows[row].speed = 0;
-        }
-        is_sorted =
-            is_sorted && (row == 0 || compare(&draft->rows[row - 1], &draft->rows[row]) <= 0);
+        rows[row].speed = kind == TDB_GRID_BASED ? 0 : rows[row].speed;
+        is_ascending = is_ascending && (row == 0 || is_before(&rows[row - 1], &rows[row], kind));
     }
-    if (!is_sorted) {
-        qsort(draft->rows, draft->row_count, sizeof *draft->rows, compare);
+    if (!is_ascending && draft->place != NULL) {
+        tdb_gnu_sort((tdb_sorter){(char *)rows, sizeof *rows, is_before, kind, tdb_row_order(kind)},
+                     (uint32_t)draft->row_count);
+    } else if (!is_ascending) {
+        qsort(rows, draft->row_count, sizeof *rows, tdb_row_order(kind));
     }
 }
 

@@ -11,7 +11,7 @@
 /* Starts as {0}. */
 typedef struct {
     tdb_logic_header header;
-    const tdb_table_place *place; /* NULL unless it is installed */
+    tdb_table_place *place; /* NULL unless it is installed */
     tdb_text arch;
     uint32_t multiprocessors; /* its CUCount, which is HIP's; 0 for any */
     const char *origin;

@@ -218,8 +218,11 @@ static tdb_status fill_draft(leaf_reader *reader, const tdb_packed *node) {
 tdb_status tdb_read_leaf(tdb_dat_file *file, const tdb_packed *node, uint32_t number,
                          tdb_logic_draft *draft, tdb_buffer *what) {
     draft->header.kind = (uint8_t)kind_of(node, what);
-    draft->header.uses_kd_tree = draft->header.kind == TDB_GRID_BASED &&
-                                 tdb_packed_integer(tdb_packed_get(node, "useKdTree"), 0) != 0;
+    if (draft->header.kind == TDB_GRID_BASED) {
+        const tdb_packed *kd_tree = tdb_packed_get(node, "useKdTree");
+        draft->header.uses_kd_tree = tdb_packed_integer(kd_tree, 0) != 0;
+        draft->place->has_early_kd_tree = kd_tree == NULL;
+    }
     if (draft->header.kind == TDB_UNMODELLED) {
         return TDB_OK;
     }

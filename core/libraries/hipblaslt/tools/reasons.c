@@ -181,3 +181,12 @@ void tdb_describe_mismatch(const tdb_other_type_step *mismatch, tdb_buffer *text
                           tdb_trait_key(trait));
     }
 }
+
+const char *tdb_describe_loss(bool is_master, bool is_classic) {
+    if (is_master) {
+        return is_classic ? "rocBLAS aborts the process at its first GEMM"
+                          : "hipBLASLt prints 'Cannot read', and its heuristic returns status 3";
+    }
+    return is_classic ? "rocBLAS crashes at a call that needs it"
+                      : "hipBLASLt crashes at a call that needs it";
+}

@@ -11,6 +11,9 @@ void tdb_describe_verdict(tdb_verdict verdict, tdb_buffer *text);
 /* Such as "it is not for a bias". */
 void tdb_describe_mismatch(const tdb_other_type_step *mismatch, tdb_buffer *text);
 
+/* What a library does without a file, as a sentence with no full stop. */
+const char *tdb_describe_loss(bool is_master, bool is_classic);
+
 static inline const char *tdb_column_name(int64_t column) {
     static const char *const names[TDB_LOGIC_COLUMNS] = {"M", "N", "batch", "K"};
     return names[column];

@@ -293,11 +293,9 @@ static void assumed(const tdb_step *step, tdb_buffer *text) {
 
 static void no_master(const tdb_step *step, tdb_buffer *text) {
     const tdb_obstacle_step missing = TDB_STEP_DETAILS(tdb_obstacle_step, step);
-    tdb_buffer_format(text, "The installed %s has no TensileLibrary_lazy_%s.dat. %s",
+    tdb_buffer_format(text, "The installed %s has no TensileLibrary_lazy_%s.dat. %s.",
                       title_of(missing.is_classic), missing.file,
-                      missing.is_classic
-                          ? "It aborts the process at the first GEMM."
-                          : "It prints 'Cannot read', and its heuristic returns status 3.");
+                      tdb_describe_loss(true, missing.is_classic));
 }
 
 static void closed_gate(const tdb_step *step, tdb_buffer *text) {
@@ -331,9 +329,9 @@ static void unknown(const tdb_step *step, tdb_buffer *text) {
 
 static void unreadable(const tdb_step *step, tdb_buffer *text) {
     const tdb_obstacle_step met = TDB_STEP_DETAILS(tdb_obstacle_step, step);
-    tdb_buffer_format(text, "The search %sneeds %s, but %s. %s",
+    tdb_buffer_format(text, "The search %sneeds %s, but %s. %s.",
                       met.has_pick ? "for more candidates " : "", met.file, met.name,
-                      met.is_classic ? "rocBLAS aborts the process." : "hipBLASLt fails the call.");
+                      tdb_describe_loss(met.is_master, met.is_classic));
 }
 
 static void untuned(const tdb_step *step, tdb_buffer *text) {
