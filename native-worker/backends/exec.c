@@ -10,10 +10,11 @@
 #include "support/folder.h"
 #include "support/hash.h"
 
+/* A library that describes only the entries of its tables has no configs to write down. */
 static tdb_status choose_library(tdb_job *job) {
     const char *name = tdb_argument(job->run, "library");
     job->library = name != NULL ? tdb_tools_find(name) : job->library;
-    return job->library != NULL && job->library->explaining.describe_config != NULL
+    return job->library != NULL && job->library->explaining.describe_entry == NULL
                ? TDB_OK
                : TDB_FAIL(job->run->error, TDB_ERROR_USAGE,
                           "'%s' is no library whose configs the worker can tune", name);

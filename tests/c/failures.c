@@ -60,7 +60,9 @@ static const char scan_cache[] =
 
 static const char scan_sweep[] =
     "{\"context\": {\"hdp_gcn_arch_name\": \"gfx908\"}, \"benchmarks\": [{\"items_per_second\": 1, "
-    "\"name\": \"{algo: scan, value_type: short, cfg: {bs: 64, ipt: 2}}\"}]}";
+    "\"name\": "
+    "\"{\\\"algo\\\":\\\"scan\\\",\\\"value_type\\\":\\\"short\\\",\\\"cfg\\\":{\\\"bs\\\":64,"
+    "\\\"ipt\\\":2}}\"}]}";
 
 static const char grown_rows[] = "DataType,Operation,Chip,PerfConfig,TFlops,Kernel,Parameters\n"
                                  "i32,scan,gfx942,a=1,1,mine,\n"

@@ -69,8 +69,8 @@ static void write_types(const uint8_t *traits, tdb_buffer *out) {
         tdb_buffer_add_letter(out, '_');
     }
     write_main_types(traits, out);
-    const bool is_wider =
-        tdb_trait_type_bits(traits[TDB_TRAIT_COMPUTE]) > tdb_type_bits(traits[TDB_TRAIT_TYPE_A]);
+    const bool is_wider = tdb_trait_type_bits(traits[TDB_TRAIT_COMPUTE]) >
+                          tdb_trait_type_bits(traits[TDB_TRAIT_TYPE_A]);
     if (traits[TDB_TRAIT_WIDE_SUM] != is_wider) {
         tdb_buffer_add_string(out, is_wider ? "_NoHPA" : "_HPA");
     }
