@@ -51,7 +51,14 @@ static void embed(const tdb_invocation *run, tdb_strings paths, const tdb_db *db
         if (tdb_argument(run, "output") != NULL) {
             name = last_component(name);
         }
-        tdb_escape_base64(page, (const uint8_t *)name.start, name.length);
+        tdb_buffer label = {0};
+        if (run->sources.arch != NULL) {
+            tdb_buffer_format(&label, "%s of ", run->sources.arch);
+        }
+        tdb_buffer_add_text(&label, name);
+        tdb_escape_base64(page, (const uint8_t *)tdb_buffer_string(&label), label.size);
+        page->failed |= label.failed;
+        tdb_buffer_free(&label);
         tdb_buffer_add_letter(page, ',');
     }
     tdb_escape_base64(page, db->file.bytes, db->file.size);
@@ -62,7 +69,7 @@ static tdb_status embed_apart(tdb_invocation *run, tdb_strings paths, tdb_buffer
     tdb_status status = TDB_OK;
     for (size_t position = 0; status == TDB_OK && position < paths.count; position++) {
         const tdb_strings one = {&paths.items[position], 1};
-        tdb_sources source = {.keeps_going = true};
+        tdb_sources source = {.keeps_going = true, .arch = run->sources.arch};
         status = tdb_open_named(run, one.items, 1, &source);
         if (status == TDB_OK) {
             embed(run, one, source.db, page);
@@ -119,8 +126,24 @@ static tdb_status deliver(tdb_invocation *run, const tdb_buffer *page) {
                        tdb_argument(run, "no-open") == NULL, run->error);
 }
 
+/* All of a ROCm's tables can be more than a browser takes. */
+static tdb_status read_arch(tdb_invocation *run, tdb_device *device) {
+    if (tdb_argument(run, "arch") == NULL) {
+        return TDB_OK;
+    }
+    TDB_TRY(tdb_device_init(device, tdb_argument(run, "arch"), NULL, 0, run->error));
+    run->sources.arch = device->arch;
+    tdb_host_tell(run->host,
+                  "tunedb: note: of installed tables, only those of %s are read, so other archs "
+                  "show as missing",
+                  device->arch);
+    return TDB_OK;
+}
+
 static tdb_status run_dashboard(tdb_invocation *run) {
+    tdb_device device;
     tdb_text empty_page = {0};
+    TDB_TRY(read_arch(run, &device));
     TDB_TRY(map_template(run, &empty_page));
     tdb_buffer page = {0};
     tdb_status status = fill_template(run, empty_page, &page);
@@ -135,6 +158,7 @@ static tdb_status run_dashboard(tdb_invocation *run) {
 static const tdb_option options[] = {
     TDB_DB_OPTION,
     {"output", "FILE", "write one self-contained HTML file in place of serving it", NULL},
+    {"arch", "ARCH", "of an installed library, show only this arch's tables", NULL},
     {"port", "N", "the loopback port to serve on; any free one by default", NULL},
     {"no-open", NULL, "do not open a browser", NULL},
     {0},

@@ -1,5 +1,6 @@
 // tunedb's picks against Debian's real hipBLASLt and rocBLAS, asked now. No answer is stored.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { UNSET } from "../support/machine.js";
@@ -84,6 +85,15 @@ test("a library that picks otherwise is caught", needsDebian, () => {
   assert.equal(status, 1);
   assert.match(stdout, new RegExp(`library +solution ${index},`));
   assert.match(stderr, /HIPBLASLT_TUNING_OVERRIDE_FILE is set/);
+});
+
+test("a dashboard of one arch is small, and is labelled", needsDebian, () => {
+  const cwd = scratch();
+  const commandLine = ["dashboard", "installed", "--arch=gfx1151", "-o", "page.html"];
+  succeed(NATIVE, commandLine, { cwd, env: ON_DEBIAN });
+  const page = readFileSync(join(cwd, "page.html"), "utf8");
+  assert.equal(atob(page.match(/id="embedded-database">([^,]*),/)[1]), "gfx1151 of installed");
+  assert.ok(page.length < 10e6, `${page.length} bytes`);
 });
 
 test("--ask-library tells which untuned solution hipBLASLt takes", needsDebian, () => {
