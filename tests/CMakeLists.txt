@@ -34,13 +34,11 @@ endforeach()
 set_tests_properties(failures slips PROPERTIES LABELS exhaustive COST 100
   ENVIRONMENT ASAN_OPTIONS=quarantine_size_mb=32:malloc_context_size=2)
 
-add_executable(bench_lookup bench/lookup.c)
-target_compile_definitions(bench_lookup PRIVATE _GNU_SOURCE)
-target_link_libraries(bench_lookup PRIVATE tunedb_testing tunedb_native tunedb_counted_allocations)
-
-add_executable(bench_logic bench/logic.c)
-target_compile_definitions(bench_logic PRIVATE _GNU_SOURCE)
-target_link_libraries(bench_logic PRIVATE tunedb_testing tunedb_native tunedb_counted_allocations)
+foreach(name IN ITEMS lookup logic installed)
+  add_executable(bench_${name} bench/${name}.c)
+  target_compile_definitions(bench_${name} PRIVATE _GNU_SOURCE)
+  target_link_libraries(bench_${name} PRIVATE tunedb_testing tunedb_native tunedb_counted_allocations)
+endforeach()
 
 foreach(name IN ITEMS print_resources print_damage)
   add_executable(${name} support/${name}.c)

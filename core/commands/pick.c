@@ -9,6 +9,7 @@
 enum {
     FLUSH_BYTES = 1 << 16,
     FEW_PROBLEMS = 4,
+    MOST_ROUNDS = 16,
     MATCH_COUNT = TDB_MATCH_UNDETERMINED + 1,
 };
 
@@ -125,19 +126,18 @@ static tdb_status answer_all(tdb_invocation *run, const tdb_db *db, const tdb_qu
 static tdb_status read_reached(tdb_invocation *run, tdb_query query, const tdb_buffer *problems) {
     tdb_sources *sources = &run->sources;
     const size_t count = TDB_ITEM_COUNT(tdb_record, *problems);
-    if (count > FEW_PROBLEMS) {
-        return tdb_sources_reach(run->host, sources, NULL, run->error);
-    }
-    for (size_t position = 0; position < count;) {
+    size_t position = 0;
+    for (size_t round = 0; count <= FEW_PROBLEMS && position < count && round < MOST_ROUNDS;
+         round++) {
         const tdb_record *listed = &TDB_ITEMS(tdb_record, *problems)[position];
         tdb_inquiry inquiry = {.db = sources->db};
-        const bool is_pending =
-            ask(&inquiry, query, listed, run->error) == TDB_OK && inquiry.answer.is_pending;
-        TDB_TRY(is_pending ? tdb_sources_reach(run->host, sources, inquiry.answer.table, run->error)
-                           : TDB_OK);
-        position += !is_pending;
+        if (ask(&inquiry, query, listed, run->error) == TDB_OK && inquiry.answer.is_pending) {
+            TDB_TRY(tdb_sources_reach(run->host, sources, inquiry.answer.table, run->error));
+        } else {
+            position++;
+        }
     }
-    return TDB_OK;
+    return position < count ? tdb_sources_reach(run->host, sources, NULL, run->error) : TDB_OK;
 }
 
 static tdb_status run_pick(tdb_invocation *run) {

@@ -222,37 +222,52 @@ static tdb_status finish(loader *state) {
                               &state->sources->built, state->error);
 }
 
-/* Reads those of the named files from `first` on that are in the scope and still unread. Returns
- * through `count` how many that were. */
-static tdb_status read_referred(loader *state, size_t first, tdb_table_scope scope, size_t *count) {
-    tdb_reading *readings = TDB_ITEMS(tdb_reading, state->sources->referred);
-    tdb_buffer chosen = {0};
-    for (size_t next = first; next < TDB_ITEM_COUNT(tdb_reading, state->sources->referred);
-         next++) {
+/* Moves to `chosen` those of the masters' files from `first` on that are in the scope and unread. A
+ * table that names no GPU may serve any. */
+static void choose_referred(tdb_sources *sources, size_t first, tdb_table_scope scope,
+                            tdb_buffer *chosen) {
+    tdb_reading *readings = TDB_ITEMS(tdb_reading, sources->referred);
+    for (size_t next = first; next < TDB_ITEM_COUNT(tdb_reading, sources->referred); next++) {
         const tdb_table_info *info = &readings[next].referrer->info;
         const bool serves_any_arch =
             scope.table == NULL && !tdb_text_starts_with(tdb_text_of(info->arch), "gfx");
         if (readings[next].is_deferred && (serves_any_arch || tdb_scope_holds(scope, info))) {
             readings[next].is_deferred = false;
-            tdb_buffer_add(&chosen, &readings[next], sizeof *readings);
+            tdb_buffer_add(chosen, &readings[next], sizeof *readings);
         }
     }
-    readings = TDB_ITEMS(tdb_reading, chosen);
-    *count = TDB_ITEM_COUNT(tdb_reading, chosen);
-    tdb_status status = tdb_buffer_status(&chosen, state->error);
-    tdb_read_all(state->host, readings, status == TDB_OK ? *count : 0);
-    for (tdb_reading *reading = readings; reading < readings + *count; reading++) {
-        if (status == TDB_OK && state->defers) {
+}
+
+/* A file that is missing or damaged leaves a table that says so. Any other failure ends the run. */
+static tdb_status take_chosen(loader *state, tdb_reading *readings, size_t count) {
+    for (tdb_reading *reading = readings; reading < readings + count; reading++) {
+        const tdb_status status = reading->status;
+        if (status != TDB_OK && status != TDB_ERROR_INPUT && status != TDB_ERROR_LIMIT) {
+            return fail_as(state, reading);
+        }
+        if (state->defers) {
             tdb_builder_remove(&state->sources->builder, &reading->referrer->info);
         }
-        if (status == TDB_OK) {
-            const bool is_fatal =
-                reading->status == TDB_ERROR_MEMORY || reading->status == TDB_ERROR_UNSUPPORTED;
-            status = is_fatal ? fail_as(state, reading) : take_tables(state, reading);
-        }
-        tdb_reading_free(reading);
+        TDB_TRY(take_tables(state, reading));
     }
-    report_failures(state, readings, status == TDB_OK ? *count : 0);
+    report_failures(state, readings, count);
+    return TDB_OK;
+}
+
+/* Tells through `count` how many files were read. */
+static tdb_status read_referred(loader *state, size_t first, tdb_table_scope scope, size_t *count) {
+    tdb_buffer chosen = {0};
+    choose_referred(state->sources, first, scope, &chosen);
+    tdb_reading *readings = TDB_ITEMS(tdb_reading, chosen);
+    *count = TDB_ITEM_COUNT(tdb_reading, chosen);
+    tdb_status status = tdb_buffer_status(&chosen, state->error);
+    if (status == TDB_OK && *count > 0) {
+        tdb_read_all(state->host, readings, *count);
+        status = take_chosen(state, readings, *count);
+    }
+    for (size_t position = 0; position < *count; position++) {
+        tdb_reading_free(&readings[position]);
+    }
     tdb_buffer_free(&chosen);
     return status;
 }

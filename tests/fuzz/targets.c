@@ -128,6 +128,13 @@ const fuzz_target fuzz_targets[] = {
         "logic|derive|input_Alik_Bjlk_ZB.yaml|--reference-tt=input|--reference-cc=grid.yaml|-o|out",
         "logic|merge|input|input|--vintage=list|-o|out",
         "logic|merge|grid.yaml|input|--force-merge=no|-o|out"}},
+    {"installed", NULL, {IMPORT,
+        "check|input",
+        "coverage|input|--arch=gfx942",
+        "pick|--db=input|--gpu=mi300x|--top=3|--explain|gemm f16 m=64 n=64 k=64 g=2 bias",
+        "pick|--db=input|--gpu=mi300x|--json|--kd-tree=on|gemm f16 m=64 n=64 k=64 g=2",
+        "pick|--db=input|--arch=gfx942|--json|gemm f32 m=1 n=64 k=64 beta=1",
+        "audit|--db=input|--gpu=mi300x|log"}},
     {"rocprim", NULL, {IMPORT,
         "check|input",
         "coverage|input|--arch=gfx942",
@@ -163,6 +170,7 @@ void fuzz_put_input(tdb_text input) {
     fixture.chunk_size = input.length % 2 * 61;
     fixture.messages[0] = '\0';
     fixture_put("input", input);
+    fixture_put("input.dat", input); /* which a master's Placeholder can name */
     fixture_put("input_Alik_Bjlk_ZB.yaml", input);
 }
 

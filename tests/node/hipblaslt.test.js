@@ -382,3 +382,30 @@ test("rocBLAS's tables for the alternate fp16 are passed over", () => {
   assert.equal(answer.match, "none");
   assert.match(trailOf(answer), /Fp16Alt.* is passed over: it is for calls that ask/);
 });
+
+test("released files' own spellings are read as their builds read them", () => {
+  const floats = { DataType: 0, TransposeA: false, TransposeB: false };
+  const classic = (type, solution = {}) =>
+    listLogic({ kind: "", type: { ...floats, ...type }, solutions: [solution] });
+  const { ask } = open({
+    xf32: classic({ F32XdlMathOp: 9, TransposeA: true }),
+    wide: classic({}, { GlobalLoadVectorWidthA: 8 }),
+    fast: {
+      kind: "Equality",
+      rows: [
+        [[64, 64, 1, 64], 0, 9e99],
+        [[64, 64, 1, 64], 1, ".inf"],
+      ],
+      solutions: [{}, { DepthU: 64, _DepthU: 32 }],
+    },
+    eight: { ArchitectureName: "gfx1201", CUCount: 32, type: { DataType: 11, DestDataType: 4 } },
+  });
+  const policy = "rocblas";
+  assert.equal(ask(`xf32 ${SIZE} transA`, { policy }).match, "nearest");
+  assert.equal(ask(`f32 ${SIZE} transA`, { policy }).match, "none");
+  assert.equal(ask("f32 m=8 n=64 k=64", { policy }).match, "nearest");
+  assert.match(trailOf(ask("f32 m=4 n=64 k=64", { policy })), /at least its read width, 8/);
+  const fastest = ask(`f16 ${SIZE}`);
+  assert.deepEqual([fastest.pick, fastest.tile.k], ["fast1", 32]);
+  assert.equal(ask(`fp8 out=f16 ${SIZE}`, { arch: "gfx1201", cus: 64 }).pick, "eight0");
+});

@@ -155,7 +155,9 @@ static void ask_installed(const tdb_hipblaslt_index *index, const tdb_query *que
                           tdb_blas_request *request, const tdb_logic_table *own,
                           tdb_answer *answer) {
     const tdb_assumed_call_step assumed = tdb_settle_call(query, &own->place, request);
-    tdb_settle_tensor_types(request);
+    if (!request->is_classic) {
+        tdb_settle_tensor_types(request);
+    }
     if (request->bias != request->problem->gemm.blas.bias) {
         TDB_TRAIL_ABOUT(answer, TDB_HIPBLASLT_DEFAULT_BIAS, tdb_type_name(request->bias));
     }

@@ -123,8 +123,7 @@ static tdb_status read_either(const tdb_tree_root *root, const char *plain) {
 /* Leaves a table that tells the questions which reach the file. */
 static tdb_status fail_visibly(const tdb_tree_root *root, tdb_status status) {
     tdb_error *error = root->file->error;
-    if (status == TDB_OK || status == TDB_ERROR_MEMORY || status == TDB_ERROR_UNSUPPORTED ||
-        root->arch.length == 0) {
+    if ((status != TDB_ERROR_INPUT && status != TDB_ERROR_LIMIT) || root->arch.length == 0) {
         return status;
     }
     const tdb_error cause = *error;
