@@ -11,6 +11,7 @@
 enum {
     FLUSH_BYTES = 1 << 16,
     FEW_PROBLEMS = 4,
+    MOST_ROUNDS = 16,
     MATCH_COUNT = TDB_MATCH_ASKED + 1,
 };
 
@@ -145,7 +146,8 @@ static tdb_status read_reached(tdb_invocation *run, const tdb_query *query,
     if (count > FEW_PROBLEMS || tdb_argument(run, "ask-library") != NULL) {
         return tdb_reach_tables(run, NULL, db);
     }
-    for (size_t position = 0; position < count;) {
+    size_t position = 0;
+    for (size_t round = 0; position < count && round < MOST_ROUNDS; round++) {
         const tdb_record *listed = &TDB_ITEMS(tdb_record, *problems)[position];
         picker probe = {run, .inquiry = {.db = *db}};
         const tdb_answer *answer = &probe.inquiry.answer;
@@ -153,7 +155,7 @@ static tdb_status read_reached(tdb_invocation *run, const tdb_query *query,
         TDB_TRY(is_pending ? tdb_reach_tables(run, answer->table, db) : TDB_OK);
         position += !is_pending;
     }
-    return TDB_OK;
+    return position < count ? tdb_reach_tables(run, NULL, db) : TDB_OK;
 }
 
 static tdb_status run_pick(tdb_invocation *run) {
