@@ -20,6 +20,11 @@ enum {
 static tdb_status fail_as_helper(int messages, int outcome, tdb_error *error) {
     char bytes[sizeof error->message];
     const ssize_t size = pread(messages, bytes, sizeof bytes, 0);
+    for (ssize_t offset = 0; offset < size; offset++) {
+        if (tdb_is_blank(bytes[offset])) {
+            bytes[offset] = ' ';
+        }
+    }
     tdb_text text = tdb_text_trim((tdb_text){bytes, size > 0 ? (size_t)size : 0});
     if (tdb_text_starts_with(text, "tunedb: error: ")) {
         text = tdb_text_from(text, strlen("tunedb: error: "));
