@@ -132,7 +132,8 @@ static void write_by_device(const tdb_coverage *coverage, tdb_buffer *text, tdb_
         page, TDB_FAINT, "",
         "grid: any size gets a kernel. listed only: there are only Equality or Range tables, so "
         "other "
-        "sizes find no kernel. model: a Prediction table decides. *: none was tuned for this CU "
+        "sizes get an untuned one, or none. model: a Prediction table decides. *: none was tuned "
+        "for this CU "
         "count. "
         "<: borrowed from another type or chip. A type or epilogue that is not shown is missing.");
     tdb_buffer bare = {0};

@@ -46,7 +46,7 @@ test("a device tries its own CU count, then the generic tables, and never anothe
     /for 228 or 80 CUs are passed over.*\nNo table was tuned for 38 CUs/,
   );
   const missing = ask("f16 m=65 n=64 k=64", { cus: 38 });
-  assert.deepEqual([missing.match, missing.pick, missing.table], ["none", null, null]);
+  assert.deepEqual([missing.match, missing.pick, missing.route], ["default", "any0", "untuned"]);
   assert.match(trailOf(missing), /gfx942_Equality_NN_HHS_UserArgs serves only its 1 size/);
   assert.match(trailOf(ask(`f16 ${SIZE}`)), /no CU count is given/);
   assert.match(trailOf(ask(`f16 ${SIZE}`, { arch: "gfx90a" })), /no tables for gfx90a/);
@@ -87,7 +87,7 @@ test("plainer types go first, and kinds within a type", () => {
     vector: { type: { UseScaleAB: "Vector" } },
     stream: { PerfMetric: "ExperimentalStreamK", type: { ...bias, UseScaleCD: true } },
   });
-  assert.equal(listed(`f16 ${SIZE}`, { top: 9 }), "same0 range0 grid0 vector0 rich0");
+  assert.equal(listed(`f16 ${SIZE}`, { top: 9 }), "same0 range0 grid0 vector0 rich0 free0");
   assert.match(trailOf(ask(`f16 ${SIZE}`)), /FreeSize.*never answers[\s\S]*SABV.* a tie/);
   assert.equal(listed(`f16 ${SIZE} bias=f16 activation=gelu`, { top: 9 }), "rich0");
   assert.equal(listed(`f16 ${SIZE} bias`, { "stream-k-tables": true }), "stream0");
@@ -359,7 +359,7 @@ test("the corpus's tree answers as its files say", needsCorpus, () => {
     picks(NATIVE, ["--db", corpus("hipblaslt/asm_full"), ...device, "--problems=-"], {
       input: lines.join("\n"),
     });
-  const [near, none] = ask(
+  const [near, untuned] = ask(
     ["--arch=gfx942", "--cus=38"],
     "gemm xf32 m=1000 n=700 k=900",
     "gemm f16 m=11008 n=77 k=4096",
@@ -369,7 +369,7 @@ test("the corpus's tree answers as its files say", needsCorpus, () => {
     ["gfx942_GridBased_NN_S_MX_Bias_HAS_SAV_UserArgs", "nearest"],
   );
   assert.match(trailOf(near), /No table was tuned for 38 CUs/);
-  assert.equal(none.match, "none");
+  assert.deepEqual([untuned.match, untuned.route], ["undetermined", "untuned"]);
   assert.match(trailOf(none), /gfx942_Equality_NN_HHS.* only its 33 sizes/);
   const [quoted] = ask(["--gpu=mi300x"], "gemm f16 m=512 n=15360 k=512 transA transB");
   assert.deepEqual([quoted.match, quoted.row.file.split("/")[1]], ["exact", "gfx942_80cu"]);

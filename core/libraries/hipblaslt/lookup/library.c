@@ -90,23 +90,38 @@ static uint32_t count_wanted(const tdb_query *query) {
     return query->top != 0 ? query->top : 1;
 }
 
+static void fill_list(const tdb_hipblaslt_index *index, const tdb_query *query,
+                      const tdb_blas_request *request, tdb_answer *answer) {
+    const size_t top = count_wanted(query);
+    const bool lists_all = tdb_query_option(query, "all-untuned") != NULL;
+    const size_t wanted =
+        lists_all && answer->candidate_capacity > top ? answer->candidate_capacity : top;
+    tdb_add_untuned(index, request, wanted, answer);
+    const bool has_no_own =
+        answer->untuned_count == 0 && (answer->match == TDB_MATCH_NONE || answer->borrowed);
+    if (has_no_own && request->traits[TDB_TRAIT_XF32]) {
+        tdb_blas_request plain = *request;
+        plain.traits[TDB_TRAIT_XF32] = 0;
+        tdb_add_untuned(index, &plain, wanted, answer);
+        answer->borrowed = answer->match != TDB_MATCH_NONE;
+    }
+}
+
 static void search_tables(const tdb_hipblaslt_index *index, const tdb_query *query,
-                          tdb_blas_request *request, bool retries, tdb_answer *answer) {
+                          const tdb_blas_request *request, bool retries, tdb_answer *answer) {
     const uint32_t wanted = count_wanted(query);
     bool has_seen_all = tdb_select(index, request, wanted, answer);
     if (has_seen_all && retries && answer->match == TDB_MATCH_NONE &&
         request->traits[TDB_TRAIT_XF32]) {
         TDB_TRAIL(answer, TDB_HIPBLASLT_RETRY_F32);
-        request->traits[TDB_TRAIT_XF32] = 0;
-        has_seen_all = tdb_select(index, request, wanted, answer);
+        tdb_blas_request plain = *request;
+        plain.traits[TDB_TRAIT_XF32] = 0;
+        has_seen_all = tdb_select(index, &plain, wanted, answer);
         answer->borrowed = answer->match != TDB_MATCH_NONE;
     }
     answer->ordered_count = answer->candidate_count;
     if (has_seen_all && !request->is_classic && answer->candidate_count < wanted) {
-        const size_t room =
-            answer->candidate_capacity > wanted ? answer->candidate_capacity : wanted;
-        tdb_add_untuned(index, request, tdb_query_option(query, "all-untuned") ? room : wanted,
-                        answer);
+        fill_list(index, query, request, answer);
     }
 }
 

@@ -18,7 +18,9 @@ uint32_t tdb_add_word(tdb_buffer *words, tdb_text word) {
     char copy[MAX_WORD];
     tdb_text_copy(word, copy, sizeof copy);
     for (char *letter = copy; *letter != '\0'; letter++) {
-        *letter = tdb_text_has_controls((tdb_text){letter, 1}) ? '?' : *letter;
+        if (tdb_text_has_controls((tdb_text){letter, 1})) {
+            *letter = '?';
+        }
     }
     size_t offset = 0;
     while (offset < words->size && !tdb_same(words->bytes + offset, copy)) {
