@@ -262,9 +262,9 @@ test("tables for another CU count, and a count off by two, are explained once", 
   const { warnings } = audit({ log }, "--db scoped.yaml --gpu mi300a");
   assert.equal(warnings.length, 1);
   assert.match(warnings[0], /3 calls: all that could are for another CU count \(80 CUs\).* 228/);
-  const doubled = audit({ log }, "--db rdna.yaml --arch gfx1100 --cus 96").warnings;
+  const doubled = audit({ log }, "--db rdna.yaml --arch gfx1100 --cus 48").warnings;
   assert.equal(
-    doubled.filter((text) => /factor of two.*workgroup processors.*--cus 48/.test(text)).length,
+    doubled.filter((text) => /factor of two.*workgroup processors.*--cus 96/.test(text)).length,
     1,
   );
 });
