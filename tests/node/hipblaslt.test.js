@@ -370,7 +370,7 @@ test("the corpus's tree answers as its files say", needsCorpus, () => {
   );
   assert.match(trailOf(near), /No table was tuned for 38 CUs/);
   assert.deepEqual([untuned.match, untuned.route], ["undetermined", "untuned"]);
-  assert.match(trailOf(none), /gfx942_Equality_NN_HHS.* only its 33 sizes/);
+  assert.match(trailOf(untuned), /gfx942_Equality_NN_HHS.* only its 33 sizes/);
   const [quoted] = ask(["--gpu=mi300x"], "gemm f16 m=512 n=15360 k=512 transA transB");
   assert.deepEqual([quoted.match, quoted.row.file.split("/")[1]], ["exact", "gfx942_80cu"]);
 });
