@@ -111,6 +111,18 @@ static int64_t workspace_of_bias(tdb_trial trial, int64_t copies) {
                           at_least(0, tdb_trial_value(trial, TDB_SOLUTION_WORKSPACE_BIAS)));
 }
 
+/* With no split, the gradient of a bias of D is summed from a copy of D in the compute type. */
+static int64_t workspace_of_unsplit(const tdb_blas_request *request) {
+    const tdb_blas *blas = &request->problem->gemm.blas;
+    const int64_t *size = request->size;
+    if (!blas->gradient || blas->bias == 0 || blas->bias_source != 0) {
+        return 0;
+    }
+    const int64_t bytes = tdb_trait_type_bits(request->traits[TDB_TRAIT_COMPUTE]) / 8;
+    return tdb_product_of(tdb_product_of(size[TDB_LOGIC_M], size[TDB_LOGIC_N]),
+                          tdb_product_of(size[TDB_LOGIC_BATCH], bytes));
+}
+
 /* A rejection has index 0 for the fixed limit, and 1 for the caller's workspace. */
 static tdb_verdict judge_workspace(tdb_trial trial, tdb_workspace_rule rule) {
     const uint64_t room = trial.request->workspace;
@@ -120,8 +132,12 @@ static tdb_verdict judge_workspace(tdb_trial trial, tdb_workspace_rule rule) {
     }
     const int64_t copies = tdb_trial_split(trial, tdb_trial_value(trial, TDB_SOLUTION_SPLIT));
     const int64_t bare = copies > 1 ? tdb_product_of(workspace_of_copy(trial, false), copies) : 0;
-    if (bare == 0 || bare > MAX_SPLIT_WORKSPACE) {
-        return verdict_of(bare == 0, TDB_WORKSPACE_FITS, 0, bare);
+    if (bare == 0) {
+        const int64_t bytes = workspace_of_unsplit(trial.request);
+        return verdict_of((uint64_t)bytes <= room, TDB_WORKSPACE_FITS, 1, bytes);
+    }
+    if (bare > MAX_SPLIT_WORKSPACE) {
+        return verdict_of(false, TDB_WORKSPACE_FITS, 0, bare);
     }
     const uint64_t bytes =
         (uint64_t)tdb_product_of(workspace_of_copy(trial, rule == TDB_WORKSPACE_IN_TILES), copies) +

@@ -97,14 +97,6 @@ static void fill_list(const tdb_hipblaslt_index *index, const tdb_query *query,
     const size_t wanted =
         lists_all && answer->candidate_capacity > top ? answer->candidate_capacity : top;
     tdb_add_untuned(index, request, wanted, answer);
-    const bool has_no_own =
-        answer->untuned_count == 0 && (answer->match == TDB_MATCH_NONE || answer->borrowed);
-    if (has_no_own && request->traits[TDB_TRAIT_XF32]) {
-        tdb_blas_request plain = *request;
-        plain.traits[TDB_TRAIT_XF32] = 0;
-        tdb_add_untuned(index, &plain, wanted, answer);
-        answer->borrowed = answer->match != TDB_MATCH_NONE;
-    }
 }
 
 static void search_tables(const tdb_hipblaslt_index *index, const tdb_query *query,
