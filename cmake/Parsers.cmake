@@ -1,7 +1,7 @@
 # The parsers of other people's formats. Natively each is the system's, and a build without one works
 # but does not read that format. WebAssembly compiles their pinned sources, which `./run` fetches.
-# TUNEDB_PARSER_NAMES collects the names by which the system's shared ones are linked, and
-# TUNEDB_PARSER_FLAGS their flags.
+# TUNEDB_PARSER_NAMES collects the names by which the system's are linked, statically too, and
+# TUNEDB_PARSER_FLAGS the flags of the shared ones.
 
 function(tunedb_unpack_source archive_name expected_checksum)
   set(archive "${PROJECT_BINARY_DIR}/../sources/${archive_name}")
@@ -85,11 +85,11 @@ macro(tunedb_link_system_parser target key name archive header definition)
                           $<INSTALL_INTERFACE:${name}>)
     target_compile_definitions(${target} PRIVATE ${definition})
     get_filename_component(folder "${TUNEDB_${key}_LIBRARY}" DIRECTORY)
-    list(APPEND TUNEDB_PARSER_NAMES ${name})
     # YAJL's static library has another name than its shared one.
     get_filename_component(stem "${TUNEDB_${key}_LIBRARY}" NAME_WE)
-    string(REGEX REPLACE "^lib" "-l" link_flag "${stem}")
-    list(APPEND TUNEDB_PARSER_FLAGS "-L${folder}" ${link_flag})
+    string(REGEX REPLACE "^lib" "" found_name "${stem}")
+    list(APPEND TUNEDB_PARSER_NAMES ${found_name})
+    list(APPEND TUNEDB_PARSER_FLAGS "-L${folder}" -l${name})
   else()
     message(STATUS "lib${name} is missing, so this build reads no ${key}")
   endif()
