@@ -4,7 +4,17 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "analysis/audit_times.h"
+#include "analysis/estimates.h"
 #include "libraries/database.h"
+#include "model/device.h"
+
+/* What is needed only while the problems are answered. */
+typedef struct {
+    tdb_names keys;
+    tdb_buffer key;
+    tdb_kernel_finder kernels;
+} merger;
 
 const char *tdb_grade_name(tdb_grade grade) {
     static const char *const names[TDB_GRADE_COUNT] = {"exact",   "nearest",      "predicted",
@@ -42,10 +52,10 @@ static tdb_status complete_device(const tdb_audit *audit, tdb_device *device, td
     if (device->cus != 0) {
         snprintf(count, sizeof count, " with %" PRIu32 " CUs", device->cus);
     }
-    return tdb_workload_warn(audit->workload, error,
-                             "A file names %s%s, and its records are audited for that device. "
-                             "--override-device takes the command line's instead.",
-                             device->arch, count);
+    return TDB_WARN(audit->workload, error,
+                    "A file names %s%s, and its records are audited for that device. "
+                    "--override-device takes the command line's instead.",
+                    device->arch, count);
 }
 
 static tdb_status settle_devices(tdb_audit *audit, tdb_error *error) {
@@ -57,13 +67,20 @@ static tdb_status settle_devices(tdb_audit *audit, tdb_error *error) {
     audit->usual_device = audit->query.device == NULL && count == 1
                               ? tdb_workload_device(workload, 0)
                               : audit->query.device;
-    for (size_t position = 0; audit->usual_device == NULL && position < tdb_workload_size(workload);
+    for (size_t position = 0; audit->query.device == NULL && position < tdb_workload_size(workload);
          position++) {
-        if (tdb_workload_at(workload, position)->device == NULL) {
+        if (tdb_workload_at(workload, position)->device != NULL) {
+            continue;
+        }
+        if (audit->usual_device == NULL) {
             return TDB_FAIL(error, TDB_ERROR_USAGE,
                             "the log does not say which GPU it is from. Name it with --gpu, or "
                             "with --arch and --cus");
         }
+        return tdb_remark(
+            &audit->workload->notes, error,
+            "Records that name no device were taken to be from the %s that others name.",
+            audit->usual_device->arch);
     }
     return TDB_OK;
 }
@@ -106,26 +123,107 @@ static void note_device(tdb_audit *audit, const tdb_device *device) {
                                   !tdb_same(first->product, device->product);
 }
 
-static tdb_status merge_entry(tdb_audit *audit, uint32_t position, tdb_names *keys, tdb_buffer *key,
-                              tdb_error *error) {
-    const tdb_record *entry = tdb_workload_at(audit->workload, position);
-    write_key(&audit->inquiry, key);
-    uint32_t number = 0;
-    TDB_TRY(tdb_buffer_status(key, error));
-    TDB_TRY(tdb_names_add(keys, tdb_buffer_text(key), &number, error));
-    if (number == tdb_audit_size(audit)) {
-        const tdb_audited added = {.entry = position, .grade = grade_of(&audit->inquiry.answer)};
-        tdb_buffer_add(&audit->problems, &added, sizeof added);
-        TDB_TRY(tdb_buffer_status(&audit->problems, error));
+static const char *title_of(const char *library) {
+    static const char *const titles[] = {"hipBLASLt", "rocBLAS", "MIOpen", "AITER",
+                                         "vLLM",      "cuBLAS",  "cuDNN"};
+    for (size_t each = 0; each < TDB_COUNT(titles); each++) {
+        if (tdb_text_names(tdb_text_of(library), titles[each])) {
+            return titles[each];
+        }
     }
-    tdb_audited *problem = &TDB_ITEMS(tdb_audited, audit->problems)[number];
+    return tdb_tools_find(library) != NULL ? tdb_tools_find(library)->title : library;
+}
+
+/* Two BLAS libraries share one kind of table, and each has a policy of its name. */
+static void note_what_if(tdb_audit *audit, const tdb_record *entry) {
+    const tdb_answer *answer = &audit->inquiry.answer;
+    const char *own = entry->caller != NULL ? entry->caller : entry->library;
+    if (own == NULL) {
+        return;
+    }
+    const bool is_of_kind = entry->library != NULL && tdb_same(entry->library, answer->library);
+    const char *asked = is_of_kind && entry->caller != NULL ? answer->policy : answer->library;
+    if (!tdb_same(own, asked) && audit->what_if_count++ == 0) {
+        audit->what_if_from = title_of(own);
+        audit->what_if_to = title_of(asked);
+    }
+}
+
+static tdb_status add_problem(tdb_audit *audit, uint32_t position, merger *state,
+                              tdb_error *error) {
+    const tdb_inquiry *inquiry = &audit->inquiry;
+    const tdb_record *entry = tdb_workload_at(audit->workload, position);
+    const tdb_device *device = inquiry->query.device;
+    tdb_config_view view;
+    tdb_inquiry_view_pick(inquiry, &view);
+    tdb_audited added = {position, position, grade_of(&inquiry->answer), .kernel = TDB_NO_NAME,
+                         .estimate_us = tdb_estimate_time(&inquiry->problem, view.tiling, device)};
+    if (audit->workload->kernel_names.count > 0) {
+        TDB_TRY(tdb_find_kernel(&state->kernels, audit->workload,
+                                entry->ran != NULL ? entry->ran : inquiry->answer.pick,
+                                &added.kernel, error));
+    }
+    note_what_if(audit, entry);
+    if (device->cus == 0) {
+        TDB_TRY(tdb_remark(&audit->workload->notes, error,
+                           "The CU count of %s is not known, and was taken as %" PRIu32
+                           " where one is needed. --cus or --gpu gives it.",
+                           device->arch, tdb_device_likely_cus(device)));
+    }
+    tdb_buffer_add(&audit->problems, &added, sizeof added);
+    return tdb_buffer_status(&audit->problems, error);
+}
+
+static void add_weight(tdb_audited *problem, const tdb_record *entry) {
     problem->calls = tdb_add_calls(problem->calls, entry->calls);
     tdb_call_time_add(&problem->time, entry->time, 1);
     problem->flops = (double)problem->calls * tdb_problem_flops(&entry->problem);
     problem->caller = problem->caller != NULL ? problem->caller : entry->caller;
     problem->is_logged_twice |= entry->caller != NULL && !tdb_same(entry->caller, problem->caller);
+    problem->is_tuned_by_file |= entry->is_tuned;
+    problem->grade = entry->is_tuned ? TDB_GRADE_EXACT : problem->grade;
+    if (entry->ran != NULL && (problem->ran == NULL || entry->time.total_us > problem->ran_us)) {
+        problem->ran = entry->ran;
+        problem->ran_us = entry->time.total_us;
+    }
+}
+
+static tdb_status merge_entry(tdb_audit *audit, uint32_t position, merger *state,
+                              tdb_error *error) {
+    const tdb_record *entry = tdb_workload_at(audit->workload, position);
+    write_key(&audit->inquiry, &state->key);
+    uint32_t number = 0;
+    TDB_TRY(tdb_buffer_status(&state->key, error));
+    TDB_TRY(tdb_names_add(&state->keys, tdb_buffer_text(&state->key), &number, error));
+    TDB_TRY(number == tdb_audit_size(audit) ? add_problem(audit, position, state, error) : TDB_OK);
+    tdb_audited *problem = &TDB_ITEMS(tdb_audited, audit->problems)[number];
+    add_weight(problem, entry);
+    if (entry->wording != tdb_workload_at(audit->workload, problem->entry)->wording) {
+        problem->reworded_entry = position;
+    }
+    audit->traced_us += entry->ran != NULL ? entry->time.total_us : 0;
     note_device(audit, audit->inquiry.query.device);
     return TDB_OK;
+}
+
+/* A library has nothing to say of an operation that it has no table for, and is not expected to. */
+static tdb_status check_served(const tdb_inquiry *inquiry, const tdb_record *entry,
+                               tdb_error *error) {
+    const char *operation = tdb_problem_operation_name(&inquiry->problem);
+    const tdb_tables tables = tdb_db_library(inquiry->db, inquiry->answer.library)->tables;
+    bool is_served = inquiry->answer.match != TDB_MATCH_NONE || entry->library == NULL ||
+                     tdb_same(entry->library, inquiry->answer.library);
+    for (const tdb_problem_kind *kind = inquiry->tools->coverage.usual_kinds;
+         kind != NULL && kind->type != TDB_TYPE_UNSET; kind++) {
+        is_served |= kind->operation == inquiry->problem.operation;
+    }
+    for (size_t position = 0; !is_served && position < tables.count; position++) {
+        is_served = tdb_same(tables.tables[position].info.operation, operation);
+    }
+    return is_served ? TDB_OK
+                     : TDB_FAIL(error, TDB_ERROR_USAGE,
+                                "no loaded table is for %s. Give a source that has some, with --db",
+                                operation);
 }
 
 static tdb_status skip_entry(tdb_workload *workload, const tdb_record *entry, tdb_error *cause) {
@@ -137,24 +235,26 @@ static tdb_status skip_entry(tdb_workload *workload, const tdb_record *entry, td
 }
 
 /* When no problem at all is taken, the options or sources are to blame. */
-static tdb_status answer_all(tdb_audit *audit, tdb_names *keys, tdb_buffer *key, tdb_error *error) {
+static tdb_status answer_all(tdb_audit *audit, merger *state, tdb_error *error) {
     tdb_status refusal = TDB_OK;
     for (uint32_t position = 0; position < tdb_workload_size(audit->workload); position++) {
         const tdb_record *entry = tdb_workload_at(audit->workload, position);
         if (entry->calls == 0) {
             continue;
         }
-        const tdb_status status = tdb_audit_ask(audit, position, error);
+        tdb_status status = tdb_audit_ask(audit, position, error);
+        refusal = status != TDB_OK ? status : refusal;
+        status = status == TDB_OK ? check_served(&audit->inquiry, entry, error) : status;
         if (status == TDB_OK) {
-            TDB_TRY(merge_entry(audit, position, keys, key, error));
+            TDB_TRY(merge_entry(audit, position, state, error));
         } else if (status == TDB_ERROR_MEMORY) {
             return status;
         } else {
-            refusal = status;
             TDB_TRY(skip_entry(audit->workload, entry, error));
+            tdb_buffer_add(&audit->unserved, &position, sizeof position);
         }
     }
-    return tdb_audit_size(audit) == 0 ? refusal : TDB_OK;
+    return tdb_audit_size(audit) == 0 ? refusal : tdb_buffer_status(&audit->unserved, error);
 }
 
 /* A problem that fails here is skipped later. */
@@ -181,28 +281,45 @@ static int compare_by_calls(const void *left, const void *right) {
     return order != 0 ? order : compare_by_flops(left, right);
 }
 
+static int compare_by_time(const void *left, const void *right) {
+    const int order =
+        TDB_ORDER(((const tdb_audited *)right)->time_us, ((const tdb_audited *)left)->time_us);
+    return order != 0 ? order : compare_by_flops(left, right);
+}
+
 static void add_to_share(tdb_share *share, const tdb_audited *problem) {
     share->problems++;
     share->calls = tdb_add_calls(share->calls, problem->calls);
     share->flops += problem->flops;
+    share->time_us += problem->time_us;
 }
 
 tdb_status tdb_audit_run(tdb_audit *audit, const tdb_db *db, tdb_arena *arena, tdb_error *error) {
     TDB_TRY(tdb_inquiry_init(&audit->inquiry, db, arena, error));
     TDB_TRY(settle_devices(audit, error));
     TDB_TRY(audit->consultation != NULL ? consult(audit, error) : TDB_OK);
-    tdb_names keys = {0};
-    tdb_buffer key = {0};
-    const tdb_status status = answer_all(audit, &keys, &key, error);
-    tdb_names_free(&keys);
-    tdb_buffer_free(&key);
+    static int (*const orders[])(const void *, const void *) = {[TDB_BY_TIME] = compare_by_time,
+                                                                [TDB_BY_FLOPS] = compare_by_flops,
+                                                                [TDB_BY_CALLS] = compare_by_calls};
+    merger state = {0};
+    const tdb_status status = answer_all(audit, &state, error);
+    tdb_names_free(&state.keys);
+    tdb_buffer_free(&state.key);
+    tdb_kernel_finder_free(&state.kernels);
     TDB_TRY(status);
-    tdb_buffer_sort(&audit->problems, sizeof(tdb_audited),
-                    audit->by_calls ? compare_by_calls : compare_by_flops);
+    TDB_TRY(tdb_settle_times(audit->workload, &audit->problems, error));
+    tdb_buffer_sort(&audit->problems, sizeof(tdb_audited), orders[audit->weight]);
     for (size_t position = 0; position < tdb_audit_size(audit); position++) {
         const tdb_audited *problem = tdb_audit_at(audit, position);
         add_to_share(&audit->shares[problem->grade], problem);
         add_to_share(&audit->total, problem);
+        audit->estimated_count += problem->time_source == TDB_TIME_ESTIMATED;
+        audit->traced_us += problem->time_source == TDB_TIME_OF_KERNEL ? problem->time_us : 0;
     }
     return TDB_OK;
+}
+
+void tdb_audit_free(tdb_audit *audit) {
+    tdb_buffer_free(&audit->problems);
+    tdb_buffer_free(&audit->unserved);
 }

@@ -2,45 +2,28 @@
 #ifndef TDB_ANALYSIS_AUDIT_H
 #define TDB_ANALYSIS_AUDIT_H
 
+#include "analysis/audited.h"
 #include "analysis/inquiry.h"
-#include "workloads/workload.h"
-
-/* How well a problem is served: its kind of match, or a table borrowed from another arch. */
-typedef enum {
-    TDB_GRADE_EXACT,
-    TDB_GRADE_NEAREST,
-    TDB_GRADE_PREDICTED,
-    TDB_GRADE_GENERAL,
-    TDB_GRADE_BORROWED,
-    TDB_GRADE_DEFAULT,
-    TDB_GRADE_ASKED,
-    TDB_GRADE_UNDETERMINED,
-    TDB_GRADE_NONE,
-    TDB_GRADE_COUNT,
-} tdb_grade;
-
-/* One distinct problem, whichever dialects it was written in. */
-typedef struct {
-    uint32_t entry; /* the first of the workload's that is this problem */
-    tdb_grade grade;
-    uint64_t calls;
-    tdb_call_time time;
-    double flops;         /* of all calls */
-    const char *caller;   /* the first BLAS library that logged it, or NULL */
-    bool is_logged_twice; /* by another one too */
-} tdb_audited;
+#include "analysis/kernel_names.h"
 
 typedef struct {
     size_t problems;
     uint64_t calls;
     double flops;
+    double time_us;
 } tdb_share;
+
+typedef enum {
+    TDB_BY_TIME,
+    TDB_BY_FLOPS,
+    TDB_BY_CALLS,
+} tdb_weight;
 
 /* Starts with the members up to `ignores_named_devices` set, and the rest zero. */
 typedef struct {
     tdb_workload *workload;
     tdb_query query; /* its device, which may be NULL, is that of records that name none */
-    bool by_calls;   /* else the weight is FLOPs */
+    tdb_weight weight;
     tdb_consultation *consultation; /* that is to settle undetermined answers; or NULL */
     bool ignores_named_devices;
 
@@ -51,6 +34,12 @@ typedef struct {
     tdb_buffer problems; /* of tdb_audited, the heaviest first */
     tdb_share shares[TDB_GRADE_COUNT];
     tdb_share total;
+    size_t estimated_count;
+    double traced_us;    /* the time of the problems that a trace timed */
+    tdb_buffer unserved; /* the numbers of the entries that no loaded library takes */
+    /* The problems that were put to another library than their own, and the first one's two. */
+    size_t what_if_count;
+    const char *what_if_from, *what_if_to;
 } tdb_audit;
 
 const char *tdb_grade_name(tdb_grade grade);
@@ -58,6 +47,8 @@ const char *tdb_grade_name(tdb_grade grade);
 /* Completes the workload's devices, adds to its warnings, and skips the problems that no loaded
  * library takes. */
 tdb_status tdb_audit_run(tdb_audit *audit, const tdb_db *db, tdb_arena *arena, tdb_error *error);
+
+void tdb_audit_free(tdb_audit *audit);
 
 static inline size_t tdb_audit_size(const tdb_audit *audit) {
     return TDB_ITEM_COUNT(tdb_audited, audit->problems);

@@ -37,8 +37,8 @@ tdb_status tdb_table_example(const tdb_db *db, const tdb_table_info *table, tdb_
     tdb_problem_make_typical(&example->problem, operation, has_kind ? type : TDB_F16);
     tdb_nearest_tuned nearest;
     TDB_TRY(tdb_find_nearest_tuned(tdb_db_library(db, table->library),
-                                   (tdb_tuned_search){.table = table}, &example->problem, &nearest,
-                                   error));
+                                   (tdb_tuned_search){.table = table}, &example->problem, NULL,
+                                   &nearest, error));
     example->problem = nearest.is_found ? nearest.problem : example->problem;
     *is_found = nearest.is_found || has_kind;
     return TDB_OK;

@@ -254,3 +254,15 @@ const char *tdb_inquiry_step(const tdb_inquiry *inquiry, size_t position, tdb_bu
     tdb_buffer_add_string(text, ", which is left out.");
     return "assumption";
 }
+
+void tdb_inquiry_reason(const tdb_inquiry *inquiry, tdb_buffer *text) {
+    for (size_t position = tdb_inquiry_step_count(inquiry); position > inquiry->is_converted;
+         position--) {
+        if (!tdb_same(tdb_inquiry_step(inquiry, position - 1, text), "assumption")) {
+            return;
+        }
+    }
+    tdb_buffer_truncate(text, 0);
+    tdb_buffer_format(text, "%s has no table for this problem on %s.", inquiry->tools->title,
+                      inquiry->query.device->arch);
+}

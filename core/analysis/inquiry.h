@@ -54,6 +54,9 @@ static inline bool tdb_row_has_size(const tdb_table_row *row) {
 /* The trail is the library's, after what was done to the problem, and before its own reply. */
 size_t tdb_inquiry_step_count(const tdb_inquiry *inquiry);
 
+/* Replaces `text` with why there is no pick: the trail's last step that is no assumption. */
+void tdb_inquiry_reason(const tdb_inquiry *inquiry, tdb_buffer *text);
+
 /* Replaces `text` with the step's sentence, and returns the name of its kind. */
 const char *tdb_inquiry_step(const tdb_inquiry *inquiry, size_t position, tdb_buffer *text);
 

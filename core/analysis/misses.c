@@ -82,12 +82,12 @@ static tdb_status warn_of_counts(const tdb_audit *audit, const count_survey *sur
                           survey->device->arch);
     }
     const tdb_status status =
-        text.failed ? TDB_FAIL_MEMORY(error)
-                    : tdb_workload_warn(audit->workload, error,
-                                        "No table of %s can apply to %" PRIu64
-                                        " call%s: all that could are for another CU count (%s",
-                                        title, survey->missed_calls,
-                                        tdb_plural(survey->missed_calls), text.bytes);
+        text.failed
+            ? TDB_FAIL_MEMORY(error)
+            : TDB_WARN(audit->workload, error,
+                       "No table of %s can apply to %" PRIu64
+                       " call%s: all that could are for another CU count (%s",
+                       title, survey->missed_calls, tdb_plural(survey->missed_calls), text.bytes);
     tdb_buffer_free(&text);
     return status;
 }
@@ -100,12 +100,12 @@ static tdb_status warn_of_workgroup_processors(const tdb_audit *audit, const cou
          position++) {
         const uint64_t cus = survey->counts[position];
         if (cus == 2 * (uint64_t)device->cus || 2 * cus == device->cus) {
-            return tdb_workload_warn(audit->workload, error,
-                                     "The CU count of %s is off by a factor of two: it is %" PRIu32
-                                     " here, and %" PRIu64
-                                     " in the tables of %s. On RDNA, HIP counts workgroup "
-                                     "processors of two CUs each. Try --cus %" PRIu64 ".",
-                                     device->arch, device->cus, cus, title, cus);
+            return TDB_WARN(audit->workload, error,
+                            "The CU count of %s is off by a factor of two: it is %" PRIu32
+                            " here, and %" PRIu64
+                            " in the tables of %s. On RDNA, HIP counts workgroup "
+                            "processors of two CUs each. Try --cus %" PRIu64 ".",
+                            device->arch, device->cus, cus, title, cus);
         }
     }
     return TDB_OK;
@@ -142,19 +142,64 @@ static tdb_status explain_logs(const tdb_audit *audit, tdb_error *error) {
         doubled += tdb_audit_at(audit, position)->is_logged_twice;
     }
     if (placeholders > 0) {
-        TDB_TRY(tdb_workload_warn(
+        TDB_TRY(TDB_WARN(
             audit->workload, error,
             "The problem cache has %" PRIu64
             " null placeholder%s: tuning was begun and never finished, so MIGraphX has no config "
             "from it. Remove such entries, and tune again.",
             placeholders, tdb_plural(placeholders)));
     }
-    return doubled == 0
-               ? TDB_OK
-               : tdb_workload_warn(audit->workload, error,
+    return doubled == 0 ? TDB_OK
+                        : TDB_WARN(audit->workload, error,
                                    "Both rocBLAS and hipBLASLt logged %zu problem%s. Calls that "
                                    "rocBLAS hands on to hipBLASLt are then counted twice.",
                                    doubled, tdb_plural(doubled));
+}
+
+static double time_of_unserved(const tdb_audit *audit) {
+    double time_us = 0;
+    for (size_t position = 0; position < TDB_ITEM_COUNT(uint32_t, audit->unserved); position++) {
+        const tdb_record *entry =
+            tdb_workload_at(audit->workload, TDB_ITEMS(uint32_t, audit->unserved)[position]);
+        time_us += entry->ran != NULL ? entry->time.total_us : 0;
+    }
+    return time_us;
+}
+
+/* The time of Tensile's kernels that is no problem's. */
+static double time_of_unclaimed(const tdb_audit *audit) {
+    const tdb_workload *workload = audit->workload;
+    double time_us = 0;
+    for (uint32_t number = 0; number < workload->kernel_names.count; number++) {
+        if (tdb_text_contains(tdb_names_at(&workload->kernel_names, number), "Cijk_")) {
+            time_us += TDB_ITEMS(tdb_call_time, workload->kernel_times)[number].total_us;
+        }
+    }
+    for (size_t position = 0; position < tdb_audit_size(audit); position++) {
+        const tdb_audited *problem = tdb_audit_at(audit, position);
+        time_us -= problem->time_source == TDB_TIME_OF_KERNEL ? problem->time_us : 0;
+    }
+    return time_us;
+}
+
+static tdb_status explain_trace(const tdb_audit *audit, tdb_error *error) {
+    const double percent = audit->workload->gpu_time_us / 100;
+    const double unserved = time_of_unserved(audit);
+    const double unclaimed = time_of_unclaimed(audit);
+    if (percent > 0 && unserved > 0) {
+        TDB_TRY(
+            TDB_WARN(audit->workload, error,
+                     "Problems that no loaded table is for take another %.1f%% of the GPU's time.",
+                     unserved / percent));
+    }
+    return percent > 0 && unclaimed >= percent / 10
+               ? TDB_WARN(audit->workload, error,
+                          "GEMM kernels whose shapes are not known take another %.1f%% of the "
+                          "GPU's time. They were launched before the "
+                          "trace began, by a graph or by compiled code, or they are not the picks "
+                          "of these tables.",
+                          unclaimed / percent)
+               : TDB_OK;
 }
 
 static tdb_status explain_device(tdb_audit *audit, const tdb_device *device, tdb_error *error) {
@@ -170,5 +215,6 @@ tdb_status tdb_explain_misses(tdb_audit *audit, tdb_error *error) {
         TDB_TRY(explain_device(audit, tdb_workload_device(audit->workload, position), error));
     }
     TDB_TRY(explain_device(audit, audit->usual_device, error));
+    TDB_TRY(explain_trace(audit, error));
     return explain_logs(audit, error);
 }

@@ -8,7 +8,7 @@ static tdb_status find_nearest(const tdb_inquiry *inquiry, tdb_nearest_tuned *ne
         const tdb_tuned_search search = {.device = inquiry->query.device,
                                          .kind = &inquiry->problem};
         return tdb_find_nearest_tuned(tdb_db_library(inquiry->db, inquiry->answer.library), search,
-                                      &inquiry->problem, nearest, error);
+                                      &inquiry->problem, inquiry, nearest, error);
     }
     *nearest = (tdb_nearest_tuned){true, inquiry->problem};
     tdb_gemm *gemm = &nearest->problem.gemm;
@@ -31,6 +31,9 @@ tdb_status tdb_find_offenders(tdb_audit *audit, size_t most, tdb_buffer *offende
         TDB_TRY(tdb_audit_ask(audit, tdb_audit_at(audit, position)->entry, error));
         tdb_offender offender = {position, inquiry->problem, inquiry->query.device,
                                  .padding = tdb_inquiry_padding(inquiry)};
+        tdb_config_view view;
+        tdb_inquiry_view_pick(inquiry, &view);
+        offender.tiling = view.tiling;
         TDB_TRY(find_nearest(inquiry, &offender.nearest, error));
         tdb_buffer_add(offenders, &offender, sizeof offender);
         TDB_TRY(tdb_buffer_status(offenders, error));

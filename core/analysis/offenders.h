@@ -11,6 +11,7 @@ typedef struct {
     size_t position;     /* among the audit's problems */
     tdb_problem problem; /* in its library's order */
     const tdb_device *device;
+    tdb_tiling tiling;         /* of its pick */
     int64_t padding;           /* as in an assessment */
     tdb_nearest_tuned nearest; /* the row that serves it, or else the closest of its kind */
 } tdb_offender;

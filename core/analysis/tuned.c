@@ -35,7 +35,27 @@ typedef struct {
     tdb_gemm_shape wanted;
     tdb_nearest_tuned *nearest;
     float distance;
+    const tdb_inquiry *asked;
 } seeker;
+
+/* A GEMM keeps its epilogue, and takes the sizes alone. */
+static bool could_serve(const tdb_inquiry *asked, const tdb_problem *tuned) {
+    tdb_problem resized = *tuned;
+    if (tuned->operation == TDB_GEMM && asked->problem.operation == TDB_GEMM) {
+        resized = asked->problem;
+        resized.gemm.g = tuned->gemm.g;
+        resized.gemm.m = tuned->gemm.m;
+        resized.gemm.n = tuned->gemm.n;
+        resized.gemm.k = tuned->gemm.k;
+        memset(resized.gemm.blas.leading, 0, sizeof resized.gemm.blas.leading);
+        memset(resized.gemm.blas.strides, 0, sizeof resized.gemm.blas.strides);
+    }
+    tdb_query query = asked->query;
+    tdb_answer answer = {0};
+    query.problem = &resized;
+    return tdb_pick(asked->db, &query, &answer, NULL) == TDB_OK &&
+           (answer.match == TDB_MATCH_EXACT || answer.match == TDB_MATCH_NEAREST);
+}
 
 static float log_of(int64_t size) {
     return tdb_log2((float)(size > 0 ? size : 1));
@@ -53,7 +73,8 @@ static tdb_status consider(void *context, const tdb_table_info *table, const tdb
         const float apart = log_of(pairs[axis][0]) - log_of(pairs[axis][1]);
         distance += apart * apart;
     }
-    if (!state->nearest->is_found || distance < state->distance) {
+    const bool is_nearer = !state->nearest->is_found || distance < state->distance;
+    if (is_nearer && (state->asked == NULL || could_serve(state->asked, &tuned->problem))) {
         *state->nearest = (tdb_nearest_tuned){true, tuned->problem};
         state->distance = distance;
     }
@@ -61,9 +82,9 @@ static tdb_status consider(void *context, const tdb_table_info *table, const tdb
 }
 
 tdb_status tdb_find_nearest_tuned(const tdb_loaded_library *loaded, tdb_tuned_search search,
-                                  const tdb_problem *problem, tdb_nearest_tuned *nearest,
-                                  tdb_error *error) {
-    seeker state = {tdb_problem_shape(problem, 0), nearest, 0};
+                                  const tdb_problem *problem, const tdb_inquiry *asked,
+                                  tdb_nearest_tuned *nearest, tdb_error *error) {
+    seeker state = {tdb_problem_shape(problem, 0), nearest, 0, asked};
     nearest->is_found = false;
     search.visit = consider;
     search.state = &state;

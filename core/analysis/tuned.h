@@ -2,6 +2,7 @@
 #ifndef TDB_ANALYSIS_TUNED_H
 #define TDB_ANALYSIS_TUNED_H
 
+#include "analysis/inquiry.h"
 #include "libraries/database.h"
 #include "libraries/library_tools.h"
 
@@ -13,9 +14,11 @@ typedef struct {
     tdb_problem problem;
 } tdb_nearest_tuned;
 
-/* Of all that the search takes, the closest to `problem` in logarithms. Its visitor is unused. */
+/* Of all that the search takes, the closest to `problem` in logarithms. Its visitor is unused.
+ * Unless `asked` is NULL, a size counts only if the query would find it tuned, with all its other
+ * options. */
 tdb_status tdb_find_nearest_tuned(const tdb_loaded_library *loaded, tdb_tuned_search search,
-                                  const tdb_problem *problem, tdb_nearest_tuned *nearest,
-                                  tdb_error *error);
+                                  const tdb_problem *problem, const tdb_inquiry *asked,
+                                  tdb_nearest_tuned *nearest, tdb_error *error);
 
 #endif

@@ -7,12 +7,16 @@
 #include "commands/consulting.h"
 #include "commands/local.h"
 #include "commands/opening.h"
-#include "support/escape.h"
+#include "commands/workload_report.h"
+#include "support/lines.h"
 #include "workloads/logs.h"
-#include "workloads/short_form.h"
+#include "workloads/models.h"
+
+#define USUAL_TOKENS "1,32,2048"
 
 enum {
-    USUAL_OFFENDERS = 10
+    USUAL_OFFENDERS = 10,
+    MAX_RANKS = 4096,
 };
 
 typedef struct {
@@ -20,83 +24,100 @@ typedef struct {
     tdb_workload workload;
     tdb_device device;
     tdb_audit_report report;
-    tdb_names untuned_lines;
-    tdb_buffer text;
 } auditor;
 
-static tdb_status note_next_step(auditor *state, const tdb_library_tools *tools, const char *path) {
-    if (tools->tuning.next_step == NULL) {
-        return TDB_OK;
-    }
-    const tdb_text step = tdb_text_of(tools->tuning.next_step);
-    const size_t place = tdb_text_find(step, "FILE");
-    tdb_buffer_truncate(&state->text, 0);
-    tdb_buffer_format(&state->text, "For %s, %.*s", tools->title, (int)place, step.start);
-    tdb_escape_shell(&state->text, tdb_text_of(path));
-    tdb_buffer_add_text(&state->text, tdb_text_from(step, place + strlen("FILE")));
-    uint32_t number = 0;
-    TDB_TRY(tdb_buffer_status(&state->text, state->run->error));
-    return tdb_names_add(&state->report.next_steps, tdb_buffer_text(&state->text), &number,
-                         state->run->error);
-}
-
-static const tdb_dialect *dialect_of(const tdb_inquiry *inquiry) {
-    const tdb_policy_info *policy = inquiry->tools->policies;
-    while (policy->name != NULL && !tdb_same(policy->name, inquiry->answer.policy)) {
-        policy++;
-    }
-    return policy->dialect;
-}
-
-/* A library's dialect may leave out what tells two problems apart, so a line is written once. */
-static tdb_status note_untuned(auditor *state, const tdb_inquiry *inquiry, const char *path) {
-    const tdb_dialect *dialect = dialect_of(inquiry);
-    tdb_buffer_truncate(&state->text, 0);
-    if (dialect == NULL || !dialect->write(&inquiry->problem, &state->text)) {
-        tdb_buffer_truncate(&state->text, 0);
-        tdb_short_form_write(&inquiry->problem, &state->text);
-    }
-    uint32_t number = 0;
-    TDB_TRY(tdb_buffer_status(&state->text, state->run->error));
-    TDB_TRY(tdb_names_add(&state->untuned_lines, tdb_buffer_text(&state->text), &number,
-                          state->run->error));
-    return note_next_step(state, inquiry->tools, path);
-}
-
-static tdb_status save_untuned(auditor *state, const char *path) {
-    tdb_invocation *run = state->run;
-    tdb_audit *audit = &state->report.audit;
-    for (size_t position = 0; position < tdb_audit_size(audit); position++) {
-        if (tdb_audit_at(audit, position)->grade != TDB_GRADE_EXACT) {
-            TDB_TRY(tdb_audit_ask(audit, tdb_audit_at(audit, position)->entry, run->error));
-            TDB_TRY(note_untuned(state, &audit->inquiry, path));
+/* Programs were written against JSON that is ranked by FLOPs. */
+static tdb_status read_weight(const tdb_invocation *run, tdb_weight *weight) {
+    static const char *const names[] = {
+        [TDB_BY_TIME] = "time", [TDB_BY_FLOPS] = "flops", [TDB_BY_CALLS] = "calls"};
+    const char *given = tdb_argument(run, "by");
+    *weight = tdb_argument(run, "json") != NULL ? TDB_BY_FLOPS : TDB_BY_TIME;
+    for (tdb_weight each = 0; given != NULL && each < TDB_COUNT(names); each++) {
+        if (tdb_text_names(tdb_text_of(given), names[each])) {
+            *weight = each;
+            return TDB_OK;
         }
     }
-    tdb_buffer_truncate(&state->text, 0);
-    for (uint32_t number = 0; number < state->untuned_lines.count; number++) {
-        tdb_buffer_add_text(&state->text, tdb_names_at(&state->untuned_lines, number));
-        tdb_buffer_add_letter(&state->text, '\n');
+    return given == NULL ? TDB_OK
+                         : TDB_FAIL(run->error, TDB_ERROR_USAGE,
+                                    "--by takes time, flops or calls, not '%s'", given);
+}
+
+static tdb_status check_output(tdb_invocation *run) {
+    const char *path = tdb_argument(run, "untuned-to");
+    const char *format = tdb_argument(run, "untuned-as");
+    const char *model = tdb_argument(run, "model");
+    if (format != NULL && !tdb_text_names(tdb_text_of(format), "tunableop")) {
+        return TDB_FAIL(run->error, TDB_ERROR_USAGE, "--untuned-as takes tunableop, not '%s'",
+                        format);
     }
-    state->report.untuned_count = state->untuned_lines.count;
-    return tdb_host_save(run->host, path, &state->text, run->error);
+    if (path == NULL) {
+        return format == NULL
+                   ? TDB_OK
+                   : TDB_FAIL(run->error, TDB_ERROR_USAGE, "--untuned-as needs --untuned-to FILE");
+    }
+    tdb_strings inputs;
+    TDB_TRY(tdb_all_arguments(run, "db", true, &inputs));
+    TDB_TRY(tdb_check_is_no_input(run, inputs, "--untuned-to", path));
+    return tdb_check_is_no_input(run, (tdb_strings){&model, model != NULL}, "--untuned-to", path);
 }
 
 static tdb_status read_options(tdb_invocation *run, tdb_audit *audit, uint32_t *worst) {
-    const char *order = tdb_argument(run, "by");
-    const char *path = tdb_argument(run, "untuned-to");
-    if (run->operands.count == 0) {
-        return TDB_FAIL(run->error, TDB_ERROR_USAGE, "give one or more logs; - is standard input");
+    const bool has_model = tdb_argument(run, "model") != NULL;
+    if (run->operands.count == 0 && !has_model) {
+        return TDB_FAIL(run->error, TDB_ERROR_USAGE,
+                        "give one or more logs or traces, or --model; - is standard input");
     }
-    if (order != NULL && !tdb_text_names(tdb_text_of(order), "flops calls")) {
-        return TDB_FAIL(run->error, TDB_ERROR_USAGE, "--by takes flops or calls, not '%s'", order);
+    if (!has_model && (tdb_argument(run, "tp") != NULL || tdb_argument(run, "tokens") != NULL)) {
+        return TDB_FAIL(run->error, TDB_ERROR_USAGE, "--tp and --tokens need --model");
     }
-    audit->by_calls = order != NULL && tdb_text_names(tdb_text_of(order), "calls");
+    TDB_TRY(read_weight(run, &audit->weight));
     audit->ignores_named_devices =
         tdb_argument(run, "override-device") != NULL && tdb_names_device(run);
-    tdb_strings inputs;
-    TDB_TRY(tdb_all_arguments(run, "db", true, &inputs));
-    TDB_TRY(path != NULL ? tdb_check_is_no_input(run, inputs, "--untuned-to", path) : TDB_OK);
+    TDB_TRY(check_output(run));
     return tdb_number_argument(run, "worst", 0, TDB_MAX_OFFENDERS, worst);
+}
+
+static tdb_status read_tokens(const tdb_invocation *run, tdb_model_request *request) {
+    const char *given = tdb_argument(run, "tokens");
+    tdb_text rest = tdb_text_of(given != NULL ? given : USUAL_TOKENS);
+    do {
+        int64_t *count = &request->tokens[request->token_count++];
+        if (!tdb_text_to_integer(tdb_text_trim(tdb_text_take(&rest, ',')), count) || *count < 1 ||
+            *count > INT32_MAX ||
+            (rest.length > 0 && request->token_count == TDB_MAX_TOKEN_COUNTS)) {
+            return TDB_FAIL(run->error, TDB_ERROR_USAGE,
+                            "--tokens takes up to %d counts from 1, as in " USUAL_TOKENS
+                            ", not '%s'",
+                            TDB_MAX_TOKEN_COUNTS, given);
+        }
+    } while (rest.length > 0);
+    return TDB_OK;
+}
+
+/* A model's folder stands for the config in it. */
+static tdb_status read_model(auditor *state) {
+    tdb_invocation *run = state->run;
+    tdb_model_request request = {.path = tdb_argument(run, "model")};
+    uint32_t ranks = 1;
+    if (request.path == NULL) {
+        return TDB_OK;
+    }
+    if (run->host->inspect(run->host->context, request.path) == TDB_PATH_FOLDER) {
+        tdb_buffer path = {0};
+        tdb_buffer_format(&path, "%s/config.json", request.path);
+        request.path = tdb_arena_take(&run->arena, &path);
+        TDB_TRY(request.path != NULL ? TDB_OK : TDB_FAIL_MEMORY(run->error));
+    }
+    TDB_TRY(tdb_number_argument(run, "tp", 1, MAX_RANKS, &ranks));
+    request.ranks = ranks;
+    TDB_TRY(read_tokens(run, &request));
+    TDB_TRY(tdb_read_model(run->host, &request, &state->workload, run->error));
+    return tdb_argument(run, "tokens") == NULL
+               ? tdb_remark(&state->workload.notes, run->error,
+                            "The counts of tokens were taken as " USUAL_TOKENS
+                            ". --tokens gives others.")
+               : TDB_OK;
 }
 
 /* The local GPU serves where no file names a device, and --cus alone completes one that does. */
@@ -139,6 +160,33 @@ static const char *find_only_arch(const auditor *state) {
     return arch;
 }
 
+static tdb_status fail_without_problems(const tdb_invocation *run, const tdb_workload *workload) {
+    tdb_error *error = run->error;
+    const char *file = run->operands.count > 0 ? tdb_input_name(run->operands.items[0]) : "";
+    if (workload->example_count > 0) {
+        const tdb_error *cause = &workload->examples[0].cause;
+        return tdb_blame(TDB_FAIL(error, TDB_ERROR_INPUT,
+                                  "no record can be audited. The first is skipped: %s",
+                                  cause->message),
+                         error, cause->file, cause->line);
+    }
+    if (workload->kernel_names.count > 0) {
+        return tdb_blame(
+            TDB_FAIL(
+                error, TDB_ERROR_INPUT,
+                "this has kernels and times but no shapes, as a replayed graph does. Profile with "
+                "record_shapes=True "
+                "and graphs off (--enforce-eager, --disable-cuda-graph), or add a log or --model"),
+            error, file, 0);
+    }
+    return tdb_blame(TDB_FAIL(error, TDB_ERROR_INPUT,
+                              "no problem is in this log. HIPBLASLT_LOG_MASK=32, ROCBLAS_LAYER=2 "
+                              "or MIOPEN_ENABLE_LOGGING_CMD=1 has a "
+                              "program write one to standard error. A table needs a header with "
+                              "columns such as m, n and k"),
+                     error, file, 0);
+}
+
 static tdb_status read_logs(auditor *state, const tdb_db *db) {
     tdb_invocation *run = state->run;
     tdb_device device = {0};
@@ -149,33 +197,9 @@ static tdb_status read_logs(auditor *state, const tdb_db *db) {
     TDB_TRY(tdb_prepare_sink(run, db, &device, &settings));
     TDB_TRY(tdb_read_logs(run->host, run->operands.items, run->operands.count, &settings,
                           &state->workload));
-    const tdb_workload *workload = &state->workload;
-    if (tdb_workload_size(workload) > 0) {
-        return TDB_OK;
-    }
-    if (workload->example_count > 0) {
-        const tdb_error *cause = &workload->examples[0].cause;
-        return tdb_blame(TDB_FAIL(run->error, TDB_ERROR_INPUT,
-                                  "no record can be audited. The first is skipped: %s",
-                                  cause->message),
-                         run->error, cause->file, cause->line);
-    }
-    return tdb_blame(
-        TDB_FAIL(run->error, TDB_ERROR_INPUT,
-                 "no problem is in this log. HIPBLASLT_LOG_MASK=32, ROCBLAS_LAYER=2, "
-                 "MIOPEN_ENABLE_LOGGING_CMD=1 or PYTORCH_TUNABLEOP_RECORD_UNTUNED=1 has a program "
-                 "write one. A table needs a header with columns such as m, n and k"),
-        run->error, run->operands.items[0], 0);
-}
-
-/* Prints the workload's warnings and skipped records, for a run that shows no report with them. */
-static void tell_losses(const tdb_host *host, const tdb_workload *workload) {
-    for (uint32_t number = 0; number < workload->warnings.count; number++) {
-        tdb_host_tell(host, "tunedb: warning: %s", tdb_names_at(&workload->warnings, number).start);
-    }
-    for (size_t position = 0; position < workload->example_count; position++) {
-        tdb_host_report(host, "skipped", &workload->examples[position].cause);
-    }
+    TDB_TRY(read_model(state));
+    return tdb_workload_size(&state->workload) > 0 ? TDB_OK
+                                                   : fail_without_problems(run, &state->workload);
 }
 
 static tdb_status audit_logs(auditor *state, tdb_device *device) {
@@ -196,18 +220,19 @@ static tdb_status audit_logs(auditor *state, tdb_device *device) {
     TDB_TRY(tdb_audit_run(audit, db, &run->arena, run->error));
     TDB_TRY(tdb_explain_misses(audit, run->error));
     TDB_TRY(tdb_find_offenders(audit, worst, &state->report.offenders, run->error));
-    run->unanswered = audit->shares[TDB_GRADE_NONE].problems > 0;
+    run->unanswered = audit->shares[TDB_GRADE_NONE].problems > 0 || audit->total.problems == 0;
     const char *path = tdb_argument(run, "untuned-to");
-    TDB_TRY(path != NULL ? save_untuned(state, path) : TDB_OK);
+    TDB_TRY(path != NULL ? tdb_save_untuned(run, &state->report, path,
+                                            tdb_argument(run, "untuned-as") != NULL)
+                         : TDB_OK);
     if (path != NULL && tdb_is_standard_output(path)) {
-        tell_losses(run->host, &state->workload);
+        tdb_tell_losses(run->host, &state->workload);
         return TDB_OK;
     }
     if (tdb_argument(run, "json") != NULL) {
         return tdb_write_audit_json(run, &state->report);
     }
-    tdb_write_audit_text(run, &state->report);
-    return TDB_OK;
+    return tdb_write_audit_text(run, &state->report);
 }
 
 static tdb_status run_audit(tdb_invocation *run) {
@@ -217,11 +242,10 @@ static tdb_status run_audit(tdb_invocation *run) {
     state->report.audit.workload = &state->workload;
     const tdb_status status = audit_logs(state, &state->device);
     tdb_workload_free(&state->workload);
-    tdb_buffer_free(&state->report.audit.problems);
+    tdb_audit_free(&state->report.audit);
     tdb_buffer_free(&state->report.offenders);
     tdb_names_free(&state->report.next_steps);
-    tdb_names_free(&state->untuned_lines);
-    tdb_buffer_free(&state->text);
+
     return status;
 }
 
@@ -229,10 +253,14 @@ static const tdb_option options[] = {
     TDB_DB_OPTION,
     {"untuned-to", "FILE", "write the problems that are not exact, each in its library's dialect",
      NULL},
+    {"untuned-as", "FORMAT", "write them as an untuned file of PyTorch's, with `tunableop`", NULL},
+    {"model", "CONFIG", "audit the layers of a language model's config.json, with no run", NULL},
+    {"tp", "N", "with --model, the ranks of tensor parallelism (1)", NULL},
+    {"tokens", "COUNTS", "with --model, the tokens of each step (" USUAL_TOKENS ")", NULL},
     {"worst", "N", "list this many offenders (10)", NULL},
-    {"by", "WEIGHT", "rank problems by flops or by calls (flops)", NULL},
+    {"by", "WEIGHT", "rank problems by time, flops or calls (time; flops with --json)", NULL},
     {"override-device", NULL, "take the command line's device even where a file names one", NULL},
-    {"data-type", "TYPES", "the types of problems that name none", NULL},
+    TDB_TABLE_OPTIONS,
     TDB_ASK_LIBRARY_OPTION,
     {"brief", NULL, "with --json, no candidates and no trail", NULL},
     {"explain", NULL, "with --json, every candidate's fields", NULL},

@@ -4,16 +4,9 @@
 #include "commands/arguments.h"
 #include "commands/audit_report.h"
 #include "commands/describe.h"
+#include "commands/workload_report.h"
 #include "support/json.h"
 #include "workloads/short_form.h"
-
-static void write_strings(const char *key, const tdb_names *items, tdb_buffer *out) {
-    tdb_json_begin_array(out, key);
-    for (uint32_t number = 0; number < items->count; number++) {
-        tdb_json_string(out, NULL, tdb_names_at(items, number).start);
-    }
-    tdb_json_end_array(out);
-}
 
 static void write_shares(const tdb_audit *audit, tdb_buffer *out) {
     tdb_json_begin_object(out, "shares");
@@ -28,25 +21,35 @@ static void write_shares(const tdb_audit *audit, tdb_buffer *out) {
         tdb_json_fixed(out, "calls_percent",
                        tdb_percent((double)share->calls, (double)audit->total.calls), 2);
         tdb_json_fixed(out, "flops_percent", tdb_percent(share->flops, audit->total.flops), 2);
+        tdb_json_fixed(out, "time_percent", tdb_percent(share->time_us, audit->total.time_us), 2);
         tdb_json_end_object(out);
     }
     tdb_json_end_object(out);
 }
 
-static void write_examples(const tdb_workload *workload, tdb_buffer *out) {
-    tdb_json_begin_array(out, "skipped_examples");
-    for (const tdb_skip_example *example = workload->examples;
-         example < workload->examples + workload->example_count; example++) {
+static void write_unserved(const tdb_audit *audit, tdb_buffer *out) {
+    tdb_json_begin_array(out, "unserved");
+    for (size_t position = 0; position < TDB_ITEM_COUNT(uint32_t, audit->unserved); position++) {
+        const tdb_record *entry =
+            tdb_workload_at(audit->workload, TDB_ITEMS(uint32_t, audit->unserved)[position]);
         tdb_json_begin_object(out, NULL);
-        tdb_json_integer(out, "count", (int64_t)example->count);
-        tdb_json_string(out, "reason", example->cause.message);
-        tdb_json_optional_string(out, "file", example->cause.file);
-        tdb_json_optional_integer(out, "line", (int64_t)example->cause.line,
-                                  example->cause.line != 0);
-        tdb_json_string(out, "text", example->text);
+        tdb_describe_problem_json("problem", &entry->problem, out);
+        tdb_json_integer(out, "calls", (int64_t)entry->calls);
+        if (entry->time.calls > 0) {
+            tdb_json_real(out, "time_us", entry->time.total_us);
+        } else {
+            tdb_json_null(out, "time_us");
+        }
+        tdb_json_optional_string(out, "ran", entry->ran);
         tdb_json_end_object(out);
     }
     tdb_json_end_array(out);
+}
+
+static void write_composed(const char *key, tdb_buffer *text, tdb_buffer *out) {
+    tdb_json_optional_string(out, key, tdb_buffer_string(text));
+    out->failed |= text->failed;
+    tdb_buffer_free(text);
 }
 
 static void write_padding(const tdb_problem *problem, int64_t padding, tdb_buffer *out) {
@@ -64,11 +67,9 @@ static void write_offender(const tdb_offender *offender, tdb_buffer *out) {
     }
     tdb_json_begin_object(out, NULL);
     tdb_json_integer(out, "index", (int64_t)offender->position);
-    tdb_json_optional_string(out, "nearest", tdb_buffer_string(&nearest));
+    write_composed("nearest", &nearest, out);
     write_padding(&offender->problem, offender->padding, out);
     tdb_json_end_object(out);
-    out->failed |= nearest.failed;
-    tdb_buffer_free(&nearest);
 }
 
 static void write_brief_answer(const tdb_inquiry *inquiry, tdb_buffer *out) {
@@ -91,13 +92,31 @@ static void write_brief_answer(const tdb_inquiry *inquiry, tdb_buffer *out) {
     }
 }
 
-/* Calls that were not timed count as the mean of those that were. */
-static void write_time(const tdb_audited *problem, tdb_buffer *out) {
-    const tdb_call_time time = problem->time;
-    if (time.calls == 0) {
-        tdb_json_null(out, "time_us");
-    } else {
-        tdb_json_real(out, "time_us", time.total_us / (double)time.calls * (double)problem->calls);
+static void write_time(const tdb_audit *audit, const tdb_audited *problem, tdb_buffer *out) {
+    static const char *const sources[] = {[TDB_TIME_ESTIMATED] = "estimate",
+                                          [TDB_TIME_OF_KERNEL] = "kernel",
+                                          [TDB_TIME_MEASURED] = "measured"};
+    tdb_json_real(out, "time_us", problem->time_us);
+    tdb_json_fixed(out, "time_percent", tdb_percent(problem->time_us, audit->total.time_us), 4);
+    tdb_json_string(out, "time_source", sources[problem->time_source]);
+}
+
+/* These members are left out where they have nothing to say. */
+static void write_evidence(const tdb_inquiry *inquiry, const tdb_audited *problem,
+                           tdb_buffer *out) {
+    if (problem->ran != NULL) {
+        tdb_json_string(out, "ran", problem->ran);
+        tdb_json_flag(
+            out, "ran_pick",
+            tdb_kernel_is_of_pick(tdb_text_of(problem->ran), tdb_text_of(inquiry->answer.pick)));
+    }
+    if (problem->is_tuned_by_file) {
+        tdb_json_flag(out, "tuned_by_file", true);
+    }
+    if (problem->grade == TDB_GRADE_NONE) {
+        tdb_buffer reason = {0};
+        tdb_inquiry_reason(inquiry, &reason);
+        write_composed("reason", &reason, out);
     }
 }
 
@@ -119,7 +138,8 @@ static tdb_status write_problems(tdb_invocation *run, tdb_audit *audit) {
         tdb_json_fixed(out, "flops_percent", tdb_percent(problem->flops, audit->total.flops), 4);
         tdb_json_integer(out, "calls", (int64_t)problem->calls);
         tdb_json_real(out, "flops", problem->flops);
-        write_time(problem, out);
+        write_time(audit, problem, out);
+        write_evidence(&audit->inquiry, problem, out);
         tdb_json_string(out, "grade", tdb_grade_name(problem->grade));
         tdb_json_end_object(out);
         TDB_TRY(tdb_flush_json(run));
@@ -133,13 +153,21 @@ tdb_status tdb_write_audit_json(tdb_invocation *run, tdb_audit_report *report) {
     tdb_buffer *out = &run->out;
     tdb_json_begin_object(out, NULL);
     tdb_json_integer(out, "calls", (int64_t)report->audit.total.calls);
-    tdb_json_integer(out, "skipped", (int64_t)workload->skipped);
-    tdb_json_integer(out, "other_lines", (int64_t)workload->other_lines);
-    write_strings("warnings", &workload->warnings, out);
+    tdb_json_real(out, "time_us", report->audit.total.time_us);
+    if (workload->gpu_time_us > 0) {
+        tdb_json_fixed(out, "gpu_time_percent",
+                       tdb_percent(report->audit.traced_us, workload->gpu_time_us), 2);
+    } else {
+        tdb_json_null(out, "gpu_time_percent");
+    }
+    tdb_buffer what_if = {0};
+    tdb_describe_what_if(&report->audit, &what_if);
+    write_composed("what_if", &what_if, out);
+    tdb_write_workload_json(workload, out);
     write_shares(&report->audit, out);
-    write_examples(workload, out);
+    write_unserved(&report->audit, out);
     tdb_json_integer(out, "untuned", (int64_t)report->untuned_count);
-    write_strings("next_steps", &report->next_steps, out);
+    tdb_write_names_json("next_steps", &report->next_steps, out);
     tdb_json_begin_array(out, "offenders");
     for (size_t position = 0; position < TDB_ITEM_COUNT(tdb_offender, report->offenders);
          position++) {

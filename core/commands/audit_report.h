@@ -1,3 +1,4 @@
+/* What `tunedb audit` has found, and the ways in which it is written. */
 #ifndef TDB_COMMANDS_AUDIT_REPORT_H
 #define TDB_COMMANDS_AUDIT_REPORT_H
 
@@ -11,7 +12,17 @@ typedef struct {
     tdb_names next_steps;
 } tdb_audit_report;
 
-void tdb_write_audit_text(tdb_invocation *run, const tdb_audit_report *report);
+/* Saves the problems that are not exact, and adds the report's next steps. */
+tdb_status tdb_save_untuned(tdb_invocation *run, tdb_audit_report *report, const char *path,
+                            bool is_for_tunableop);
+
+/* Adds a sentence if problems were put to another library than their own. */
+void tdb_describe_what_if(const tdb_audit *audit, tdb_buffer *text);
+
+void tdb_write_audit_summary(const tdb_invocation *run, const tdb_audit_report *report,
+                             tdb_buffer *text, tdb_page *page);
+
+tdb_status tdb_write_audit_text(tdb_invocation *run, tdb_audit_report *report);
 
 /* Flushes as it goes. */
 tdb_status tdb_write_audit_json(tdb_invocation *run, tdb_audit_report *report);

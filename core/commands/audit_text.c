@@ -4,7 +4,12 @@
 #include "commands/arguments.h"
 #include "commands/audit_report.h"
 #include "commands/describe.h"
+#include "commands/workload_report.h"
 #include "workloads/short_form.h"
+
+enum {
+    MAX_UNSERVED_SHOWN = 10
+};
 
 static tdb_style style_of(tdb_grade grade) {
     if (grade == TDB_GRADE_NONE) {
@@ -20,21 +25,9 @@ static const char *word_for(tdb_grade grade) {
     return grade == TDB_GRADE_NONE ? "no kernel" : tdb_grade_name(grade);
 }
 
-static void write_headline(const tdb_audit *audit, tdb_buffer *text, tdb_page *page) {
-    tdb_buffer_format(text, "%" PRIu64 " call%s of %zu problem%s on ", audit->total.calls,
-                      tdb_plural(audit->total.calls), audit->total.problems,
-                      tdb_plural(audit->total.problems));
-    if (audit->has_several_devices) {
-        tdb_buffer_add_string(text, "several devices");
-    } else {
-        tdb_describe_device(audit->first_device ? audit->first_device : audit->usual_device, text);
-    }
-    tdb_page_paragraph(page, TDB_BOLD, "", tdb_buffer_string(text));
-}
-
 static void write_shares(const tdb_audit *audit, tdb_page *page) {
     tdb_buffer_add_letter(page->out, '\n');
-    tdb_page_headings(page, "|>calls|>FLOPs|>problems");
+    tdb_page_headings(page, "|>time|>calls|>FLOPs|>problems");
     for (tdb_grade grade = 0; grade < TDB_GRADE_COUNT; grade++) {
         const tdb_share *share = &audit->shares[grade];
         const tdb_style style = share->problems > 0 ? style_of(grade) : TDB_FAINT;
@@ -43,6 +36,7 @@ static void write_shares(const tdb_audit *audit, tdb_page *page) {
             continue;
         }
         tdb_page_cell(page, style, "%s", word_for(grade));
+        tdb_page_figure(page, style, "%.1f%%", tdb_percent(share->time_us, audit->total.time_us));
         tdb_page_figure(page, style, "%.1f%%",
                         tdb_percent((double)share->calls, (double)audit->total.calls));
         tdb_page_figure(page, style, "%.1f%%", tdb_percent(share->flops, audit->total.flops));
@@ -52,9 +46,25 @@ static void write_shares(const tdb_audit *audit, tdb_page *page) {
     tdb_page_end_table(page, 2);
 }
 
-static void write_offender(const tdb_audit *audit, const tdb_offender *offender, tdb_buffer *text,
-                           tdb_page *page) {
+static void write_kernels(const tdb_audited *problem, const tdb_offender *offender,
+                          tdb_page *page) {
+    const tdb_tiling tile = offender->tiling;
+    if (tile.m > 0) {
+        tdb_page_cell(page, TDB_PLAIN, "MT%" PRId64 "x%" PRId64 "x%" PRId64, tile.m, tile.n,
+                      tile.k);
+    } else {
+        tdb_page_cell(page, TDB_FAINT, "-");
+    }
+    const tdb_text label = tdb_kernel_label(problem->ran != NULL ? problem->ran : "-");
+    tdb_page_cell(page, problem->ran != NULL ? TDB_PLAIN : TDB_FAINT, "%.*s", TDB_SHOWN(label));
+}
+
+static void write_offender(const tdb_audit *audit, const tdb_offender *offender, bool shows_kernels,
+                           tdb_buffer *text, tdb_page *page) {
     const tdb_audited *problem = tdb_audit_at(audit, offender->position);
+    tdb_page_figure(page, TDB_PLAIN, "%s%.1f%%",
+                    problem->time_source == TDB_TIME_ESTIMATED ? "~" : "",
+                    tdb_percent(problem->time_us, audit->total.time_us));
     tdb_page_figure(page, TDB_PLAIN, "%" PRIu64, problem->calls);
     tdb_page_figure(page, TDB_PLAIN, "%.1f%%", tdb_percent(problem->flops, audit->total.flops));
     tdb_page_cell(page, style_of(problem->grade), "%s", word_for(problem->grade));
@@ -63,6 +73,9 @@ static void write_offender(const tdb_audit *audit, const tdb_offender *offender,
                         tdb_padding_percent(&offender->problem, offender->padding));
     } else {
         tdb_page_figure(page, TDB_FAINT, "-");
+    }
+    if (shows_kernels) {
+        write_kernels(problem, offender, page);
     }
     tdb_buffer_truncate(text, 0);
     if (offender->nearest.is_found) {
@@ -81,69 +94,102 @@ static void write_offender(const tdb_audit *audit, const tdb_offender *offender,
 }
 
 static void write_offenders(const tdb_audit_report *report, tdb_buffer *text, tdb_page *page) {
-    if (report->offenders.size == 0) {
+    static const char *const weights[] = {
+        [TDB_BY_TIME] = "time", [TDB_BY_FLOPS] = "FLOPs", [TDB_BY_CALLS] = "calls"};
+    const tdb_audit *audit = &report->audit;
+    const tdb_offender *first = TDB_ITEMS(tdb_offender, report->offenders);
+    const tdb_offender *end = first + TDB_ITEM_COUNT(tdb_offender, report->offenders);
+    bool shows_kernels = false;
+    for (const tdb_offender *each = first; each < end; each++) {
+        shows_kernels |= tdb_audit_at(audit, each->position)->ran != NULL;
+    }
+    if (first == end) {
         return;
     }
-    tdb_page_heading(page, "Worst offenders, by %s", report->audit.by_calls ? "calls" : "FLOPs");
-    tdb_page_headings(page, ">calls|>FLOPs|grade|>padding|nearest tuned|problem");
-    for (size_t position = 0; position < TDB_ITEM_COUNT(tdb_offender, report->offenders);
-         position++) {
-        write_offender(&report->audit, &TDB_ITEMS(tdb_offender, report->offenders)[position], text,
-                       page);
+    tdb_page_heading(page, "Worst offenders, by %s%s", weights[audit->weight],
+                     audit->estimated_count > 0 ? " (~ marks an estimate)" : "");
+    tdb_page_headings(page,
+                      shows_kernels
+                          ? ">time|>calls|>FLOPs|grade|>padding|our pick|ran|nearest tuned|problem"
+                          : ">time|>calls|>FLOPs|grade|>padding|nearest tuned|problem");
+    for (const tdb_offender *each = first; each < end; each++) {
+        write_offender(audit, each, shows_kernels, text, page);
     }
     tdb_page_end_table(page, 2);
 }
 
-static void write_skipped(const tdb_workload *workload, tdb_buffer *text, tdb_page *page) {
-    if (workload->skipped + workload->other_lines == 0) {
+/* Gives each reason once, with the heaviest problem that has it. */
+static tdb_status write_reasons(tdb_audit *audit, tdb_names *reasons, tdb_buffer *text,
+                                tdb_page *page, tdb_error *error) {
+    for (size_t position = 0; position < tdb_audit_size(audit) && reasons->count < TDB_MAX_EXAMPLES;
+         position++) {
+        bool is_new = false;
+        if (tdb_audit_at(audit, position)->grade != TDB_GRADE_NONE) {
+            continue;
+        }
+        TDB_TRY(tdb_audit_ask(audit, tdb_audit_at(audit, position)->entry, error));
+        tdb_inquiry_reason(&audit->inquiry, text);
+        TDB_TRY(tdb_names_add_new(reasons, tdb_buffer_text(text), &is_new, error));
+        if (is_new && reasons->count == 1) {
+            tdb_page_heading(page, "Why there is no kernel");
+        }
+        if (is_new) {
+            tdb_page_composed(page, TDB_PLAIN, "  - ", text);
+            tdb_short_form_write(&audit->inquiry.problem, text);
+            tdb_page_composed(page, TDB_FAINT, "      ", text);
+        }
+    }
+    return TDB_OK;
+}
+
+static void write_unserved(const tdb_audit *audit, tdb_buffer *text, tdb_page *page) {
+    const size_t count = TDB_ITEM_COUNT(uint32_t, audit->unserved);
+    if (count == 0) {
         return;
     }
-    tdb_page_heading(page, "%" PRIu64 " record%s skipped, and %" PRIu64 " line%s of other output",
-                     workload->skipped, tdb_plural(workload->skipped), workload->other_lines,
-                     tdb_plural(workload->other_lines));
-    for (const tdb_skip_example *example = workload->examples;
-         example < workload->examples + workload->example_count; example++) {
-        tdb_buffer_truncate(text, 0);
-        tdb_buffer_format(text, "%" PRIu64 ": %s", example->count, example->cause.message);
-        if (example->cause.line != 0) {
-            tdb_buffer_format(text, " (%s:%" PRIu64 ")", example->cause.file, example->cause.line);
-        }
-        tdb_page_paragraph(page, TDB_PLAIN, "  ", tdb_buffer_string(text));
-        tdb_page_paragraph(page, TDB_FAINT, "      ", example->text);
+    tdb_page_heading(page, "Problems that no loaded table is for");
+    tdb_page_headings(page, ">calls|>time|problem");
+    for (size_t position = 0; position < tdb_smaller(count, MAX_UNSERVED_SHOWN); position++) {
+        const tdb_record *entry =
+            tdb_workload_at(audit->workload, TDB_ITEMS(uint32_t, audit->unserved)[position]);
+        tdb_page_figure(page, TDB_PLAIN, "%" PRIu64, entry->calls);
+        tdb_write_time_cell(entry->time.total_us, text, page);
+        tdb_short_form_write(&entry->problem, text);
+        tdb_page_cell(page, TDB_PLAIN, "%s", tdb_buffer_string(text));
+        tdb_page_end_row(page);
+    }
+    tdb_page_end_table(page, 2);
+    if (count > MAX_UNSERVED_SHOWN) {
+        tdb_buffer_format(page->out, "  And %zu more, which --json lists.\n",
+                          count - MAX_UNSERVED_SHOWN);
     }
 }
 
-static void write_list(const char *heading, const tdb_names *items, tdb_style style,
-                       tdb_page *page) {
-    if (items->count > 0) {
-        tdb_page_heading(page, "%s", heading);
-    }
-    for (uint32_t number = 0; number < items->count; number++) {
-        tdb_page_paragraph(page, style, "  - ", tdb_names_at(items, number).start);
+static void write_next_steps(const tdb_audit_report *report, const char *path, tdb_page *page) {
+    tdb_page_heading(page, "Wrote %zu untuned problem%s to %s", report->untuned_count,
+                     tdb_plural(report->untuned_count), path);
+    for (uint32_t number = 0; number < report->next_steps.count; number++) {
+        tdb_buffer_add_string(page->out, "  ");
+        tdb_page_text(page, TDB_PLAIN, tdb_names_at(&report->next_steps, number).start);
+        tdb_buffer_add_letter(page->out, '\n');
     }
 }
 
-void tdb_write_audit_text(tdb_invocation *run, const tdb_audit_report *report) {
+tdb_status tdb_write_audit_text(tdb_invocation *run, tdb_audit_report *report) {
     tdb_page page = {.out = &run->out, .colour = run->host->colour};
     tdb_buffer text = {0};
-    write_headline(&report->audit, &text, &page);
+    tdb_names reasons = {0};
+    tdb_write_audit_summary(run, report, &text, &page);
     write_shares(&report->audit, &page);
     write_offenders(report, &text, &page);
-    write_list("Warnings", &report->audit.workload->warnings, TDB_DOUBTFUL, &page);
-    write_skipped(report->audit.workload, &text, &page);
-    const char *path = tdb_argument(run, "untuned-to");
-    if (path != NULL) {
-        tdb_page_heading(&page, "Wrote %zu untuned problem%s to %s", report->untuned_count,
-                         tdb_plural(report->untuned_count), path);
-        for (uint32_t number = 0; number < report->next_steps.count; number++) {
-            tdb_page_paragraph(&page, TDB_PLAIN, "  ",
-                               tdb_names_at(&report->next_steps, number).start);
-        }
-    } else if (report->offenders.size > 0) {
-        tdb_buffer_add_string(
-            page.out,
-            "\n--untuned-to FILE writes the untuned problems, and names the next step.\n");
+    const tdb_status status = write_reasons(&report->audit, &reasons, &text, &page, run->error);
+    write_unserved(&report->audit, &text, &page);
+    tdb_write_workload_text(report->audit.workload, &text, &page);
+    if (tdb_argument(run, "untuned-to") != NULL) {
+        write_next_steps(report, tdb_argument(run, "untuned-to"), &page);
     }
     run->out.failed |= text.failed;
     tdb_buffer_free(&text);
+    tdb_names_free(&reasons);
+    return status;
 }

@@ -65,6 +65,7 @@ extern const tdb_command tdb_coverage_command;
 extern const tdb_command tdb_map_command;
 extern const tdb_command tdb_timings_command;
 extern const tdb_command tdb_audit_command;
+extern const tdb_command tdb_compare_command;
 extern const tdb_command tdb_doctor_command;
 extern const tdb_command tdb_verify_command;
 extern const tdb_command tdb_diff_command;

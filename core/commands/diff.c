@@ -185,7 +185,7 @@ static const tdb_option options[] = {
      NULL},
     {"fail-on", "WHAT", "exit with 1 on lost-coverage, slower or any; may be repeated", NULL},
     {"limit", "N", "list this many changed answers (12); with --json, of each device (all)", NULL},
-    {"data-type", "TYPES", "the types of problems that name none", NULL},
+    TDB_TABLE_OPTIONS,
     {"format", "FORMAT", "text, json or markdown", NULL},
     {"markdown", NULL, "print Markdown, for a pull request", NULL},
     TDB_JSON_OPTION,

@@ -188,7 +188,7 @@ static tdb_status run_pick(tdb_invocation *run) {
 static const tdb_option options[] = {
     TDB_DB_OPTION,
     {"problems", "FILE", "problems, one a line or as a table; - is standard input", NULL},
-    {"data-type", "TYPES", "the types, such as f16,bf16, of problems that name none", NULL},
+    TDB_TABLE_OPTIONS,
     {"top", "N", "list at most N candidates", NULL},
     {"config", "CONFIG", "validate this config in place of reading a table", NULL},
     TDB_ASK_LIBRARY_OPTION,

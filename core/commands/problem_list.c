@@ -12,6 +12,7 @@ typedef struct {
     tdb_invocation *run;
     tdb_buffer *problems;
     tdb_names seen;
+    tdb_names notes;
     tdb_buffer key;
     uint64_t repeats;
 } collector;
@@ -116,6 +117,36 @@ static tdb_status read_operands(const tdb_invocation *run, tdb_record_sink *sink
     return status;
 }
 
+static tdb_status read_table_options(const tdb_invocation *run, tdb_record_sink *sink) {
+    const char *order = tdb_argument(run, "order");
+    sink->transposes = tdb_argument(run, "trans");
+    if (sink->transposes != NULL &&
+        (strlen(sink->transposes) != 2 || strspn(sink->transposes, "NTCntc") != 2)) {
+        return TDB_FAIL(run->error, TDB_ERROR_USAGE,
+                        "--trans takes two letters such as TN, not '%s'", sink->transposes);
+    }
+    if (order == NULL) {
+        return TDB_OK;
+    }
+    const bool is_by_rows = tdb_text_names(tdb_text_of(order), "row rows row_major");
+    sink->order = is_by_rows ? TDB_ROW_MAJOR : TDB_COLUMN_MAJOR;
+    return is_by_rows ||
+                   tdb_text_names(tdb_text_of(order), "column columns col column_major col_major")
+               ? TDB_OK
+               : TDB_FAIL(run->error, TDB_ERROR_USAGE, "--order takes row or column, not '%s'",
+                          order);
+}
+
+static void tell_notes(const tdb_host *host, const tdb_record_sink *sink) {
+    for (uint32_t number = 0; number < sink->notes->count; number++) {
+        tdb_host_tell(host, "tunedb: note: %s", tdb_names_at(sink->notes, number).start);
+    }
+    if (sink->other_lines > 0) {
+        tdb_host_tell(host, "tunedb: note: %" PRIu64 " line%s of other output passed over",
+                      sink->other_lines, tdb_plural(sink->other_lines));
+    }
+}
+
 static tdb_status read_all(tdb_invocation *run, tdb_record_sink *sink) {
     tdb_strings files;
     TDB_TRY(tdb_all_arguments(run, "problems", false, &files));
@@ -140,7 +171,8 @@ tdb_status tdb_prepare_sink(tdb_invocation *run, const tdb_db *db, const tdb_dev
                               .unused_operations = find_unused_operations(db),
                               .algorithms = tdb_arena_take(&run->arena, &algorithms),
                               .error = run->error};
-    return sink->algorithms != NULL ? read_types(run, sink) : TDB_FAIL_MEMORY(run->error);
+    TDB_TRY(sink->algorithms != NULL ? read_types(run, sink) : TDB_FAIL_MEMORY(run->error));
+    return read_table_options(run, sink);
 }
 
 tdb_status tdb_list_problems(tdb_invocation *run, const tdb_db *db, const tdb_device *device,
@@ -150,7 +182,12 @@ tdb_status tdb_list_problems(tdb_invocation *run, const tdb_db *db, const tdb_de
     TDB_TRY(tdb_prepare_sink(run, db, device, &sink));
     sink.visit = collect;
     sink.state = &state;
+    sink.notes = &state.notes;
     const tdb_status status = read_all(run, &sink);
+    if (status == TDB_OK) {
+        tell_notes(run->host, &sink);
+    }
+    tdb_names_free(&state.notes);
     tdb_names_free(&state.seen);
     tdb_buffer_free(&state.key);
     TDB_TRY(status);

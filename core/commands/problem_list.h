@@ -3,6 +3,13 @@
 #define TDB_COMMANDS_PROBLEM_LIST_H
 
 #include "commands/command.h"
+
+/* For the problems that do not say these things themselves. */
+#define TDB_TABLE_OPTIONS                                                                          \
+    {"data-type", "TYPES", "the types, such as f16,bf16, of problems that name none", NULL},       \
+        {"trans", "XY", "the transposes, such as TN, of a table's GEMMs that have none", NULL}, {  \
+        "order", "ORDER", "whether a table's GEMMs are in row- or column-major order", NULL        \
+    }
 #include "workloads/record.h"
 
 #define TDB_MAX_PROBLEMS 2000000

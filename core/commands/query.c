@@ -1,6 +1,8 @@
 /* Makes a command's device and query from the options and the environment. */
 #include "commands/query.h"
 
+#include "workloads/device_names.h"
+
 #include "commands/local.h"
 #include "libraries/database.h"
 #include "model/device.h"
@@ -30,7 +32,7 @@ tdb_status tdb_read_device(const tdb_invocation *run, tdb_device *device) {
     const char *product = tdb_argument(run, "gpu");
     uint32_t cus = 0;
     TDB_TRY(tdb_number_argument(run, "cus", 1, UINT32_MAX, &cus));
-    TDB_TRY(tdb_device_init(device, arch, product, cus, run->error));
+    TDB_TRY(tdb_device_by_names(device, arch, product, cus, run->error));
     TDB_TRY(check_one_arch(device, arch, run->error));
     return check_one_arch(device, product, run->error);
 }

@@ -142,7 +142,7 @@ static tdb_status run_verify(tdb_invocation *run) {
 static const tdb_option options[] = {
     {"db", "INSTALLATION", "a ROCm, site-packages or its tables; this machine's by default", NULL},
     {"problems", "FILE", "problems in place of random ones; - is standard input", NULL},
-    {"data-type", "TYPES", "the types, such as f16,bf16, of problems that name none", NULL},
+    TDB_TABLE_OPTIONS,
     {"count", "N", "random problems for each library (1000)", NULL},
     {"seed", "N", "of the random problems (0)", NULL},
     {"top", "N", "compare the first N solutions (1; for random problems, 1 or 8)", NULL},

@@ -14,7 +14,9 @@
 typedef struct {
     const char *name;
     const char *help;
-    const tdb_dialect *dialect; /* in which its tuner takes problems; NULL for the short form */
+    const tdb_dialect *dialect; /* that its library's tuner reads; NULL for the short form */
+    /* For a policy that stands for a library of its own: its name, and its `tuning.next_step`. */
+    const char *title, *next_step;
 } tdb_policy_info;
 
 /* An environment variable that gives a named option its value, unless the command line does. */

@@ -17,7 +17,7 @@ static const struct {
     [TDB_BF8_FNUZ] = {"bf8fnuz", "bf8fnuz f8E5M2FNUZ float8_e5m2fnuz bf8_fnuz_r", 8},
     [TDB_FP8_OCP] = {"fp8ocp", "fp8ocp f8E4M3FN float8_e4m3fn", 8},
     [TDB_BF8_OCP] = {"bf8ocp", "bf8ocp f8E5M2 float8_e5m2", 8},
-    [TDB_FP4] = {"fp4", "fp4 f4 f4E2M1FN f4_r", 4},
+    [TDB_FP4] = {"fp4", "fp4 f4 f4E2M1FN f4_r float4_e2m1fn_x2", 4},
     [TDB_F64] = {"f64", "f64 fp64 double float64 f64_r", 64},
     [TDB_I32] = {"i32", "i32 int32 i32_r i_r32", 32},
     [TDB_F32_COMPLEX] = {"f32c", "f32c complex64", 64},

@@ -117,6 +117,14 @@ tdb_status tdb_split_row(tdb_text line, char separator, tdb_row *row, tdb_error 
     return TDB_OK;
 }
 
+size_t tdb_find_cell(const tdb_row *row, const char *names) {
+    size_t column = 0;
+    while (column < row->count && !tdb_text_names(row->cells[column], names)) {
+        column++;
+    }
+    return column;
+}
+
 bool tdb_row_is_open(const tdb_row *row) {
     for (size_t position = 0; position < row->count; position++) {
         const tdb_text cell = row->cells[position];

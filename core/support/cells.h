@@ -21,6 +21,9 @@ char tdb_find_separator(tdb_text header);
 
 tdb_status tdb_split_row(tdb_text line, char separator, tdb_row *row, tdb_error *error);
 
+/* The first cell that is one of the blank-separated names; the row's count when none is. */
+size_t tdb_find_cell(const tdb_row *row, const char *names);
+
 /* Whether the row ends inside a quoted cell, which then goes on in the next line. */
 bool tdb_row_is_open(const tdb_row *row);
 

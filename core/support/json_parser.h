@@ -2,9 +2,8 @@
 #ifndef TDB_SUPPORT_JSON_PARSER_H
 #define TDB_SUPPORT_JSON_PARSER_H
 
+#include "support/json_stream.h"
 #include "support/tree.h"
-
-#define TDB_MAX_JSON_DEPTH 64
 
 /* The tree lives in the arena, and its nodes have no source or hash. A number keeps its text, and
  * so do the NaN and Infinity that Python and Google Benchmark write. Failures are blamed on `file`.

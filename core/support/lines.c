@@ -14,7 +14,9 @@ typedef struct {
     tdb_buffer unfinished; /* the start of a line that goes on in the next chunk */
     uint64_t chunk_offset;
     bool after_carriage_return;
-    bool forgives_zeros;
+    bool forgives_damage;
+    tdb_chunk_visitor (*divert)(void *state, tdb_text start);
+    tdb_chunk_visitor diverted;
     const char *opening;
     tdb_buffer *document; /* NULL once the file is known to be lines */
 } line_reader;
@@ -34,16 +36,43 @@ static bool has_utf16_mark(tdb_text line) {
     return tdb_text_starts_with(line, "\xFF\xFE") || tdb_text_starts_with(line, "\xFE\xFF");
 }
 
-static tdb_status check_length(const line_reader *reader, size_t more) {
-    if (more > TDB_MAX_LINE_BYTES - reader->unfinished.size) {
-        return TDB_FAIL(reader->error, TDB_ERROR_LIMIT,
-                        "the line is longer than the limit of 1 MiB");
+static tdb_status refuse_compressed(tdb_text start, tdb_error *error) {
+    static const char *const formats[][2] = {{"\x28\xB5\x2F\xFD", "zstd"},
+                                             {"\xFD"
+                                              "7zXZ",
+                                              "xz"},
+                                             {"BZh91AY", "bzip2"},
+                                             {"PK\x03\x04", "zip"},
+                                             {"\x04\x22\x4D\x18", "lz4"},
+                                             {"7z\xBC\xAF", "7z"}};
+    for (size_t each = 0; each < TDB_COUNT(formats); each++) {
+        if (tdb_text_starts_with(start, formats[each][0])) {
+            return TDB_FAIL(error, TDB_ERROR_INPUT,
+                            "this file is compressed with %s, and only gzip is read. Unpack it "
+                            "first, and save a spreadsheet as CSV",
+                            formats[each][1]);
+        }
     }
     return TDB_OK;
 }
 
+/* Cuts the piece where it would take the line past the limit, if that is forgiven. */
+static tdb_status check_length(line_reader *reader, tdb_text *piece) {
+    const size_t room = TDB_MAX_LINE_BYTES - reader->unfinished.size;
+    if (piece->length <= room) {
+        return TDB_OK;
+    }
+    piece->length = room;
+    reader->line.is_too_long = true;
+    return reader->forgives_damage ? TDB_OK : tdb_fail_long_line(reader->error);
+}
+
+tdb_status tdb_fail_long_line(tdb_error *error) {
+    return TDB_FAIL(error, TDB_ERROR_LIMIT, "the line is longer than the limit of 1 MiB");
+}
+
 static tdb_status keep(line_reader *reader, tdb_text piece) {
-    TDB_TRY(check_length(reader, piece.length));
+    TDB_TRY(check_length(reader, &piece));
     tdb_buffer_add_text(&reader->unfinished, piece);
     return tdb_buffer_status(&reader->unfinished, reader->error);
 }
@@ -59,13 +88,13 @@ static tdb_text after_zeros(tdb_text line, bool is_first) {
 }
 
 static tdb_status finish_line(line_reader *reader, tdb_text piece, bool ended) {
-    TDB_TRY(check_length(reader, piece.length));
+    TDB_TRY(check_length(reader, &piece));
     if (reader->unfinished.size > 0) {
         TDB_TRY(keep(reader, piece));
         piece = tdb_buffer_text(&reader->unfinished);
     }
     reader->line.text =
-        reader->forgives_zeros ? after_zeros(piece, reader->line.number == 1) : piece;
+        reader->forgives_damage ? after_zeros(piece, reader->line.number == 1) : piece;
     reader->line.ended = ended;
     TDB_TRY(reader->line.number == 1 && has_utf16_mark(piece)
                 ? fail_not_text(reader->error)
@@ -73,6 +102,7 @@ static tdb_status finish_line(line_reader *reader, tdb_text piece, bool ended) {
     TDB_TRY(reader->visit(reader->state, &reader->line));
     tdb_buffer_truncate(&reader->unfinished, 0);
     reader->line.number++;
+    reader->line.is_too_long = false;
     return TDB_OK;
 }
 
@@ -123,21 +153,29 @@ static bool starts_json(tdb_text text, const char *opening) {
 
 static tdb_status push_chunk(void *state, const char *bytes, size_t size) {
     line_reader *reader = state;
-    if (reader->document != NULL) {
+    if (reader->chunk_offset == 0 && (reader->document == NULL || reader->document->size == 0)) {
+        const tdb_text start = {bytes, size};
+        TDB_TRY(refuse_compressed(start, reader->error));
+        reader->diverted = reader->divert != NULL ? reader->divert(reader->state, start) : NULL;
+    }
+    if (reader->document != NULL && reader->diverted == NULL) {
         const tdb_text trimmed = tdb_text_trim((tdb_text){bytes, size});
         if (reader->document->size > 0 || starts_json(trimmed, reader->opening)) {
             return add_to_document(reader, (tdb_text){bytes, size});
         }
         reader->document = trimmed.length > 0 ? NULL : reader->document;
     }
-    const tdb_status status = split_chunk(reader, bytes, bytes + size);
+    const tdb_status status = reader->diverted != NULL
+                                  ? reader->diverted(reader->state, bytes, size)
+                                  : split_chunk(reader, bytes, bytes + size);
     const uint64_t before = reader->chunk_offset;
     reader->chunk_offset += size;
     if (reader->chunk_offset / PROGRESS_INTERVAL_BYTES != before / PROGRESS_INTERVAL_BYTES) {
         tdb_host_progress(reader->host, "%" PRIu64 " MiB read from %s", reader->chunk_offset >> 20,
                           tdb_path_name(reader->line.file));
     }
-    return tdb_blame(status, reader->error, reader->line.file, reader->line.number);
+    return tdb_blame(status, reader->error, reader->line.file,
+                     reader->diverted != NULL ? 0 : reader->line.number);
 }
 
 tdb_status tdb_read_lines(const tdb_host *host, const char *path, tdb_line_visitor visit,
@@ -154,7 +192,8 @@ tdb_status tdb_read_lines_with(const tdb_host *host, const char *path, tdb_line_
                           error,
                           .line = {.file = file, .number = 1},
                           .opening = options.opening,
-                          .forgives_zeros = options.forgives_zeros,
+                          .forgives_damage = options.forgives_damage,
+                          .divert = options.divert,
                           .document = options.document};
     tdb_status status = host->stream(host->context, path, push_chunk, &reader, error);
     status = tdb_blame(status, error, file, 0);

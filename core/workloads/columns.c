@@ -9,11 +9,33 @@ tdb_text tdb_without_note(tdb_text name) {
     return tdb_text_trim(tdb_text_take(&name, '['));
 }
 
+/* Names that only tables have, and the short form's for them. */
+static const char *const gemm_spellings[][2] = {
+    {"opA trans_a transpose_a op_a", "transA"},
+    {"opB trans_b transpose_b op_b", "transB"},
+    {"b bs batches", "g"},
+    {"input_type in_type in_dtype input_dtype data_type ab_type a_dtype", "type"},
+    {"b_dtype q_dtype_w", "type_b"},
+    {"output_type output_dtype", "out"},
+    {"splitk", ""}, /* a tuner's result, and no part of the problem */
+    {"bpreshuffle", "swizzleB"},
+};
+
+static size_t find_column_slot(tdb_operation operation, tdb_text name) {
+    for (size_t each = 0; operation == TDB_GEMM && each < TDB_COUNT(gemm_spellings); each++) {
+        if (tdb_text_names(name, gemm_spellings[each][0])) {
+            name = tdb_text_of(gemm_spellings[each][1]);
+            return name.length > 0 ? tdb_slot_find(operation, name) : TDB_NO_SLOT;
+        }
+    }
+    return tdb_slot_find(operation, name);
+}
+
 /* Returns how many fields the operation requires, or 0 unless the header names them all. */
 static size_t map_columns(const tdb_row *header, tdb_operation operation, uint8_t *slots) {
     uint64_t named = 0;
     for (size_t column = 0; column < header->count; column++) {
-        const size_t slot = tdb_slot_find(operation, tdb_without_note(header->cells[column]));
+        const size_t slot = find_column_slot(operation, tdb_without_note(header->cells[column]));
         slots[column] = (uint8_t)slot;
         named |= slot != TDB_NO_SLOT ? tdb_slot_fields(operation, slot) : 0;
     }

@@ -1,4 +1,4 @@
-/* A table whose header names a problem's fields. Other columns are ignored. */
+/* A table whose header names a problem's fields. */
 #ifndef TDB_WORKLOADS_COLUMNS_H
 #define TDB_WORKLOADS_COLUMNS_H
 

@@ -11,7 +11,12 @@ typedef struct {
     const char *algorithms; /* a sink's */
 } tdb_line_search;
 
-typedef struct tdb_dialect tdb_dialect;
+/* How a line goes on with the record in the line before it. */
+typedef enum {
+    TDB_APART,
+    TDB_JOINED_DIRECTLY, /* the break was inside a word */
+    TDB_JOINED_BY_BLANK,
+} tdb_joint;
 
 typedef struct {
     const tdb_dialect *dialect; /* NULL when the line has no record */
@@ -27,7 +32,11 @@ struct tdb_dialect {
     /* Says whether there is a record, and where. NULL when one starts at each marker. */
     bool (*locate)(const tdb_line_search *search, tdb_found_record *found);
     bool is_tried_once; /* `locate` reads the whole line, so it gets only the first marker */
+    bool is_fragment;   /* its lines are the remains of other dialects' records */
     bool is_setting;    /* its lines change what later ones mean, and hold no problem */
+
+    /* Asked about a next line that has no marker. NULL when a record is always one line. */
+    tdb_joint (*join)(tdb_text record, tdb_text next);
 
     tdb_status (*read)(tdb_text text, tdb_record_sink *sink);
     /* False when it cannot say all of the problem. NULL for a dialect that is only read. */
@@ -38,7 +47,13 @@ struct tdb_dialect {
  * adds. */
 tdb_text tdb_record_text(tdb_text line, size_t offset);
 
-/* The same of a line that has nothing before its record but blanks and a quote. */
+/* A command's text up to a quote, the end of its cell, or one of the shell's operators. */
+tdb_text tdb_command_text(tdb_text text);
+
+/* The `join` of a command with flags. */
+tdb_joint tdb_join_command(tdb_text record, tdb_text next);
+
+/* As tdb_record_text, of a line that has nothing before its record but blanks and a quote. */
 tdb_text tdb_whole_line_text(tdb_text line);
 
 /* Whether the lower-case `word` stands at `offset`, in any case. */

@@ -5,10 +5,16 @@
     EACH(hipblaslt_bench)                                                                          \
     EACH(rocblas_bench)                                                                            \
     EACH(blas_profile)                                                                             \
+    EACH(hipblaslt_trace)                                                                          \
+    EACH(rocblas_trace)                                                                            \
+    EACH(bench_device)                                                                             \
+    EACH(aiter_miss)                                                                               \
+    EACH(engine_miss)                                                                              \
     EACH(miopen_search)                                                                            \
     EACH(miopen_driver)                                                                            \
     EACH(tunableop)                                                                                \
     EACH(tunableop_validator)                                                                      \
+    EACH(fragment)                                                                                 \
     EACH(rocmlir_result)                                                                           \
     EACH(rocmlir_configs)                                                                          \
     EACH(short_form)

@@ -7,7 +7,7 @@
 
 static const char *const type_slots[] = {"type dtype datatype t a_type precision",
                                          "type_b b_type type2",
-                                         "out out_type out_datatype out_dtype d_type"};
+                                         "out out_type out_datatype out_dtype"};
 
 void tdb_draft_init(tdb_draft *draft, tdb_operation operation) {
     tdb_problem_init(&draft->problem, operation, TDB_TYPE_UNSET);
@@ -66,6 +66,10 @@ size_t tdb_slot_find(tdb_operation operation, tdb_text name) {
     const size_t field = is_scale_of_d ? TDB_NO_SLOT : find_field(info, 0, info->field_count, name);
     if (field != TDB_NO_SLOT) {
         return field;
+    }
+    /* Only its underscore tells the type of D from `dtype`. */
+    if (name.length > 1 && name.start[1] == '_' && tdb_text_names(name, "d_type")) {
+        return TDB_SLOT_TYPE_OUT;
     }
     for (size_t position = 0; position < TDB_COUNT(type_slots); position++) {
         if (tdb_text_names(name, type_slots[position])) {

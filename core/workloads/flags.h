@@ -24,6 +24,21 @@ static inline tdb_text tdb_take_flag(tdb_text *rest, tdb_text *value) {
     return name;
 }
 
+/* Whether a flag is the start of one of the blank-separated names, as a cut would leave it. */
+static inline bool tdb_flag_starts_one_of(tdb_text flag, const char *names) {
+    while (tdb_text_starts_with(flag, "-")) {
+        flag = tdb_text_from(flag, 1);
+    }
+    for (tdb_text rest = tdb_text_of(names); rest.length > 0;) {
+        const tdb_text name = tdb_text_take_word(&rest);
+        if (name.length > flag.length &&
+            tdb_text_equal((tdb_text){name.start, flag.length}, flag)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* MIOpenDriver's "convfp16", which rocMLIR has too. */
 static inline bool tdb_is_conv_verb(tdb_text word) {
     return word.length >= 4 && tdb_text_names((tdb_text){word.start, 4}, "conv");

@@ -3,10 +3,11 @@
 
 #include "model/problem.h"
 #include "support/json_parser.h"
-#include "workloads/counts.h"
-#include "workloads/scanner.h"
+#include "workloads/device_names.h"
+#include "workloads/entries.h"
 #include "workloads/table_reader.h"
-
+#include "workloads/traces/kernel_table.h"
+#include "workloads/traces/torch_trace.h"
 #include "workloads/validators.h"
 
 enum {
@@ -25,6 +26,7 @@ typedef struct {
 typedef struct {
     uint32_t first_use, use_count;
     uint32_t failure; /* among the messages; TDB_NO_NAME for none */
+    bool is_joined;   /* which makes its reader stricter */
 } meaning;
 
 typedef struct {
@@ -36,11 +38,14 @@ typedef struct {
     tdb_buffer meanings; /* one for each text */
     tdb_buffer uses;
     tdb_names messages;
-    tdb_buffer plain_line;
+    tdb_entry_reader entries;
     /* Of the file at hand. */
     const tdb_line *line;
-    const tdb_device *device; /* that a validator has named, or NULL */
+    const tdb_device *device; /* that a line has named, or NULL */
     tdb_table_reader table;
+    bool has_solution; /* the cache's entry at hand has one */
+    tdb_kernel_table kernels;
+    tdb_torch_trace *trace; /* NULL unless the file is one */
 } log_reader;
 
 static void forget(log_reader *reader) {
@@ -55,6 +60,7 @@ static tdb_status note_use(void *context, const tdb_record *record) {
     tdb_error *error = reader->sink.error;
     tdb_record placed = *record;
     placed.device = record->device != NULL ? record->device : reader->device;
+    placed.is_tuned |= reader->has_solution;
     use found = {.calls = record->calls != 0 ? record->calls : 1, .time = record->time};
     TDB_TRY(tdb_workload_enter(reader->workload, placed, &found.entry, error));
     tdb_buffer_add(&reader->uses, &found, sizeof found);
@@ -63,16 +69,17 @@ static tdb_status note_use(void *context, const tdb_record *record) {
 
 static tdb_status note_validator(void *context, tdb_text key, tdb_text value) {
     log_reader *reader = context;
+    return tdb_validators_add(&reader->validators, reader->line->file, key, value, reader->workload,
+                              reader->sink.error);
+}
+
+static tdb_status note_device(void *context, tdb_text name) {
+    log_reader *reader = context;
     tdb_error *error = reader->sink.error;
-    TDB_TRY(tdb_validators_add(&reader->validators, reader->line->file, key, value,
-                               reader->workload, error));
-    if (!tdb_text_names(key, "GCN_ARCH_NAME")) {
-        return TDB_OK;
-    }
     forget(reader);
     tdb_device named;
     const tdb_device *device = &named;
-    TDB_TRY(tdb_read_device_name(value, 0, &named, error));
+    TDB_TRY(tdb_read_device_name(name, 0, &named, error));
     TDB_TRY(tdb_workload_keep_device(reader->workload, &device, error));
     reader->device = device;
     return TDB_OK;
@@ -100,13 +107,27 @@ static bool is_fault_of_record(const log_reader *reader, tdb_status status) {
            (status == TDB_ERROR_LIMIT && reader->workload->keys.count <= TDB_MAX_WORKLOAD_PROBLEMS);
 }
 
+/* What a reader notes of a record counts only once the record has been taken. */
+static tdb_status read_record(log_reader *reader, tdb_found_record found) {
+    tdb_names notes = {0};
+    reader->sink.notes = &notes;
+    tdb_status status = found.dialect->read(found.text, &reader->sink);
+    reader->sink.notes = &reader->workload->notes;
+    for (uint32_t number = 0; status == TDB_OK && number < notes.count; number++) {
+        status = TDB_NOTE(&reader->sink, "%s", tdb_names_at(&notes, number).start);
+    }
+    tdb_names_free(&notes);
+    return status;
+}
+
 static tdb_status learn(log_reader *reader, tdb_found_record found, uint32_t *number) {
     tdb_error *error = reader->sink.error;
     if (reader->texts.bytes.size + reader->uses.size > MAX_REMEMBERED_BYTES) {
         forget(reader);
     }
-    meaning learned = {(uint32_t)TDB_ITEM_COUNT(use, reader->uses), 0, TDB_NO_NAME};
-    const tdb_status status = found.dialect->read(found.text, &reader->sink);
+    meaning learned = {(uint32_t)TDB_ITEM_COUNT(use, reader->uses), 0, TDB_NO_NAME,
+                       reader->sink.is_joined};
+    const tdb_status status = read_record(reader, found);
     if (is_fault_of_record(reader, status)) {
         TDB_TRY(
             tdb_names_add(&reader->messages, tdb_text_of(error->message), &learned.failure, error));
@@ -128,6 +149,11 @@ static tdb_status take_record(log_reader *reader, tdb_found_record found, uint64
         return is_fault_of_record(reader, status) ? TDB_OK : status;
     }
     uint32_t number = tdb_names_find(&reader->texts, found.text);
+    if (number != TDB_NO_NAME &&
+        TDB_ITEMS(meaning, reader->meanings)[number].is_joined != reader->sink.is_joined) {
+        forget(reader);
+        number = TDB_NO_NAME;
+    }
     TDB_TRY(number == TDB_NO_NAME ? learn(reader, found, &number) : TDB_OK);
     const meaning *known = &TDB_ITEMS(meaning, reader->meanings)[number];
     if (known->failure == TDB_NO_NAME) {
@@ -140,11 +166,10 @@ static tdb_status take_record(log_reader *reader, tdb_found_record found, uint64
     return TDB_OK;
 }
 
-static tdb_status take_table_line(log_reader *reader, tdb_text text, tdb_line_role *role) {
-    tdb_line line = *reader->line;
-    line.text = text;
+static tdb_status take_table_line(log_reader *reader, tdb_line_role *role) {
     const size_t first_use = TDB_ITEM_COUNT(use, reader->uses);
-    const tdb_status status = tdb_table_reader_take(&reader->table, &line, &reader->sink, role);
+    const tdb_status status =
+        tdb_table_reader_take(&reader->table, reader->line, &reader->sink, role);
     if (status == TDB_OK) {
         add_calls(reader, first_use, TDB_ITEM_COUNT(use, reader->uses), 1);
     } else if (is_fault_of_record(reader, status)) {
@@ -154,37 +179,93 @@ static tdb_status take_table_line(log_reader *reader, tdb_text text, tdb_line_ro
     return is_fault_of_record(reader, status) ? TDB_OK : status;
 }
 
-static tdb_status read_line(void *context, const tdb_line *line) {
+/* rocBLAS logs last what matters least often, so a cut there leaves a line that looks whole. */
+static tdb_status note_open_end(log_reader *reader, const tdb_entry *entry) {
+    const bool may_be_cut =
+        !entry->line.ended && tdb_text_starts_with(entry->found.text, "./rocblas-bench");
+    return may_be_cut ? TDB_NOTE(&reader->sink,
+                                 "The last line of %s has no line end. It was taken to be whole.",
+                                 entry->line.file)
+                      : TDB_OK;
+}
+
+static tdb_status take_records(log_reader *reader, const tdb_entry *entry) {
+    reader->sink.is_joined = entry->is_joined;
+    for (tdb_found_record each = entry->found; each.dialect != NULL;
+         each = tdb_find_next_record(&reader->scanner, each)) {
+        TDB_TRY(take_record(reader, each, entry->repeats));
+    }
+    reader->sink.is_joined = false;
+    return note_open_end(reader, entry);
+}
+
+static tdb_status read_entry(void *context, const tdb_entry *entry) {
     log_reader *reader = context;
+    const tdb_line *line = &entry->line;
     reader->line = line;
-    const tdb_text whole = tdb_without_colours(line->text, &reader->plain_line);
-    TDB_TRY(tdb_buffer_status(&reader->plain_line, reader->sink.error));
-    tdb_text text = whole;
-    uint64_t repeats = tdb_take_count(&text);
-    text = tdb_text_trim(text);
-    const bool is_comment =
-        tdb_text_starts_with(text, "#") && (text.length == 1 || !tdb_is_digit(text.start[1]));
-    const tdb_found_record found =
-        is_comment ? (tdb_found_record){0} : tdb_find_record(&reader->scanner, text);
-    const bool is_marked =
-        found.dialect != NULL && !found.may_be_prose && reader->table.open_row.size == 0;
-    tdb_line_role role = text.length == 0 || is_comment ? TDB_LINE_EMPTY : TDB_LINE_OTHER;
-    if (!is_marked && (reader->table.in_table || line->number <= MAX_LINES_ABOVE_HEADER)) {
-        TDB_TRY(take_table_line(reader, whole, &role));
+    if (line->is_too_long) {
+        tdb_fail_long_line(reader->sink.error);
+        skip(reader, reader->sink.error->message, 1);
+        return TDB_OK;
+    }
+    const bool is_empty = entry->is_comment || tdb_text_trim(line->text).length == 0;
+    tdb_line_role role = is_empty ? TDB_LINE_EMPTY : TDB_LINE_OTHER;
+    const bool may_be_table =
+        reader->table.in_table || line->number <= MAX_LINES_ABOVE_HEADER ||
+        (entry->found.dialect == NULL && tdb_text_contains(line->text, "transA,transB,"));
+    if (may_be_table && (!tdb_entry_is_record(entry) || reader->table.open_row.size > 0)) {
+        TDB_TRY(take_table_line(reader, &role));
     }
     if (role != TDB_LINE_OTHER) {
         return TDB_OK;
     }
-    if (found.dialect == NULL) {
-        reader->workload->other_lines++;
-        return TDB_OK;
+    reader->workload->other_lines += entry->found.dialect == NULL;
+    return take_records(reader, entry);
+}
+
+static tdb_status read_line(void *context, const tdb_line *line) {
+    log_reader *reader = context;
+    if (line->number == 1) {
+        tdb_kernel_table_start(&reader->kernels, line->text);
     }
-    repeats = repeats == 1 ? tdb_find_count_after_name(text) : repeats;
-    for (tdb_found_record each = found; each.dialect != NULL;
-         each = tdb_find_next_record(&reader->scanner, each)) {
-        TDB_TRY(take_record(reader, each, repeats));
+    return reader->kernels.is_found
+               ? tdb_kernel_table_take(&reader->kernels, line, reader->workload, reader->sink.error)
+               : tdb_entry_reader_take(&reader->entries, line);
+}
+
+static tdb_status read_trace_chunk(void *context, const char *bytes, size_t size) {
+    log_reader *reader = context;
+    TDB_TRY(reader->trace == NULL ? tdb_torch_trace_open(&reader->trace, reader->sink.error)
+                                  : TDB_OK);
+    return tdb_torch_trace_push(reader->trace, (tdb_text){bytes, size});
+}
+
+static tdb_status refuse_model(void *context, const char *bytes, size_t size) {
+    (void)bytes;
+    (void)size;
+    return TDB_FAIL(((log_reader *)context)->sink.error, TDB_ERROR_INPUT,
+                    "this is a model's config, and no log. Give it with --model");
+}
+
+static tdb_chunk_visitor find_other_reader(void *context, tdb_text start) {
+    (void)context;
+    if (tdb_is_torch_trace(start)) {
+        return read_trace_chunk;
     }
-    return TDB_OK;
+    const bool is_model = tdb_text_starts_with(tdb_text_trim(start), "{") &&
+                          tdb_text_contains(start, "\"architectures\"") &&
+                          tdb_text_contains(start, "\"hidden_size\"");
+    return is_model ? refuse_model : NULL;
+}
+
+/* The same text means another record with a solution than without, so it is not remembered. */
+static tdb_status take_cached(log_reader *reader, tdb_found_record found, bool has_solution) {
+    forget(reader);
+    reader->has_solution = has_solution;
+    const tdb_status status = take_record(reader, found, 1);
+    reader->has_solution = false;
+    forget(reader);
+    return status;
 }
 
 /* MIGraphX's problem cache is an array of [{"name": ..., "problem": ...}, solution]. */
@@ -201,7 +282,7 @@ static tdb_status take_cache_entry(log_reader *reader, const char *file, const t
     tdb_status status = TDB_OK;
     if (shown == problem && found.dialect != NULL) {
         found.may_be_prose = false;
-        status = take_record(reader, found, 1);
+        status = take_cached(reader, found, !tdb_node_is_null(tdb_node_at(pair, 1)));
     } else {
         skip(reader, "the cache's entry is no problem of rocMLIR's", 1);
     }
@@ -228,10 +309,16 @@ static tdb_status read_file(const tdb_host *host, const char *path, log_reader *
         forget(reader);
     }
     reader->device = NULL;
-    reader->table.in_table = false;
-    tdb_status status = tdb_read_lines_with(host, path, (tdb_line_options){&json, "[[{", true},
-                                            read_line, reader, error);
+    reader->kernels.is_found = false;
+    const tdb_line_options options = {&json, "[[{", true, find_other_reader};
+    tdb_status status = tdb_read_lines_with(host, path, options, read_line, reader, error);
+    status = tdb_entry_reader_end(&reader->entries, status);
     status = tdb_table_reader_end(&reader->table, status, error);
+    if (status == TDB_OK && reader->trace != NULL) {
+        status = tdb_torch_trace_finish(reader->trace, tdb_input_name(path), reader->workload);
+    }
+    tdb_torch_trace_close(reader->trace);
+    reader->trace = NULL;
     if (status == TDB_OK && json.size > 0) {
         status = read_cache(reader, tdb_input_name(path), tdb_buffer_text(&json));
     }
@@ -246,7 +333,12 @@ tdb_status tdb_read_logs(const tdb_host *host, const char *const *paths, size_t 
     tdb_scanner_init(&reader.scanner, settings->algorithms);
     reader.sink.visit = note_use;
     reader.sink.validate = note_validator;
+    reader.sink.name_device = note_device;
+    reader.sink.notes = &workload->notes;
+    reader.sink.is_file = true;
     reader.sink.state = &reader;
+    reader.entries =
+        (tdb_entry_reader){&reader.scanner, read_entry, &reader, .error = settings->error};
     reader.sink.is_lenient = true;
     reader.sink.is_log = true;
     tdb_status status = TDB_OK;
@@ -257,6 +349,6 @@ tdb_status tdb_read_logs(const tdb_host *host, const char *const *paths, size_t 
     forget(&reader);
     tdb_buffer_free(&reader.meanings);
     tdb_buffer_free(&reader.uses);
-    tdb_buffer_free(&reader.plain_line);
+    workload->announced_misses += reader.sink.announced_misses;
     return status;
 }

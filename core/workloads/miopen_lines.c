@@ -4,6 +4,9 @@
 #include "model/operations/convolution.h"
 #include "workloads/flags.h"
 
+/* What stands before the program's name in a line that MIOpen logs. */
+#define LOGGED_FOLDER "] ./bin/"
+
 static const struct {
     char letter;
     const char *name;
@@ -51,6 +54,8 @@ typedef struct {
     uint64_t directions; /* a bit for each; 0 for all */
     uint64_t dimensions;
     bool is_transposed;
+    bool is_timed; /* it has the flag with which MIOpen ends every line that it logs */
+    tdb_text pad_mode;
     uint64_t output_pads[TDB_COUNT(axes)];
 } driver_line;
 
@@ -62,15 +67,66 @@ static bool is_flag(const driver_line *line, tdb_text flag, char letter, const c
                             : tdb_lower(flag.start[1]) == tdb_lower(letter);
 }
 
+static tdb_status fail_value(tdb_text flag, tdb_text value, tdb_error *error) {
+    return TDB_FAIL(error, TDB_ERROR_INPUT, "%.*s cannot be '%.*s'", TDB_SHOWN(flag),
+                    TDB_SHOWN(value));
+}
+
 static tdb_status read_number(tdb_text flag, tdb_text value, uint64_t highest, uint64_t *number,
                               tdb_error *error) {
     return tdb_text_to_unsigned(value, 10, number) && *number <= highest
                ? TDB_OK
-               : TDB_FAIL(error, TDB_ERROR_INPUT, "%.*s cannot be '%.*s'", TDB_SHOWN(flag),
-                          TDB_SHOWN(value));
+               : fail_value(flag, value, error);
 }
 
-static tdb_status read_flag(driver_line *line, tdb_text flag, tdb_text value, tdb_error *error) {
+/* Flags that say how to fill, run, check or print. Each is its letter, and then its name. */
+static const char harmless[] =
+    "iiter Vverify Cverification_cache wwall ssearch Pprintconv odump_output "
+    "din_data eweights ain_bias Ddout_data Ssolution rpad_val bbias "
+    "Ggpualloc _spatial_dim Ytrans_output_pad_h Xtrans_output_pad_w "
+    "%trans_output_pad_d";
+
+static bool is_harmless(const driver_line *line, tdb_text flag) {
+    for (tdb_text rest = tdb_text_of(harmless); rest.length > 0;) {
+        char name[32];
+        const tdb_text entry = tdb_text_take_word(&rest);
+        tdb_text_copy(tdb_text_from(entry, 1), name, sizeof name);
+        if (is_flag(line, flag, entry.start[0], name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static tdb_status read_other_flag(driver_line *line, tdb_text flag, tdb_text value,
+                                  tdb_record_sink *sink) {
+    if (is_flag(line, flag, 'm', "mode")) {
+        line->is_transposed = tdb_text_names(value, "trans");
+        return tdb_text_names(value, "conv trans") ? TDB_OK : fail_value(flag, value, sink->error);
+    }
+    if (is_flag(line, flag, 'z', "pad_mode")) {
+        line->pad_mode = value;
+        return tdb_text_names(value, "default same valid") ? TDB_OK
+                                                           : fail_value(flag, value, sink->error);
+    }
+    if (is_flag(line, flag, 't', "time")) {
+        line->is_timed = true;
+        return TDB_OK;
+    }
+    if (is_flag(line, flag, 'Z', "tensor_vect") || is_flag(line, flag, 'L', "vector_length") ||
+        is_flag(line, flag, 'U', "in_cast_type") || is_flag(line, flag, 'R', "wei_cast_type") ||
+        is_flag(line, flag, 'T', "out_cast_type")) {
+        return TDB_NOTE(sink,
+                        "%.*s of MIOpenDriver can change the kernel, but is no part of a problem, "
+                        "and was not applied.",
+                        TDB_SHOWN(flag));
+    }
+    return is_harmless(line, flag) ? TDB_OK : tdb_sink_unknown(sink, "MIOpenDriver", flag);
+}
+
+static tdb_status read_flag(driver_line *line, tdb_text flag, tdb_text value,
+                            tdb_record_sink *sink) {
+    tdb_error *error = sink->error;
     if (is_flag(line, flag, 'F', "forw") && value.length <= 1) {
         return read_number(flag, value, 7, &line->directions, error);
     }
@@ -87,8 +143,7 @@ static tdb_status read_flag(driver_line *line, tdb_text flag, tdb_text value, td
             return read_number(flag, value, TDB_MAX_CONV_STEP, &line->output_pads[axis], error);
         }
     }
-    line->is_transposed |= is_flag(line, flag, 'm', "mode") && tdb_text_names(value, "trans");
-    return TDB_OK;
+    return read_other_flag(line, flag, value, sink);
 }
 
 static const tdb_field *field_of(const tdb_problem *problem, const char *name) {
@@ -134,6 +189,32 @@ static void untranspose(driver_line *line) {
         (line->directions & 4) | (line->directions & 1) << 1 | (line->directions & 2) >> 1;
 }
 
+/* The driver sets the padding itself only for a plain convolution that is not dilated. */
+static void apply_pad_mode(driver_line *line) {
+    tdb_problem *problem = &line->draft.problem;
+    bool is_dilated = false;
+    bool is_pointwise = true;
+    for (size_t axis = 0; axis < line->dimensions; axis++) {
+        is_dilated |= value_of(problem, axes[axis].dilation) != 1;
+        is_pointwise &= value_of(problem, axes[axis].filter) == 1;
+    }
+    if (!tdb_text_names(line->pad_mode, "same valid") || line->is_transposed ||
+        (is_dilated && !is_pointwise)) {
+        return;
+    }
+    for (size_t axis = 0; axis < line->dimensions; axis++) {
+        const int64_t stride = value_of(problem, axes[axis].stride);
+        const int64_t size = value_of(problem, axes[axis].input);
+        const int64_t filter = value_of(problem, axes[axis].filter);
+        const int64_t last_step = stride > 0 && size > 0 ? (size - 1) % stride + 1 : filter;
+        const bool is_padded = tdb_text_names(line->pad_mode, "same") && filter > last_step;
+        tdb_field_set(problem, field_of(problem, axes[axis].pad),
+                      is_padded ? (filter - last_step) / 2 : 0);
+        line->draft.given |= (uint64_t)1
+                             << tdb_slot_find(problem->operation, tdb_text_of(axes[axis].pad));
+    }
+}
+
 /* The operation must be known before any other flag is read. */
 static tdb_status read_dimensions(driver_line *line, tdb_text flags, tdb_error *error) {
     while (flags.length > 0) {
@@ -148,6 +229,7 @@ static tdb_status read_dimensions(driver_line *line, tdb_text flags, tdb_error *
 
 static tdb_status sink_directions(driver_line *line, tdb_record_sink *sink) {
     line->directions = line->directions != 0 ? line->directions : 7;
+    apply_pad_mode(line);
     if (line->is_transposed) {
         untranspose(line);
     }
@@ -157,13 +239,25 @@ static tdb_status sink_directions(driver_line *line, tdb_record_sink *sink) {
             draft.problem.conv.direction = direction;
             draft.given |= (uint64_t)1
                            << tdb_slot_find(draft.problem.operation, tdb_text_of("direction"));
-            TDB_TRY(tdb_sink_draft(sink, &draft, (tdb_record){0}));
+            TDB_TRY(tdb_sink_draft(sink, &draft, (tdb_record){.library = "miopen"}));
         }
     }
     return TDB_OK;
 }
 
+static tdb_status read_flags(driver_line *line, tdb_text flags, tdb_record_sink *sink) {
+    while (flags.length > 0) {
+        tdb_text value;
+        const tdb_text flag = tdb_take_flag(&flags, &value);
+        TDB_TRY(tdb_is_flag(flag) ? read_flag(line, flag, value, sink)
+                                  : tdb_fail_broken(flag, sink->error));
+    }
+    return TDB_OK;
+}
+
 static tdb_status read_command(tdb_text text, tdb_record_sink *sink) {
+    const bool is_logged = tdb_text_starts_with(text, LOGGED_FOLDER);
+    text = tdb_command_text(tdb_text_from(text, is_logged ? strlen(LOGGED_FOLDER) : 0));
     driver_line line = {.keeps_case =
                             tdb_text_starts_with(tdb_text_take_word(&text), "MIOpenDriver"),
                         .dimensions = 2};
@@ -181,16 +275,22 @@ static tdb_status read_command(tdb_text text, tdb_record_sink *sink) {
     }
     tdb_draft_init(&line.draft, line.dimensions == 3 ? TDB_CONV3D : TDB_CONV);
     TDB_TRY(tdb_draft_set(&line.draft, TDB_SLOT_TYPE, tdb_conv_verb_type(verb), sink->error));
-    while (text.length > 0) {
-        tdb_text value;
-        const tdb_text flag = tdb_take_flag(&text, &value);
-        TDB_TRY(tdb_is_flag(flag) ? read_flag(&line, flag, value, sink->error) : TDB_OK);
+    TDB_TRY(read_flags(&line, text, sink));
+    if (is_logged && sink->is_file && !line.is_timed) {
+        return tdb_fail_cut("-t", sink->error);
     }
-    return sink_directions(&line, sink);
+    TDB_TRY(sink_directions(&line, sink));
+    return sink->is_file && !tdb_has_word(text, "-f ") && !tdb_has_word(text, "--forw")
+               ? TDB_NOTE(sink, "Where a line has no -F, it was taken as all three directions, as "
+                                "MIOpenDriver does.")
+               : TDB_OK;
 }
 
 static bool locate_command(const tdb_line_search *search, tdb_found_record *found) {
-    found->text = tdb_record_text(search->line, search->offset);
+    const tdb_text before = {search->line.start, search->offset};
+    const bool is_logged = tdb_text_ends_with(before, LOGGED_FOLDER);
+    found->text =
+        tdb_record_text(search->line, search->offset - (is_logged ? strlen(LOGGED_FOLDER) : 0));
     found->may_be_prose = !tdb_text_contains(found->text, " -");
     return true;
 }
@@ -198,6 +298,7 @@ static bool locate_command(const tdb_line_search *search, tdb_found_record *foun
 const tdb_dialect tdb_miopen_driver_dialect = {
     .marker = "miopendriver",
     .locate = locate_command,
+    .join = tdb_join_command,
     .read = read_command,
 };
 

@@ -1,12 +1,11 @@
 /* Reads a problem, or a file of them, and fails on any line that is none. */
 #include "workloads/problems.h"
 
-#include "support/lines.h"
-#include "workloads/scanner.h"
+#include "workloads/entries.h"
 #include "workloads/table_reader.h"
 
-static tdb_status read_records(const tdb_scanner *scanner, tdb_text line, tdb_record_sink *sink) {
-    const tdb_found_record found = tdb_find_record(scanner, line);
+static tdb_status read_records(const tdb_scanner *scanner, tdb_text line, tdb_found_record found,
+                               tdb_record_sink *sink) {
     for (tdb_found_record each = found; each.dialect != NULL;
          each = tdb_find_next_record(scanner, each)) {
         TDB_TRY(each.dialect->read(each.text, sink));
@@ -26,59 +25,72 @@ static tdb_status read_records(const tdb_scanner *scanner, tdb_text line, tdb_re
 tdb_status tdb_read_problem_line(tdb_text line, tdb_record_sink *sink) {
     tdb_scanner scanner;
     tdb_scanner_init(&scanner, sink->algorithms);
-    return read_records(&scanner, line, sink);
+    return read_records(&scanner, line, tdb_find_record(&scanner, line), sink);
 }
 
 typedef struct {
     tdb_record_sink *sink;
     tdb_scanner scanner;
+    tdb_entry_reader entries;
     tdb_table_reader table;
-    bool started;
-    /* Lines that cannot be read are forgiven as titles if a header follows. */
-    tdb_error first_title;
-    size_t title_count;
+    bool is_from_program; /* it has a library's records or table, and so may have other output */
+    /* Lines with no record are forgiven in a program's output, and as titles above a header. */
+    tdb_error first_other;
+    size_t other_count;
+    size_t record_count;
 } file_reader;
 
-static tdb_status fail_title(const file_reader *reader) {
-    *reader->sink->error = reader->first_title;
-    return reader->first_title.status;
-}
-
-static bool may_be_title(const file_reader *reader, tdb_text line) {
-    const tdb_found_record found = tdb_find_record(&reader->scanner, line);
-    return found.dialect == NULL || found.may_be_prose;
-}
-
-static tdb_status read_outside_table(file_reader *reader, const tdb_line *line) {
-    const tdb_status status = read_records(&reader->scanner, line->text, reader->sink);
-    if (reader->started) {
+static tdb_status read_outside_table(file_reader *reader, const tdb_entry *entry) {
+    const tdb_found_record found = entry->found;
+    tdb_record_sink *sink = reader->sink;
+    const tdb_status status = read_records(&reader->scanner, entry->line.text, found, sink);
+    if (status != TDB_ERROR_INPUT || (found.dialect != NULL && !found.may_be_prose)) {
+        reader->is_from_program |= found.dialect != NULL && found.dialect->marker != NULL;
+        reader->record_count++;
         return status;
     }
-    if (status != TDB_ERROR_INPUT || !may_be_title(reader, line->text)) {
-        reader->started = true;
-        return reader->title_count > 0 ? fail_title(reader) : status;
+    if (reader->other_count++ == 0) {
+        tdb_error_locate(sink->error, entry->line.file, entry->line.number);
+        reader->first_other = *sink->error;
     }
-    if (reader->title_count++ == 0) {
-        tdb_error_locate(reader->sink->error, line->file, line->number);
-        reader->first_title = *reader->sink->error;
+    return TDB_OK;
+}
+
+static tdb_status read_entry(void *state, const tdb_entry *entry) {
+    file_reader *reader = state;
+    tdb_line_role role = TDB_LINE_OTHER;
+    reader->sink->is_joined = entry->is_joined;
+    if (!tdb_entry_is_record(entry) || reader->table.open_row.size > 0) {
+        TDB_TRY(tdb_table_reader_take(&reader->table, &entry->line, reader->sink, &role));
     }
-    return reader->title_count > TDB_MAX_TITLE_LINES ? fail_title(reader) : TDB_OK;
+    if (role == TDB_LINE_HEADER) {
+        reader->is_from_program |= reader->table.layout.caller != NULL;
+        const bool are_titles =
+            reader->record_count == 0 && reader->other_count <= TDB_MAX_TITLE_LINES;
+        reader->other_count = are_titles ? 0 : reader->other_count;
+    }
+    return role == TDB_LINE_OTHER ? read_outside_table(reader, entry) : TDB_OK;
 }
 
 static tdb_status read_line(void *state, const tdb_line *line) {
-    file_reader *reader = state;
-    tdb_line_role role = TDB_LINE_OTHER;
-    TDB_TRY(tdb_table_reader_take(&reader->table, line, reader->sink, &role));
-    reader->title_count = role == TDB_LINE_HEADER ? 0 : reader->title_count;
-    return role == TDB_LINE_OTHER ? read_outside_table(reader, line) : TDB_OK;
+    return tdb_entry_reader_take(state, line);
 }
 
 tdb_status tdb_read_problem_file(const tdb_host *host, const char *path, tdb_record_sink *sink) {
-    file_reader reader = {.sink = sink};
+    file_reader reader = {.sink = sink,
+                          .entries = {&reader.scanner, read_entry, &reader, .error = sink->error}};
     tdb_scanner_init(&reader.scanner, sink->algorithms);
-    const tdb_status status = tdb_read_lines(host, path, read_line, &reader, sink->error);
-    TDB_TRY(tdb_table_reader_end(&reader.table, status, sink->error));
-    return reader.title_count > 0 ? fail_title(&reader) : TDB_OK;
+    sink->is_file = true;
+    tdb_status status = tdb_read_lines(host, path, read_line, &reader.entries, sink->error);
+    status = tdb_entry_reader_end(&reader.entries, status);
+    status = tdb_table_reader_end(&reader.table, status, sink->error);
+    const bool is_first_fault = status == TDB_OK || status == TDB_ERROR_INPUT;
+    if (reader.other_count > 0 && !reader.is_from_program && is_first_fault) {
+        *sink->error = reader.first_other;
+        return reader.first_other.status;
+    }
+    sink->other_lines += reader.other_count;
+    return status;
 }
 
 typedef struct {

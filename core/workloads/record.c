@@ -1,6 +1,13 @@
 /* Makes records, tells them apart, and passes them on. */
 #include "workloads/record.h"
 
+#include <stdarg.h>
+#include <stdio.h>
+
+enum {
+    MAX_REMARKS = 200
+};
+
 /* Most values are their fields' fallbacks, and leaving those out keeps large sets of keys small. */
 void tdb_add_problem_key(tdb_buffer *key, const tdb_problem *problem) {
     const tdb_operation_info *info = tdb_operation_describe(problem->operation);
@@ -34,7 +41,12 @@ tdb_status tdb_sink_draft(tdb_record_sink *sink, const tdb_draft *draft, tdb_rec
         return sink_typed(sink, *draft, draft->problem.type, rest);
     }
     if (sink->types[0] == TDB_TYPE_UNSET) {
-        return sink_typed(sink, *draft, sink->last_resort, rest);
+        TDB_TRY(sink_typed(sink, *draft, sink->last_resort, rest));
+        return sink->is_file ? TDB_NOTE(sink,
+                                        "Problems with no type were taken as %s, the one type of "
+                                        "the tables. --data-type gives another.",
+                                        tdb_type_name(sink->last_resort))
+                             : TDB_OK;
     }
     for (const tdb_type *type = sink->types; *type != TDB_TYPE_UNSET; type++) {
         TDB_TRY(sink_typed(sink, *draft, *type, rest));
@@ -57,12 +69,45 @@ tdb_status tdb_record_set_config(tdb_record *record, tdb_text text, char storage
                           TDB_CONFIG_SIZE - 1);
 }
 
-tdb_status tdb_read_device_name(tdb_text name, uint32_t cus, tdb_device *device, tdb_error *error) {
-    char text[128];
-    tdb_text_copy(name, text, sizeof text);
-    if (tdb_device_init(device, text, NULL, cus, NULL) != TDB_OK) {
-        return TDB_FAIL(error, TDB_ERROR_INPUT, "'%s' is neither an arch nor a known GPU", text);
+tdb_status tdb_remark(tdb_names *list, tdb_error *error, const char *format, ...) {
+    if (list == NULL) {
+        return TDB_OK;
     }
-    device->is_respelled = false;
-    return TDB_OK;
+    char text[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    const bool has_room =
+        list->count < MAX_REMARKS || tdb_names_find(list, tdb_text_of(text)) != TDB_NO_NAME;
+    uint32_t number = 0;
+    return tdb_names_add(list, tdb_text_of(has_room ? text : "More are left out."), &number, error);
+}
+
+tdb_status tdb_fail_cut(const char *missing, tdb_error *error) {
+    return TDB_FAIL(error, TDB_ERROR_INPUT, "the record ends before its %s. Was it cut short?",
+                    missing);
+}
+
+tdb_status tdb_fail_broken(tdb_text stray, tdb_error *error) {
+    return TDB_FAIL(error, TDB_ERROR_INPUT,
+                    "'%.*s' does not belong in the record. Did other output break into it?",
+                    TDB_SHOWN(stray));
+}
+
+static bool is_plain_name(tdb_text name) {
+    for (size_t offset = 0; offset < name.length; offset++) {
+        if (!tdb_is_alphanumeric(name.start[offset]) && strchr("_-", name.start[offset]) == NULL) {
+            return false;
+        }
+    }
+    return name.length > 0;
+}
+
+tdb_status tdb_sink_unknown(tdb_record_sink *sink, const char *owner, tdb_text name) {
+    if (sink->is_joined || !is_plain_name(name)) {
+        return tdb_fail_broken(name, sink->error);
+    }
+    return TDB_NOTE(sink, "%.*s is not known as an option of %s, and was ignored.", TDB_SHOWN(name),
+                    owner);
 }

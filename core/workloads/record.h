@@ -2,6 +2,7 @@
 #ifndef TDB_WORKLOADS_RECORD_H
 #define TDB_WORKLOADS_RECORD_H
 
+#include "support/names.h"
 #include "workloads/draft.h"
 #include "workloads/order.h"
 
@@ -11,18 +12,23 @@ typedef struct {
     double total_us;
 } tdb_call_time;
 
-/* Every pointer may be NULL. Of a record that a reader passes on, `config` and `device` last only
- * for the visit. */
+typedef struct tdb_dialect tdb_dialect;
+
+/* Every pointer may be NULL. Of a record that a reader passes on, `config`, `ran` and `device` last
+ * only for the visit. */
 typedef struct {
     tdb_problem problem;
     tdb_matrix_order order;
-    bool once;                /* its dialect drops repeats of a problem */
-    const char *library;      /* that its dialect implies */
-    const char *caller;       /* the BLAS library whose call it is */
-    const char *kernel;       /* that it was measured with */
-    const char *config;       /* that it brings along */
-    const tdb_device *device; /* that it names, and so the only one that it is asked of */
-    uint64_t calls; /* that it stands for; a reader leaves 0 where the line does not say */
+    bool once;                  /* its dialect drops repeats of a problem */
+    bool is_tuned;              /* its file is one that gives the problem a tuned kernel */
+    const char *library;        /* that its dialect implies */
+    const char *caller;         /* the BLAS library whose call it is */
+    const char *kernel;         /* that it was measured with */
+    const char *config;         /* that it brings along */
+    const char *ran;            /* the name of the kernel that the GPU ran for it */
+    const tdb_device *device;   /* that it names, and so the only one that it is asked of */
+    const tdb_dialect *wording; /* writes it as it was logged, where its library has several ways */
+    uint64_t calls;             /* that it stands for; 0 where the line does not say */
     tdb_call_time time;
 } tdb_record;
 
@@ -50,6 +56,8 @@ typedef struct {
     tdb_type types[TDB_TYPE_COUNT]; /* for problems that name none; ends with TDB_TYPE_UNSET */
     tdb_type last_resort;           /* when they name none, nor does their dialect, nor `types` */
     const char *algorithms; /* of primitives, beside the usual ones; blank-separated, or NULL */
+    const char *transposes; /* such as "TN", for the rows of tables that have none; or NULL */
+    tdb_matrix_order order; /* of the rows of tables that do not show theirs */
     tdb_status (*visit)(void *state, const tdb_record *record);
     void *state;
     tdb_error *error;
@@ -57,12 +65,34 @@ typedef struct {
     bool may_drop;              /* drop the lines that the dialect's own tools drop on this arch */
     uint32_t unused_operations; /* a bit for each that no loaded table is for */
     uint64_t dropped_lines;
-    uint64_t other_calls; /* the records of what no table decides, which may be dropped too */
-    bool is_lenient;      /* pass over flags and words that are unknown */
-    bool is_log; /* lines may be cut short or be prose, and records' calls and devices count */
+    uint64_t other_calls;      /* the records of what no table decides, which may be dropped too */
+    uint64_t other_lines;      /* of a log that is given as a file of problems */
+    uint64_t announced_misses; /* records in which a program says that it runs untuned */
+    bool is_lenient;           /* note the flags and words that are unknown, and go on */
+    bool is_file;              /* records may be cut short or broken into */
+    bool is_log;               /* lines may be prose, and records' calls, times and devices count */
+    bool is_joined;            /* the record at hand was put together from several lines */
+    tdb_names *notes;          /* gets what was not known and what was assumed. May be NULL */
     /* Gets each of a TunableOp file's validators. May be NULL. */
     tdb_status (*validate)(void *state, tdb_text key, tdb_text value);
+    /* Gets the name of the device of the records that follow in the file. May be NULL. */
+    tdb_status (*name_device)(void *state, tdb_text name);
 } tdb_record_sink;
+
+/* Adds a sentence to a list for the user, unless it is there. The list may be NULL. */
+tdb_status tdb_remark(tdb_names *list, tdb_error *error, const char *format, ...) TDB_PRINTF(3);
+
+#define TDB_NOTE(sink, ...) tdb_remark((sink)->notes, (sink)->error, __VA_ARGS__)
+
+/* Notes an option or key that `owner` is not known to have. In a record that was joined, or when it
+ * is no plain name, it is a sign of damage and so a failure. */
+tdb_status tdb_sink_unknown(tdb_record_sink *sink, const char *owner, tdb_text name);
+
+/* For a record that lacks its end. `missing` is the first thing that it should have had. */
+tdb_status tdb_fail_cut(const char *missing, tdb_error *error);
+
+/* For a record into which other output was written. */
+tdb_status tdb_fail_broken(tdb_text stray, tdb_error *error);
 
 /* Finishes the draft and passes it on: once, or without a type once for each of the sink's.
  * `rest` has the record's other members. */
@@ -74,8 +104,5 @@ tdb_status tdb_sink_refuse(tdb_record_sink *sink, tdb_text what, const char *why
 /* Gives a record the config of this text, unless that is empty. */
 tdb_status tdb_record_set_config(tdb_record *record, tdb_text text, char storage[TDB_CONFIG_SIZE],
                                  tdb_error *error);
-
-/* Reads the arch or product that a file names. */
-tdb_status tdb_read_device_name(tdb_text name, uint32_t cus, tdb_device *device, tdb_error *error);
 
 #endif

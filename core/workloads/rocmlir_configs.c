@@ -97,7 +97,7 @@ static size_t find_slot(tdb_operation operation, tdb_text name, tdb_text value) 
 }
 
 static tdb_status read_flag(tdb_draft *draft, tdb_text *rest, tdb_text *config,
-                            const tdb_record_sink *sink) {
+                            tdb_record_sink *sink) {
     tdb_error *error = sink->error;
     const tdb_operation operation = draft->problem.operation;
     tdb_text value;
@@ -106,19 +106,26 @@ static tdb_status read_flag(tdb_draft *draft, tdb_text *rest, tdb_text *config,
         *config = value;
         return TDB_OK;
     }
-    if (sink->is_lenient &&
-        (!tdb_is_flag(name) || (find_slot(operation, name, value) == TDB_NO_SLOT))) {
-        return TDB_OK;
+    /* Newer tuning keys end in words that name what was fused. */
+    if (sink->is_lenient && !tdb_is_flag(name)) {
+        return tdb_sink_unknown(sink, "rocMLIR's configs lines", name);
     }
     if (!tdb_is_flag(name)) {
         return TDB_FAIL(error, TDB_ERROR_INPUT, "expected a flag such as -m, found '%.*s'",
                         TDB_SHOWN(name));
+    }
+    if (operation == TDB_CONV && tdb_text_names(name, "m") && tdb_text_names(value, "trans")) {
+        return TDB_FAIL(error, TDB_ERROR_INPUT,
+                        "only MIOpenDriver's lines can be transposed convolutions");
     }
     if (tdb_text_names(name, "perf_priority scale_a_dtype scale_b_dtype") ||
         (operation == TDB_CONV && tdb_text_names(name, "m t"))) {
         return TDB_OK;
     }
     const size_t slot = find_slot(operation, name, value);
+    if (slot == TDB_NO_SLOT && sink->is_lenient) {
+        return tdb_sink_unknown(sink, "rocMLIR's configs lines", name);
+    }
     if (slot == TDB_NO_SLOT) {
         return TDB_FAIL(error, TDB_ERROR_INPUT, "rocMLIR's %s lines have no flag %.*s",
                         tdb_operation_name(operation), TDB_SHOWN(name));
@@ -130,7 +137,7 @@ static tdb_status read_flag(tdb_draft *draft, tdb_text *rest, tdb_text *config,
 }
 
 static tdb_status read_line(tdb_text line, tdb_record_sink *sink) {
-    line = tdb_text_trim(line);
+    line = tdb_command_text(tdb_text_trim(line));
     const bool has_verb = tdb_is_conv_verb(line);
     const tdb_text verb = has_verb ? tdb_text_take_word(&line) : tdb_text_of("");
     tdb_draft draft;
@@ -147,6 +154,7 @@ static tdb_status read_line(tdb_text line, tdb_record_sink *sink) {
 
 const tdb_dialect tdb_rocmlir_configs_dialect = {
     .locate = locate,
+    .join = tdb_join_command,
     .read = read_line,
     .write = tdb_rocmlir_configs_write,
 };

@@ -1,5 +1,6 @@
 /* A configs line after its device and before its result, as in MIGraphX's tuning databases and
  * problem caches, and in tuningRunner's result files: "gfx942 304 [8] PROBLEM [CONFIG ...]". */
+#include "workloads/device_names.h"
 #include "workloads/rocmlir_configs.h"
 
 #define SEPARATORS " \t,;\""
@@ -50,12 +51,14 @@ typedef struct {
     tdb_record_sink *sink;
     tdb_text arch;
     uint64_t cus;
+    bool has_winner;
 } forwarder;
 
 static tdb_status forward(void *context, const tdb_record *found) {
     const forwarder *state = context;
     tdb_record record = *found;
     tdb_device device;
+    record.is_tuned |= state->has_winner;
     if (state->sink->is_log) {
         TDB_TRY(
             tdb_read_device_name(state->arch, (uint32_t)state->cus, &device, state->sink->error));
@@ -64,9 +67,8 @@ static tdb_status forward(void *context, const tdb_record *found) {
     return state->sink->visit(state->sink->state, &record);
 }
 
-/* The result plays no part. */
 static tdb_status read_line(tdb_text text, tdb_record_sink *sink) {
-    forwarder state = {sink, take_cell(&text, SEPARATORS), 0};
+    forwarder state = {sink, take_cell(&text, SEPARATORS), .cus = 0};
     for (size_t count = 0; text.length > 0 && tdb_is_digit(text.start[0]); count++) {
         const tdb_text number = take_cell(&text, SEPARATORS);
         if (count == 0 &&
@@ -80,7 +82,10 @@ static tdb_status read_line(tdb_text text, tdb_record_sink *sink) {
     inner.state = &state;
     inner.is_lenient = true;
     inner.may_drop = false;
-    return tdb_rocmlir_configs_dialect.read(take_cell(&text, "\t,;\""), &inner);
+    const tdb_text problem = take_cell(&text, "\t,;\"");
+    /* A config starts with its version, as in "v4:". A tuner that failed writes none. */
+    state.has_winner = tdb_text_contains(take_cell(&text, SEPARATORS), ":");
+    return tdb_rocmlir_configs_dialect.read(problem, &inner);
 }
 
 const tdb_dialect tdb_rocmlir_result_dialect = {.locate = locate, .read = read_line};

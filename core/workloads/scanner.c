@@ -3,26 +3,24 @@
 
 #include "workloads/dialects.h"
 
-#define ESCAPE '\x1B'
+#define ESCAPE "\x1B"
 
 enum {
     MASK_BITS = 32
 };
 
-tdb_text tdb_without_colours(tdb_text line, tdb_buffer *storage) {
-    if (line.length == 0 || memchr(line.start, ESCAPE, line.length) == NULL) {
-        return line;
-    }
-    tdb_buffer_truncate(storage, 0);
+void tdb_copy_without_colours(tdb_text line, tdb_buffer *copy) {
+    tdb_buffer_truncate(copy, 0);
     while (line.length > 0) {
-        tdb_buffer_add_text(storage, tdb_text_take(&line, ESCAPE));
+        const size_t plain = tdb_text_find(line, ESCAPE);
+        tdb_buffer_add(copy, line.start, plain);
+        line = tdb_text_from(line, plain + (plain < line.length));
         size_t length = tdb_text_starts_with(line, "[");
         while (length > 0 && length < line.length && line.start[length] < '@') {
             length++;
         }
         line = tdb_text_from(line, length + (length > 0 && length < line.length));
     }
-    return tdb_buffer_text(storage);
 }
 
 static void allow_letter(uint32_t *letters, char letter, uint32_t bit) {

@@ -19,7 +19,7 @@ void tdb_scanner_init(tdb_scanner *scanner, const char *algorithms);
 tdb_found_record tdb_find_record(const tdb_scanner *scanner, tdb_text line);
 tdb_found_record tdb_find_next_record(const tdb_scanner *scanner, tdb_found_record found);
 
-/* The line without colour codes. If it has any, the result is in `storage`. */
-tdb_text tdb_without_colours(tdb_text line, tdb_buffer *storage);
+/* Replaces the contents of `copy` with the line, without its colour codes. */
+void tdb_copy_without_colours(tdb_text line, tdb_buffer *copy);
 
 #endif

@@ -18,11 +18,11 @@ static tdb_status compare(const tdb_validators *validators, const char *key, tdb
     if (first != NULL && current != NULL && tdb_same(first, current)) {
         return TDB_OK;
     }
-    return tdb_workload_warn(workload, error,
-                             "The validator %s is %s in %s, but %s in %s. PyTorch rejects a whole "
-                             "file whose validators differ from its own.",
-                             key, first != NULL ? first : "absent", validators->first.file,
-                             current != NULL ? current : "absent", validators->current.file);
+    return TDB_WARN(workload, error,
+                    "The validator %s is %s in %s, but %s in %s. PyTorch rejects a whole "
+                    "file whose validators differ from its own.",
+                    key, first != NULL ? first : "absent", validators->first.file,
+                    current != NULL ? current : "absent", validators->current.file);
 }
 
 tdb_status tdb_validators_end_file(tdb_validators *validators, tdb_workload *workload,

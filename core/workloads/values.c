@@ -95,8 +95,14 @@ static bool parse_factor(const tdb_field *field, tdb_text text, int64_t *value) 
     return is_number && tdb_field_find_choice(field, tdb_text_of(factor == 0 ? "0" : "1"), value);
 }
 
+/* Python prints a type as "torch.bfloat16". */
+static tdb_text without_module(tdb_text type) {
+    tdb_text name = type;
+    return tdb_text_names(tdb_text_take(&name, '.'), "torch") ? name : type;
+}
+
 static bool parse_type(tdb_text text, int64_t *value) {
-    *value = tdb_type_parse(text);
+    *value = tdb_type_parse(without_module(text));
     return *value != TDB_TYPE_UNSET;
 }
 
@@ -216,7 +222,7 @@ void tdb_value_format(const tdb_field *field, int64_t value, tdb_buffer *out) {
 }
 
 bool tdb_parse_type_pair(tdb_text text, tdb_type *type, tdb_type *type_b) {
-    *type = tdb_type_parse(text);
+    *type = tdb_type_parse(without_module(text));
     *type_b = TDB_TYPE_UNSET;
     if (*type != TDB_TYPE_UNSET) {
         return true;

@@ -1,12 +1,8 @@
 /* Keeps a workload's distinct records, its devices, and examples of what was skipped. */
 #include "workloads/workload.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 enum {
-    MAX_DEVICES = 256,
-    MAX_WARNINGS = 200,
+    MAX_DEVICES = 256
 };
 
 tdb_status tdb_workload_keep_device(tdb_workload *workload, const tdb_device **device,
@@ -36,9 +32,11 @@ static tdb_status number_record(tdb_workload *workload, const tdb_record *record
                                 tdb_error *error) {
     tdb_buffer key = {0};
     tdb_buffer_add_u64(&key, (uintptr_t)record->device);
+    tdb_buffer_add_u64(&key, (uintptr_t)record->wording);
     tdb_buffer_add_letter(&key, (char)record->order);
+    tdb_buffer_add_letter(&key, (char)record->is_tuned);
     tdb_add_problem_key(&key, &record->problem);
-    const char *const names[] = {record->library, record->caller, record->config};
+    const char *const names[] = {record->library, record->caller, record->config, record->ran};
     for (size_t position = 0; position < TDB_COUNT(names); position++) {
         tdb_buffer_add_string(&key, names[position] != NULL ? names[position] : "");
         tdb_buffer_add_letter(&key, '\0');
@@ -48,6 +46,13 @@ static tdb_status number_record(tdb_workload *workload, const tdb_record *record
                    : tdb_names_add(&workload->keys, tdb_buffer_text(&key), number, error);
     tdb_buffer_free(&key);
     return status;
+}
+
+static const char *keep_string(tdb_workload *workload, const char *string) {
+    const char *copy =
+        string != NULL ? tdb_arena_copy(&workload->arena, tdb_text_of(string)) : NULL;
+    workload->records.failed |= string != NULL && copy == NULL;
+    return copy;
 }
 
 tdb_status tdb_workload_enter(tdb_workload *workload, tdb_record record, uint32_t *number,
@@ -63,14 +68,21 @@ tdb_status tdb_workload_enter(tdb_workload *workload, tdb_record record, uint32_
     if (*number < tdb_workload_size(workload)) {
         return TDB_OK;
     }
-    if (record.config != NULL) {
-        record.config = tdb_arena_copy(&workload->arena, tdb_text_of(record.config));
-        workload->records.failed |= record.config == NULL;
-    }
+    record.config = keep_string(workload, record.config);
+    record.ran = keep_string(workload, record.ran);
     record.calls = 0;
     record.time = (tdb_call_time){0};
     tdb_buffer_add(&workload->records, &record, sizeof record);
     return tdb_buffer_status(&workload->records, error);
+}
+
+tdb_status tdb_workload_add(tdb_workload *workload, const tdb_record *record, tdb_error *error) {
+    uint32_t number = 0;
+    TDB_TRY(tdb_workload_enter(workload, *record, &number, error));
+    tdb_record *kept = tdb_workload_at(workload, number);
+    kept->calls = tdb_add_calls(kept->calls, record->calls);
+    tdb_call_time_add(&kept->time, record->time, 1);
+    return TDB_OK;
 }
 
 void tdb_workload_skip(tdb_workload *workload, const tdb_error *cause, tdb_text text,
@@ -92,17 +104,16 @@ void tdb_workload_skip(tdb_workload *workload, const tdb_error *cause, tdb_text 
     example->count = tdb_add_calls(example->count, count);
 }
 
-tdb_status tdb_workload_warn(tdb_workload *workload, tdb_error *error, const char *format, ...) {
-    char text[1024];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
+tdb_status tdb_workload_add_kernel(tdb_workload *workload, tdb_text name, tdb_call_time time,
+                                   tdb_error *error) {
     uint32_t number = 0;
-    const bool has_room = workload->warnings.count < MAX_WARNINGS;
-    return tdb_names_add(&workload->warnings,
-                         tdb_text_of(has_room ? text : "More warnings are left out."), &number,
-                         error);
+    TDB_TRY(tdb_names_add(&workload->kernel_names, name, &number, error));
+    if (number == TDB_ITEM_COUNT(tdb_call_time, workload->kernel_times)) {
+        tdb_buffer_add(&workload->kernel_times, &(tdb_call_time){0}, sizeof time);
+        TDB_TRY(tdb_buffer_status(&workload->kernel_times, error));
+    }
+    tdb_call_time_add(&TDB_ITEMS(tdb_call_time, workload->kernel_times)[number], time, 1);
+    return TDB_OK;
 }
 
 void tdb_workload_free(tdb_workload *workload) {
@@ -111,4 +122,7 @@ void tdb_workload_free(tdb_workload *workload) {
     tdb_arena_free(&workload->arena);
     tdb_buffer_free(&workload->devices);
     tdb_names_free(&workload->warnings);
+    tdb_names_free(&workload->notes);
+    tdb_names_free(&workload->kernel_names);
+    tdb_buffer_free(&workload->kernel_times);
 }

@@ -25,7 +25,13 @@ typedef struct {
     uint64_t placeholders; /* entries of problem caches that have no solution */
     tdb_skip_example examples[TDB_MAX_EXAMPLES];
     size_t example_count;
+    uint64_t announced_misses; /* skipped records in which a program says that it runs untuned */
     tdb_names warnings;
+    tdb_names notes; /* what was not known, and what was assumed */
+    /* Of traces: the time of all their kernels, and the kernels that no record accounts for. */
+    double gpu_time_us;
+    tdb_names kernel_names;
+    tdb_buffer kernel_times; /* a tdb_call_time for each name */
 } tdb_workload;
 
 static inline size_t tdb_workload_size(const tdb_workload *workload) {
@@ -52,12 +58,17 @@ tdb_status tdb_workload_keep_device(tdb_workload *workload, const tdb_device **d
 tdb_status tdb_workload_enter(tdb_workload *workload, tdb_record record, uint32_t *number,
                               tdb_error *error);
 
+/* Enters a record with its calls and time. */
+tdb_status tdb_workload_add(tdb_workload *workload, const tdb_record *record, tdb_error *error);
+
 void tdb_workload_skip(tdb_workload *workload, const tdb_error *cause, tdb_text text,
                        uint64_t count);
 
 /* Adds a warning unless it is there. */
-tdb_status tdb_workload_warn(tdb_workload *workload, tdb_error *error, const char *format, ...)
-    TDB_PRINTF(3);
+#define TDB_WARN(workload, ...) tdb_remark(&(workload)->warnings, __VA_ARGS__)
+
+tdb_status tdb_workload_add_kernel(tdb_workload *workload, tdb_text name, tdb_call_time time,
+                                   tdb_error *error);
 
 void tdb_workload_free(tdb_workload *workload);
 

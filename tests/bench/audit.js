@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { table } from "../support/logic.js";
 import { NATIVE, run, scratch } from "../support/programs.js";
 import { seeded } from "../support/tables.js";
+import { linear, traceEvents } from "../support/traces.js";
 import { bestSeconds, figure, peakMebibytes, target } from "./report.js";
 
 const DISTINCT = 10_000;
@@ -44,6 +45,40 @@ export function audit() {
   const [seconds] = bestSeconds([[...NATIVE, ...line]], 3);
   console.log(`Audit of a 1 GB log with ${calls} calls of ${DISTINCT} problems`);
   figure("the whole command", `${seconds.toFixed(2)} s`);
-  target("MB/s", statSync(log).size / 1e6 / seconds, { atLeast: 150 });
+  target("MB/s", statSync(log).size / 1e6 / seconds, { atLeast: 250 });
   target("peak MiB", peakMebibytes([...NATIVE, ...line]), { atMost: 100 });
+}
+
+/** Indented as PyTorch writes it, with kernel names as long as Tensile's. */
+function writeTrace(path) {
+  const calls = Array.from({ length: 1000 }, (_, each) =>
+    linear(1 + each, 512, 4096, 10, `Cijk_Alik_Bljk_MT${each % 50}${"_AFEM1".repeat(70)}`),
+  );
+  const device = JSON.stringify({ name: "AMD Instinct MI300X", numSms: 304 });
+  let kernels = 0;
+  appendFileSync(path, `{"deviceProperties": [${device}], "traceEvents": [\n`);
+  for (; statSync(path).size < 1e9; kernels += calls.length) {
+    const events = traceEvents(calls, kernels).map((event) =>
+      JSON.stringify(event)
+        .replace(/,"/g, ', "')
+        .replace(/":/g, '": ')
+        .replace('"args"', '\n    "args"'),
+    );
+    appendFileSync(path, `  ${events.join(",\n  ")},\n`);
+  }
+  appendFileSync(path, "{}]}");
+  return kernels;
+}
+
+export function trace() {
+  const folder = scratch({ "grid.yaml": table() });
+  const path = join(folder, "trace.json");
+  const kernels = writeTrace(path);
+  const line = ["audit", "--db", join(folder, "grid.yaml"), path];
+  assert.match(run(NATIVE, line).stdout, new RegExp(`^${kernels} calls of 1000 problems`));
+  const [seconds] = bestSeconds([[...NATIVE, ...line]], 2);
+  console.log(`Audit of a 1 GB trace with ${kernels} kernels`);
+  figure("the whole command", `${seconds.toFixed(2)} s`);
+  target("MB/s", statSync(path).size / 1e6 / seconds, { atLeast: 100 });
+  figure("peak memory", `${peakMebibytes([...NATIVE, ...line]).toFixed(0)} MiB`);
 }

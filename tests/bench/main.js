@@ -1,13 +1,13 @@
 // Runs the benchmarks that the arguments name, or all.
 import { cpus } from "node:os";
-import { audit } from "./audit.js";
+import { audit, trace } from "./audit.js";
 import { dashboard } from "./dashboard.js";
 import { gen, predict } from "./generate.js";
 import { installed } from "./installed.js";
 import { logic } from "./logic.js";
 import { lookup, wasm } from "./lookup.js";
 
-const benchmarks = { lookup, wasm, gen, predict, logic, installed, audit, dashboard };
+const benchmarks = { lookup, wasm, gen, predict, logic, installed, audit, trace, dashboard };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);
 console.log(`${cpus()[0].model}, Node ${process.version}`);
 for (const name of names) {

@@ -115,6 +115,7 @@ async function workload(openOn) {
     "--gpu=mi300x",
     CONFIGS,
     log,
+    "--by=time",
     "--untuned-to",
     untuned,
   );
@@ -123,9 +124,10 @@ async function workload(openOn) {
     `in ${figure(expected.calls)} calls of ${figure(expected.problems.length)} problems`,
   );
   for (const grade of ["general", "borrowed"]) {
-    const { flops_percent, calls_percent, problems } = expected.shares[grade];
+    const { time_percent, flops_percent, calls_percent, problems } = expected.shares[grade];
     const row = page.locator(".figures").getByRole("row", { name: new RegExp(`^${grade}`) });
     assert.deepEqual(await cellsOf(row), [
+      percent(time_percent),
       percent(flops_percent),
       percent(calls_percent),
       figure(problems),

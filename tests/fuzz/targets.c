@@ -147,7 +147,9 @@ const fuzz_target fuzz_targets[] = {
         "audit|--db=logic.tdb|--db=rocmlir.tdb|--gpu=mi300x|input|--untuned-to=out",
         "pick|--db=tuned.tdb|--gpu=mi300x|--json|--explain|--problems=input",
         "pick|--db=logic.tdb|--gpu=mi300x|--problems=input",
-        "audit|--db=rocprim.tdb|--db=rocmlir.tdb|--arch=gfx942|--json|input|log|--untuned-to=out"}},
+        "audit|--db=rocprim.tdb|--db=rocmlir.tdb|--arch=gfx942|--json|input|log|--untuned-to=out",
+        "compare|input|input"}},
+    {"model", NULL, {"audit|--db=rocmlir.tdb|--gpu=mi300x|--model=input|--tp=2|--tokens=3"}},
     {"measurements", NULL, {
         "gen|input|--base=rocprim.tdb|-o|out.tdb",
         "timings|input|--json",

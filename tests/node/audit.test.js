@@ -3,40 +3,14 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { table } from "../support/logic.js";
+import { audit, SOURCES, weights } from "../support/logs.js";
 import { BUILDS, NATIVE, picks, run, scratch } from "../support/programs.js";
-import { CUBE_HASH, LARGE, SMALL, shard } from "../support/tables.js";
+import { LARGE, SMALL } from "../support/tables.js";
 
 const bench = (m, n, k, more = "") =>
   `hipblaslt-bench --api_method c -m ${m} -n ${n} -k ${k} --transA N --transB N -r f16_r --compute_type f32_r ${more}`;
 const configs = (m, n, k) =>
   `-t f16 -out_datatype f16 -transA false -transB false -g 1 -m ${m} -n ${n} -k ${k}`;
-
-const SOURCES = {
-  "blas/equality.yaml": table({ kind: "Equality", rows: [[[512, 256, 1, 128], 0]], name: "exact" }),
-  "blas/grid.yaml": table({
-    rows: [
-      [[128, 64, 1, 64], 0],
-      [[4096, 4096, 1, 4096], 1],
-    ],
-  }),
-  "scoped.yaml": table({ CUCount: 80 }),
-  "rdna.yaml": table({ ArchitectureName: "gfx1100", CUCount: 48 }),
-  "gfx942.inc": shard("gfx942_gemm_f16", [SMALL, LARGE], [[CUBE_HASH, [1]]]),
-};
-
-function audit(logs, options = "--db blas --gpu mi300x", { build = NATIVE, ...more } = {}) {
-  const cwd = scratch({ ...SOURCES, ...logs });
-  const result = run(build, ["audit", "--json", ...options.split(" "), ...Object.keys(logs)], {
-    cwd,
-    ...more,
-  });
-  assert.notEqual(result.status, 2, result.stderr);
-  return { ...JSON.parse(result.stdout), status: result.status, cwd };
-}
-
-const weights = (report) =>
-  Object.fromEntries(report.problems.map(({ problem, calls }) => [problem, calls]));
 
 const ONE_PRODUCT = [
   "hipblaslt-bench --api_method c -m 11008 -n 77 -k 4096 --lda 4096 --ldb 4096 --ldc 11008 --ldd 11008  --stride_a 0 --stride_b 0 --stride_c 0 --stride_d 0  --alpha 1.000000 --beta 0.000000 --transA T --transB N --batch_count 1  --a_type bf16_r --b_type bf16_r --c_type bf16_r --d_type bf16_r --scale_type f32_r --bias_type f32_r --compute_type f32_r --algo_method index --solution_index 12 --activation_type none",
@@ -168,16 +142,19 @@ test("shares are of calls and of FLOPs, and offenders have the nearest size and 
     calls: 3,
     calls_percent: 75,
     flops_percent: 99.22,
+    time_percent: report.shares.exact.time_percent,
   });
   assert.deepEqual(report.shares.nearest, {
     problems: 1,
     calls: 1,
     calls_percent: 25,
     flops_percent: 0.78,
+    time_percent: report.shares.nearest.time_percent,
   });
   assert.deepEqual(report.offenders, [
     { index: 1, nearest: "m=128 n=64 k=64", padding_percent: 25 },
   ]);
+  const { time_us, time_percent } = report.problems[1];
   const [answer] = picks(NATIVE, ["--db", "blas", "--gpu", "mi300x", bench(96, 64, 64)], {
     cwd: report.cwd,
   });
@@ -185,7 +162,9 @@ test("shares are of calls and of FLOPs, and offenders have the nearest size and 
     ...answer,
     calls: 1,
     flops: 786432,
-    time_us: null,
+    time_us,
+    time_percent,
+    time_source: "estimate",
     flops_percent: 0.7752,
     grade: "nearest",
   });
@@ -236,7 +215,7 @@ test("the device comes from the file that names one", () => {
   const log = [
     "# arch\tnumCUs\tnumChiplets\ttestVector\tperfConfig\tTFlops",
     `amdgcn-amd-amdhsa:gfx942:sramecc+:xnack-\t304\t${configs(1024, 1024, 1024)}\t${LARGE}`,
-    `gfx90a\t104\t1\t${configs(1024, 1024, 1024)}\t${SMALL}\t12.5`,
+    `gfx90a\t104\t1\t${configs(1024, 1024, 1024)}\tN/A\t0`,
   ].join("\n");
   const report = audit({ log }, "--db gfx942.inc");
   assert.deepEqual(
@@ -333,8 +312,9 @@ test("untuned problems are written in each library's dialect, and read back as t
   const options = "--db blas --db gfx942.inc --gpu mi300x";
   const report = audit({ log }, `${options} --untuned-to untuned.txt`);
   const untuned = readFileSync(join(report.cwd, "untuned.txt"), "utf8");
-  assert.match(untuned, /^hipblaslt-bench -m 96 .*\n-t f16 .* -m 5 -n 6 -k 7\n$/);
-  const withoutShares = (problems) => problems.map((each) => ({ ...each, flops_percent: 0 }));
+  assert.match(untuned, /^hipblaslt-bench --api_method c -m 96 .*\n-t f16 .* -m 5 -n 6 -k 7\n$/);
+  const withoutShares = (problems) =>
+    problems.map((each) => ({ ...each, flops_percent: 0, time_percent: 0 }));
   assert.deepEqual(
     withoutShares(audit({ untuned }, options).problems),
     withoutShares(report.problems.filter(({ match }) => match !== "exact")),

@@ -10,13 +10,23 @@ const STORED = join(ROOT, "tests/stored");
 const read = (name) => readFileSync(join(STORED, name), "utf8");
 const expected = JSON.parse(read("expected.json"));
 
+/** An option that takes more values still takes the old ones. */
+function widens(fact, recorded) {
+  const [[name, type = ""], [oldName, oldType]] = [fact, recorded].map((each) => each.split(": "));
+  return (
+    name === oldName &&
+    /^js \w+Options\./.test(name) &&
+    oldType.split(" | ").every((value) => type.split(" | ").includes(value))
+  );
+}
+
 test("the public API has lost nothing, and all of it is recorded", () => {
   const facts = publicFacts();
   const recorded = read("api.txt")
     .split("\n")
     .filter((fact) => fact && (!fact.startsWith("lib") || fact.startsWith(`${SONAME} `)));
   assert.deepEqual(
-    recorded.filter((fact) => !facts.includes(fact)),
+    recorded.filter((fact) => !facts.includes(fact) && !facts.some((each) => widens(each, fact))),
     [],
     "programs may rely on these",
   );

@@ -20,6 +20,7 @@ import {
   seeded,
   shardFiles,
 } from "../support/tables.js";
+import { LLAMA, linear, trace } from "../support/traces.js";
 
 const random = seeded(2);
 const problemLines = (count) =>
@@ -48,6 +49,8 @@ const FILES = {
   ),
   "problems.txt": problemLines(40),
   "problems.gz": gzipSync(problemLines(40)),
+  "trace.json.gz": gzipSync(trace([linear(77, 512, 100, 12.345), linear(1, 2, 3, 0.5)])),
+  "model.json": JSON.stringify(LLAMA),
   "cut.gz": gzipSync(problemLines(400)).subarray(0, 900),
   "shapes.csv": "Shapes\r\ntype;m;n;k\r\nf16;1;2;3\r\n",
   "bad.txt": Buffer.from("gemm f16 m=1 n=1 k=1\ngemm \xff\x1b[2J", "latin1"),
@@ -159,6 +162,8 @@ const COMMANDS = [
     "audit --db all.tdb --db tuned.tdb --gpu mi300x problems.txt problems.gz shapes.csv bad.txt --untuned-to untuned.txt",
   ],
   [1, "audit --db logic.tdb --db all.tdb --gpu mi300a problems.txt --json --by calls"],
+  [0, "audit --db all.tdb trace.json.gz --model model.json --tp 2 --by time --json"],
+  [0, "compare trace.json.gz trace.json.gz --json"],
   [0, "check shards monolith.inc a.debug b.debug.gz"],
   [0, "diff monolith.inc shards --policy narrowing"],
   [0, "diff monolith.inc based.tdb --measurements a.debug --gpu mi300x --json"],

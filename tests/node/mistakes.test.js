@@ -55,7 +55,7 @@ const MISTAKES = [
   ["pick --db scan.hpp --policy arch --gpu mi300x scan int", "only the policy of its header"],
   ["pick --db one.inc --arch sm_9000 gemm f16 m=1 n=1 k=1", "sm_9000"],
   ["audit --db one.inc --gpu mi300x", "give one or more logs"],
-  ["audit --db one.inc --gpu mi300x log --by time", "--by takes flops or calls"],
+  ["audit --db one.inc --gpu mi300x log --by size", "--by takes time, flops or calls"],
   ["audit --db one.inc --gpu mi300x log --untuned-to log", "log is an input"],
   ["audit --db one.inc --gpu mi300x log --untuned-to one.inc", "one.inc is an input"],
   ["audit --db one.inc --cus 80 devices.csv", "both gfx942 and gfx90a"],

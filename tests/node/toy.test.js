@@ -67,7 +67,11 @@ test("its option is set by name, from the command line or its variable", () => {
 test("audit finds its lines, with their calls and time, and writes them back", () => {
   const { problems } = json("audit", ...QUESTION, "model.log", "--untuned-to=untuned");
   assert.deepEqual(
-    problems.map(({ calls, time_us, grade }) => [calls, time_us, grade]),
+    problems.map(({ calls, time_us, time_source, grade }) => [
+      calls,
+      time_source === "measured" ? time_us : null,
+      grade,
+    ]),
     [
       [2, 6, "general"],
       [1, null, "none"],

@@ -98,7 +98,7 @@ test("--ask-library settles what is undetermined, and nothing else", () => {
     ["asked", "none", "undetermined"].map((grade) => shares[grade].problems),
     [1, 1, 1],
   );
-  assert.match(ask(audit, log).stdout, /asked +33.3%/);
+  assert.match(ask(audit, log).stdout, /asked +\S+ +33.3%/);
 });
 
 test("what keeps a library from being asked is named", () => {

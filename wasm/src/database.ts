@@ -41,12 +41,17 @@ export class Database {
 
   /** Answers every problem that one line stands for. */
   pickEach(line: string, options: PickOptions): [Answer, ...Answer[]] {
-    return runJson(this.#core, this.#open(), ["pick", ...toArguments(options), "--", line]);
+    return runJson(
+      this.#core,
+      this.#open(),
+      ["pick", ...toArguments(options), "--", line],
+      new MemoryHost(options),
+    );
   }
 
   /** Answers the problems of a file: lines in any dialect, or a table. */
   pickAll(contents: string | Uint8Array, options: PickOptions): Answer[] {
-    const host = new MemoryHost();
+    const host = new MemoryHost(options);
     const path = host.add({ name: "problems", contents });
     return runJson(
       this.#core,
@@ -115,10 +120,11 @@ export class Database {
   ): Audit<Problem> {
     const host = new MemoryHost(options);
     const untunedTo = host.add({ name: UNTUNED_PATH, contents: "" });
+    const model = options.model && host.add(options.model);
     const [report] = runJson<Audit<Problem>>(
       this.#core,
       this.#open(),
-      ["audit", ...toArguments({ ...options, untunedTo }), "--", ...host.addAll(logs)],
+      ["audit", ...toArguments({ ...options, untunedTo, model }), "--", ...host.addAll(logs)],
       host,
     );
     return { ...report, untuned_file: new TextDecoder().decode(host.saved[0]?.contents) };

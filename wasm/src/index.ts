@@ -8,9 +8,10 @@ import {
   type CoverOptions,
   type DiffOptions,
   type GenerateOptions,
+  type TableOptions,
   toArguments,
 } from "./options.js";
-import type { Diff, Evaluation, Generated, Timings } from "./reports.js";
+import type { Diff, Evaluation, Generated, TimedChange, Timings } from "./reports.js";
 import type { Devices, Findings, ProblemSyntax } from "./types.js";
 
 export type { Database } from "./database.js";
@@ -59,6 +60,15 @@ export class Tunedb {
     const host = new MemoryHost(options);
     const rest = argumentsOf(host, [before, after], options, filesOfDiff(options));
     return runText(this.#core, 0, ["diff", "--markdown", ...rest], host);
+  }
+
+  /** What became of each problem's time between two traces or timed logs. */
+  compare(
+    before: SourceFile,
+    after: SourceFile,
+    options: TableOptions & Watcher = {},
+  ): TimedChange {
+    return this.#report("compare", [before, after], options);
   }
 
   timings(measurements: readonly SourceFile[], options: Watcher & { top?: number } = {}): Timings {

@@ -23,6 +23,8 @@ export interface SavedFile {
 export interface Watcher {
   /** Told how far long work has come. An empty text ends that. */
   onProgress?(text: string): void;
+  /** Gets what the command line prints as messages, such as what was assumed of a table. */
+  onMessage?(text: string): void;
 }
 
 /** A host whose files are values, and which collects what is printed. */
@@ -34,7 +36,10 @@ export class MemoryHost implements Host {
   readonly saved: SavedFile[] = [];
   readonly progress: Watcher["onProgress"];
 
-  constructor({ onProgress }: Watcher = {}) {
+  readonly #onMessage: Watcher["onMessage"];
+
+  constructor({ onProgress, onMessage }: Watcher = {}) {
+    this.#onMessage = onMessage;
     this.progress = onProgress;
   }
 
@@ -111,7 +116,11 @@ export class MemoryHost implements Host {
   }
 
   print(stream: "output" | "messages", bytes: Uint8Array): void {
-    this.printed[stream] += this.#decoders[stream].decode(bytes, { stream: true });
+    const text = this.#decoders[stream].decode(bytes, { stream: true });
+    this.printed[stream] += text;
+    if (stream === "messages") {
+      this.#onMessage?.(text);
+    }
   }
 
   environment(): undefined {

@@ -13,10 +13,17 @@ export interface QueryOptions {
   libraryOptions?: Record<string, OptionValue>;
 }
 
-export interface PickOptions extends QueryOptions {
+/** For the problems that do not say these things themselves. */
+export interface TableOptions {
+  dataType?: string;
+  /** Such as "TN". */
+  trans?: string;
+  order?: "row" | "column";
+}
+
+export interface PickOptions extends QueryOptions, TableOptions, Watcher {
   top?: number;
   config?: string;
-  dataType?: string;
   explain?: boolean;
 }
 
@@ -26,11 +33,16 @@ export interface MapOptions extends QueryOptions {
   side?: number;
 }
 
-export interface AuditOptions extends QueryOptions, Watcher {
-  by?: "flops" | "calls";
+export interface AuditOptions extends QueryOptions, TableOptions, Watcher {
+  by?: "time" | "flops" | "calls";
   worst?: number;
-  dataType?: string;
   overrideDevice?: boolean;
+  untunedAs?: "tunableop";
+  /** A language model's config.json, whose layers are audited beside any logs. */
+  model?: SourceFile;
+  tp?: number;
+  /** Such as "1,32,2048". */
+  tokens?: string;
 }
 
 export interface CheckOptions extends Watcher {

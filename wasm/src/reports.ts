@@ -35,8 +35,16 @@ export interface Weight {
   flops: number;
   flops_percent: number;
   grade: Grade;
-  /** Of all its calls; null unless the log timed some of them. */
-  time_us: number | null;
+  /** Of all its calls. */
+  time_us: number;
+  time_percent: number;
+  time_source: "measured" | "kernel" | "estimate";
+  /** The kernel that the GPU ran, and whether that is the pick. */
+  ran?: string;
+  ran_pick?: boolean;
+  tuned_by_file?: true;
+  /** Why there is no kernel. */
+  reason?: string;
 }
 
 export interface AuditedAnswer extends Answer, Weight {}
@@ -58,14 +66,17 @@ export interface Share {
   calls: number;
   calls_percent: number;
   flops_percent: number;
+  time_percent: number;
 }
 
-export interface Audit<Problem> {
-  calls: number;
+/** What was skipped, ignored and assumed while logs were read. */
+export interface Reading {
   skipped: number;
   other_lines: number;
+  announced_misses: number;
+  gpu_time_us: number | null;
   warnings: string[];
-  shares: Record<Grade, Share>;
+  notes: string[];
   skipped_examples: {
     count: number;
     reason: string;
@@ -73,6 +84,37 @@ export interface Audit<Problem> {
     line: number | null;
     text: string;
   }[];
+}
+
+export interface TimedCalls {
+  calls: number;
+  call_us: number;
+  ran: string | null;
+}
+
+export interface TimedChange {
+  by: "problem" | "kernel";
+  speedup: number | null;
+  before: Reading & { time_us: number; unmatched_us: number };
+  after: TimedChange["before"];
+  problems: {
+    problem?: string;
+    kernel?: string;
+    before: TimedCalls | null;
+    after: TimedCalls | null;
+    speedup: number | null;
+    saved_us: number;
+    kernel_changed: boolean;
+  }[];
+}
+
+export interface Audit<Problem> extends Reading {
+  calls: number;
+  time_us: number;
+  gpu_time_percent: number | null;
+  what_if: string | null;
+  shares: Record<Grade, Share>;
+  unserved: { problem: string; calls: number; time_us: number | null; ran: string | null }[];
   untuned: number;
   /** What --untuned-to writes. */
   untuned_file: string;

@@ -8,7 +8,8 @@
 
 /* Every member is optional. */
 typedef struct {
-    /* What tunes a file of untuned problems, which "FILE" stands for. */
+    /* What tunes a file of untuned problems, which the word FILE stands for. It has a whole command
+     * between backticks. */
     const char *next_step;
     /* Adds the library's own tuning space, without the quick list. */
     tdb_status (*enumerate)(const tdb_space_request *request, tdb_space *space, tdb_error *error);

@@ -17,7 +17,7 @@ static const char computes[] =
     "f32_bf8 f32_bf8_r c_f32_fast_bf8_r c_f32_fast_bf8_fnuz_r, "
     "f32_fp8_bf8 f32_f8bf8_r c_f32_fast_f8bf8_r c_f32_fast_f8bf8_fnuz_r, "
     "f32_bf8_fp8 f32_bf8f8_r c_f32_fast_bf8f8_r c_f32_fast_bf8f8_fnuz_r";
-static const char scales[] = "none 0 false, scalar s 1 true, vector v 2, block b 3";
+static const char scales[] = "none 0 false, scalar s 1 true, vector v 2, block b 3 4 5 6 7 8 1001";
 static const char activations[] = "none false, relu, gelu, swish silu, clamp, sigmoid";
 static const char sources[] = "d, a, b";
 static const char operands[] = "none 0 false, a 1, b 2";

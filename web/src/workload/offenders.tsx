@@ -13,7 +13,7 @@ export function Offenders(props: ViewProps & { audit: Audit<BriefAnswer> }): JSX
           <th scope="col">Heaviest untuned</th>
           <th scope="col">Nearest tuned size</th>
           <th scope="col" class="number">
-            FLOPs
+            Time
           </th>
         </tr>
       </thead>
@@ -25,8 +25,8 @@ export function Offenders(props: ViewProps & { audit: Audit<BriefAnswer> }): JSX
               <th scope="row">
                 <a href={linkToPick(props, row, row.library)}>{row.problem}</a>
               </th>
-              <td>{nearest ?? "–"}</td>
-              <td class="number">{percent(row.flops_percent)}</td>
+              <td>{row.reason ?? nearest ?? "–"}</td>
+              <td class="number">{percent(row.time_percent)}</td>
             </tr>
           );
         })}

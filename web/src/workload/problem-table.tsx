@@ -12,6 +12,13 @@ const GRADE_ORDER = Object.keys(GRADES);
 export function ProblemTable(props: ViewProps & { problems: BriefAnswer[] }): JSX.Element {
   const columns: Column<BriefAnswer>[] = [
     {
+      title: "Time",
+      width: 76,
+      isNumber: true,
+      value: (row) => row.time_us,
+      show: (row) => `${row.time_source === "estimate" ? "~" : ""}${percent(row.time_percent)}`,
+    },
+    {
       title: "FLOPs",
       width: 76,
       isNumber: true,
@@ -51,13 +58,20 @@ export function ProblemTable(props: ViewProps & { problems: BriefAnswer[] }): JS
     },
     { title: "Table", value: (row) => row.table },
   ];
+  if (props.problems.some((row) => row.ran !== undefined)) {
+    columns.push({
+      title: "Ran",
+      value: (row) => row.ran ?? null,
+      show: (row) => <code>{row.ran}</code>,
+    });
+  }
   return (
     <DataTable
       label="Problems"
       columns={columns}
       rows={props.problems}
       shownRows={16}
-      sort={props.route.sort ?? "-FLOPs"}
+      sort={props.route.sort ?? "-Time"}
       onSort={(sort) => props.edit({ sort })}
     />
   );

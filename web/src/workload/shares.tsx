@@ -8,16 +8,17 @@ import { GRADES } from "./grades";
 export function Shares({ shares }: { shares: Record<Grade, Share> }): JSX.Element {
   const grades = (Object.keys(GRADES) as Grade[]).filter((grade) => shares[grade].problems > 0);
   const bars = grades.flatMap((grade) => [
+    { grade, weight: "Time", share: shares[grade].time_percent },
     { grade, weight: "FLOPs", share: shares[grade].flops_percent },
     { grade, weight: "Calls", share: shares[grade].calls_percent },
   ]);
   const options = (width: number): Plot.PlotOptions => ({
-    height: 104,
+    height: 120,
     marginLeft: 44,
     marginTop: 0,
     marginBottom: 24,
     x: { domain: [0, 100], label: null, tickFormat: (tick: number) => `${tick}%`, ticks: 5 },
-    y: { domain: ["FLOPs", "Calls"], label: null, tickSize: 0 },
+    y: { domain: ["Time", "FLOPs", "Calls"], label: null, tickSize: 0 },
     marks: [
       Plot.barX(bars, {
         x: "share",
@@ -44,7 +45,7 @@ export function Shares({ shares }: { shares: Record<Grade, Share> }): JSX.Elemen
         <thead>
           <tr>
             <th scope="col">Grade</th>
-            {["FLOPs", "Calls", "Problems"].map((title) => (
+            {["Time", "FLOPs", "Calls", "Problems"].map((title) => (
               <th key={title} scope="col" class="number">
                 {title}
               </th>
@@ -58,6 +59,7 @@ export function Shares({ shares }: { shares: Record<Grade, Share> }): JSX.Elemen
                 <span class="swatch" style={{ background: GRADES[grade].colour }} />{" "}
                 {GRADES[grade].words}
               </th>
+              <td class="number">{percent(shares[grade].time_percent)}</td>
               <td class="number">{percent(shares[grade].flops_percent)}</td>
               <td class="number">{percent(shares[grade].calls_percent)}</td>
               <td class="number">{figure(shares[grade].problems)}</td>

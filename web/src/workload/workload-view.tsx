@@ -27,7 +27,13 @@ const auditing = new Job<Report>();
 
 function NextStep({ audit }: { audit: Report }): JSX.Element {
   if (audit.untuned === 0) {
-    return <p>Every problem has a row of its own. There is nothing to tune.</p>;
+    return (
+      <p>
+        {audit.problems.length === 0
+          ? "No problem could be audited."
+          : "None of these problems is left to tune."}
+      </p>
+    );
   }
   return (
     <div class="stack">
@@ -64,6 +70,34 @@ function Skipped({ audit }: { audit: Report }): JSX.Element | null {
   );
 }
 
+function Notes({ audit }: { audit: Report }): JSX.Element | null {
+  return audit.notes.length === 0 ? null : (
+    <details class="warnings" open>
+      <summary>Assumed or ignored</summary>
+      {audit.notes.map((note) => (
+        <p key={note}>{note}</p>
+      ))}
+    </details>
+  );
+}
+
+function kindOfTime({ problems }: Report): string {
+  const estimated = problems.filter((row) => row.time_source === "estimate").length;
+  if (estimated === 0) {
+    return "measured";
+  }
+  return estimated === problems.length ? "estimated" : "partly estimated";
+}
+
+function noticesOf(audit: Report): string[] {
+  const announced = `The log also announces ${counted(audit.announced_misses, "untuned layer")}, not counted here.`;
+  return [
+    ...(audit.what_if === null ? [] : [audit.what_if]),
+    ...(audit.announced_misses === 0 ? [] : [announced]),
+    ...audit.warnings,
+  ];
+}
+
 function Results(props: ViewProps & { audit: Report }): JSX.Element {
   const { audit, route, edit } = props;
   const problems = useMemo(
@@ -80,16 +114,19 @@ function Results(props: ViewProps & { audit: Report }): JSX.Element {
   return (
     <>
       <h2>
-        {percent(audit.shares.exact.flops_percent)} of the FLOPs are tuned exactly{" "}
+        {percent(audit.shares.exact.time_percent)} of the {kindOfTime(audit)} time is tuned{" "}
         <span class="quiet">
           in {counted(audit.calls, "call")} of {counted(audit.problems.length, "problem")}
+          {audit.gpu_time_percent !== null &&
+            `, which are ${percent(audit.gpu_time_percent)} of the GPU's time`}
         </span>
       </h2>
-      {audit.warnings.map((warning) => (
+      {noticesOf(audit).map((warning) => (
         <p key={warning} class="notice">
           {warning}
         </p>
       ))}
+      <Notes audit={audit} />
       <Skipped audit={audit} />
       <div class="beside-map">
         <div class="card stack">
@@ -126,6 +163,7 @@ export function WorkloadView(props: ViewProps): JSX.Element {
     ...deviceOptions(chosenDevice(props), catalogue),
     overrideDevice: route.override === SWITCHED_ON,
     worst: WORST_SHOWN,
+    by: "time" as const,
   };
   const { value: audit } = useJob(
     auditing,
@@ -154,10 +192,10 @@ export function WorkloadView(props: ViewProps): JSX.Element {
       {logs.files.length === 0 && (
         <Empty title="Drop a log of your model here">
           <p>
-            See how much of it runs tuned kernels. Bench and driver lines, TunableOp's and
-            MIGraphX's files, and tables of shapes all work, gzipped or not.
+            See how much of it runs tuned kernels. PyTorch's traces, bench and driver lines,
+            TunableOp's and MIGraphX's files, and tables of shapes all work, gzipped or not.
           </p>
-          <pre>HIPBLASLT_LOG_MASK=32 python serve.py &gt; model.log</pre>
+          <pre>HIPBLASLT_LOG_MASK=32 python serve.py 2&gt; model.log</pre>
           <Chooser label="Choose logs" isPrimary onChoose={(uploads) => addFiles(logs, uploads)} />
         </Empty>
       )}

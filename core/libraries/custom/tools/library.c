@@ -15,9 +15,10 @@ static const tdb_option options[] = {
 };
 
 static const tdb_policy_info policies[] = {
-    {TDB_BEST_POLICY, TDB_BEST_POLICY_HELP, NULL},
-    {"narrowing", "the part of the set cover that covers a measured problem, else all of it", NULL},
-    {"monolith", "the whole set cover", NULL},
+    {TDB_BEST_POLICY, TDB_BEST_POLICY_HELP, .dialect = NULL},
+    {"narrowing", "the part of the set cover that covers a measured problem, else all of it",
+     .dialect = NULL},
+    {"monolith", "the whole set cover", .dialect = NULL},
     {0},
 };
 

@@ -12,14 +12,24 @@
 #include "libraries/hipblaslt/tools/table_checks.h"
 #include "libraries/hipblaslt/tools/trail.h"
 #include "libraries/hipblaslt/tools/typical.h"
-#include "workloads/bench_lines.h"
+#include "workloads/blas/bench_lines.h"
 
 static const tdb_policy_info policies[] = {
     {"hipblaslt",
      "hipBLASLt's installed tables, or its logic files as a lazily loaded build has them",
-     &tdb_hipblaslt_bench_dialect},
+     &tdb_hipblaslt_bench_dialect, "hipBLASLt",
+     "run `grep '^hipblaslt-bench' FILE | HIPBLASLT_TUNING_FILE=tuned.csv sh` on the GPU, and then "
+     "your program with "
+     "HIPBLASLT_TUNING_OVERRIDE_FILE=tuned.csv. To improve its tables instead, give the lines to "
+     "upstream's own tuner, "
+     "TensileLite, and add its logic files with `tunedb logic merge`."},
     {"rocblas", "rocBLAS's installed tables, or its classic logic files",
-     &tdb_rocblas_bench_dialect},
+     &tdb_rocblas_bench_dialect, "rocBLAS",
+     "run `grep '^rocblas-bench' FILE | ROCBLAS_LAYER=4 sh 2>&1 | grep '^- .*gemm' > calls.yaml && "
+     "rocblas-gemm-tune --yaml calls.yaml` on "
+     "the GPU, and save the table that it prints for ROCBLAS_TENSILE_GEMM_OVERRIDE_PATH. To "
+     "improve its tables instead, use "
+     "upstream's own tuner, Tensile, and add its logic files with `tunedb logic merge`."},
     {0},
 };
 
@@ -177,7 +187,5 @@ const tdb_library_tools tdb_hipblaslt_tools = {
                  .list_columns = tdb_hipblaslt_list_columns,
                  .survey = tdb_hipblaslt_survey,
                  .visit_sizes = tdb_hipblaslt_visit_sizes},
-    .tuning = {.next_step = "tune the bench lines in FILE with upstream's own tuner (TensileLite, "
-                            "or Tensile for rocBLAS), and add its logic files to the tree with "
-                            "`tunedb logic merge`. Then rebuild the library."},
+
 };

@@ -12,10 +12,11 @@
 #include "workloads/rocmlir_configs.h"
 
 static const tdb_policy_info policies[] = {
-    {"monolith", "what rocMLIR ships: one list per key, with no cap", &tdb_rocmlir_configs_dialect},
+    {"monolith", "what rocMLIR ships: one list per key, with no cap",
+     .dialect = &tdb_rocmlir_configs_dialect},
     {"narrowing", "per-key shards: a known problem gets its own subset, and lists stop at 30",
-     &tdb_rocmlir_configs_dialect},
-    {TDB_BEST_POLICY, TDB_BEST_POLICY_HELP, &tdb_rocmlir_configs_dialect},
+     .dialect = &tdb_rocmlir_configs_dialect},
+    {TDB_BEST_POLICY, TDB_BEST_POLICY_HELP, .dialect = &tdb_rocmlir_configs_dialect},
     {0},
 };
 
@@ -106,9 +107,11 @@ const tdb_library_tools tdb_rocmlir_tools = {
                    .assess = tdb_rocmlir_assess,
                    .variant_name = "section"},
     .coverage = {.usual_kinds = usual_kinds},
-    .tuning = {.next_step = "run `tunedb-worker --problems FILE --rocmlir-build BUILD -o "
-                            "results.debug` on the GPU. Then `tunedb gen` and `tunedb export` "
-                            "update rocMLIR's tables, or MIGraphX's tuning database.",
+    .tuning = {.next_step =
+                   "run `tunedb-worker --problems FILE --rocmlir-build \"$ROCMLIR_BUILD\" -o "
+                   "results.debug` on the GPU, with the folder of a build of rocMLIR. Then `tunedb "
+                   "gen` and `tunedb export` "
+                   "update rocMLIR's tables, or MIGraphX's tuning database.",
                .enumerate = tdb_rocmlir_enumerate,
                .owns_config = tdb_rocmlir_owns_config,
                .spell_operation = tdb_rocmlir_operation_name,

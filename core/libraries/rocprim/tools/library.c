@@ -35,9 +35,10 @@ static tdb_status list_columns(const void *opened, tdb_arena *arena, tdb_buffer 
 }
 
 static const tdb_policy_info policies[] = {
-    {TDB_ARCH_POLICY, "layout B: the arch's own rows, or those of `unknown`", NULL},
+    {TDB_ARCH_POLICY, "layout B: the arch's own rows, or those of `unknown`", .dialect = NULL},
     {TDB_TARGET_POLICY,
-     "layouts C and D: the last target with the GPU, else the arch, else the generation", NULL},
+     "layouts C and D: the last target with the GPU, else the arch, else the generation",
+     .dialect = NULL},
     {0},
 };
 
@@ -65,9 +66,11 @@ const tdb_library_tools tdb_rocprim_tools = {
                    .variant_name = "generation",
                    .has_one_candidate = true},
     .coverage = {.layout = TDB_BY_OUTCOME, .list_columns = list_columns},
-    .tuning = {.next_step = "tune the algorithms and types in FILE with rocPRIM's benchmarks, or "
-                            "through `tunedb-worker --command`. Then `tunedb gen` and `tunedb "
-                            "export` update its headers.",
+    .tuning = {.next_step =
+                   "run `tunedb-worker --library rocprim --problems FILE --configs configs.txt "
+                   "--command \"$BENCHMARK\" -o results.debug` on the GPU, "
+                   "with the configs to try and a command that times one, or run rocPRIM's own "
+                   "benchmarks. Then `tunedb gen` and `tunedb export` update its headers.",
                .rows = {.read_results = tdb_rocprim_read_results, .revise = tdb_rocprim_revise}},
     .export = {formats, TDB_COUNT(formats)},
 };

@@ -52,7 +52,7 @@ static const char *describe_step(const tdb_step *step, tdb_buffer *text) {
 }
 
 static const tdb_policy_info policies[] = {
-    {"divisor", "the first tile that divides M", &tdb_toy_dialect},
+    {"divisor", "the first tile that divides M", .dialect = &tdb_toy_dialect},
     {0},
 };
 
