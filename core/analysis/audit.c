@@ -17,9 +17,9 @@ typedef struct {
 } merger;
 
 const char *tdb_grade_name(tdb_grade grade) {
-    static const char *const names[TDB_GRADE_COUNT] = {"exact",   "nearest",      "predicted",
-                                                       "general", "borrowed",     "default",
-                                                       "asked",   "undetermined", "none"};
+    static const char *const names[TDB_GRADE_COUNT] = {
+        "exact",   "nearest",  "predicted", "general",      "borrowed",
+        "default", "fallback", "asked",     "undetermined", "none"};
     return names[grade];
 }
 
@@ -30,6 +30,9 @@ static tdb_grade grade_of(const tdb_answer *answer) {
         [TDB_MATCH_GENERAL] = TDB_GRADE_GENERAL, [TDB_MATCH_DEFAULT] = TDB_GRADE_DEFAULT,
         [TDB_MATCH_ASKED] = TDB_GRADE_ASKED,     [TDB_MATCH_UNDETERMINED] = TDB_GRADE_UNDETERMINED};
     const tdb_grade grade = grades[answer->match];
+    if (grade == TDB_GRADE_DEFAULT && answer->route == TDB_ROUTE_FALLBACK) {
+        return TDB_GRADE_FALLBACK;
+    }
     return answer->borrowed && grade < TDB_GRADE_BORROWED ? TDB_GRADE_BORROWED : grade;
 }
 

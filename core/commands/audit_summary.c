@@ -76,6 +76,7 @@ static void describe_why(const tdb_audited *problem, const tdb_offender *offende
         [TDB_GRADE_GENERAL] = "has a kernel that is for any size",
         [TDB_GRADE_BORROWED] = "has a kernel of another GPU's table",
         [TDB_GRADE_DEFAULT] = "has a default kernel",
+        [TDB_GRADE_FALLBACK] = "has a fallback kernel, which is tuned for no GPU",
         [TDB_GRADE_ASKED] = "has a kernel that the library chooses as it runs",
         [TDB_GRADE_UNDETERMINED] = "has a kernel that the tables do not determine",
         [TDB_GRADE_NONE] = "has no kernel",

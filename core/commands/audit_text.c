@@ -31,8 +31,8 @@ static void write_shares(const tdb_audit *audit, tdb_page *page) {
     for (tdb_grade grade = 0; grade < TDB_GRADE_COUNT; grade++) {
         const tdb_share *share = &audit->shares[grade];
         const tdb_style style = share->problems > 0 ? style_of(grade) : TDB_FAINT;
-        if (share->problems == 0 && (grade == TDB_GRADE_PREDICTED || grade == TDB_GRADE_ASKED ||
-                                     grade == TDB_GRADE_UNDETERMINED)) {
+        if (share->problems == 0 && (grade == TDB_GRADE_PREDICTED ||
+                                     (grade > TDB_GRADE_DEFAULT && grade < TDB_GRADE_NONE))) {
             continue;
         }
         tdb_page_cell(page, style, "%s", word_for(grade));

@@ -22,7 +22,7 @@ test("each of the libraries' logs is read with all that changes its problem", ()
     typed: "gemm f64 m=130 n=75 k=48 transA=true",
     profile: "gemm bf16 m=320 n=75 k=1280 transA=true bias=f32 activation=relu",
     rocblasTrace:
-      "gemm f32c m=130 n=75 k=48 g=24 transA=true conjA=true beta=1 atomics_not_allowed=true",
+      "gemm f32c m=130 n=75 k=48 g=24 transA=true conjA=true beta=1 atomics_not_allowed=true beta_value=other",
     hipblasltTrace: "gemm bf16 m=320 n=75 k=1280 g=12 transA=true out=f32 bias=f32 activation=gelu",
     miopen:
       "conv bf16 n=12 c=64 h=56 w=40 k=128 y=3 x=3 g=16 pad_h=1 pad_w=1 stride_h=2 stride_w=2 fil_layout=GN01C in_layout=N01GC out_layout=N01GC direction=wrw",
@@ -35,6 +35,7 @@ test("options that change the problem do so", () => {
     ["rocblas-bench -f gemm -r s -m 1 -n 2 -k 3 --math_mode 1", /compute=xf32/],
     [`${TYPED} --compute_input_typeA f8_r --compute_input_typeB bf8_r`, /compute=f32_fp8_bf8/],
     [`${TYPED} --compute_input_typeA bf16_r --compute_input_typeB bf16_r`, /transA=true$/],
+    ["rocblas-bench -f gemm -r s -m 1 -n 2 -k 3 --beta -1.0", /beta=1 beta_value=minus_one/],
     [`${TYPED} --scaleA 1001 --scaleB 6`, /scaleA=block scaleB=block/],
     [`${TYPED} -m 16 -n 9 -k 10`, /m=8 .*grouped=true/],
     [`${conv} -z same`, /pad_h=1 pad_w=2$/],

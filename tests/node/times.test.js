@@ -89,6 +89,14 @@ test("the first tenth of an MI250's workload holds 83% of what tuning saved", {
   assert.ok(share >= 0.83);
 });
 
+test("rocBLAS's fallback kernels have a grade of their own", needsDebian, () => {
+  const { problems } = audit(
+    { log: "gemm f32 m=512 n=77 k=64" },
+    `--db ${DEBIAN_LIBRARIES}/rocblas --arch gfx1010 --cus 40`,
+  );
+  assert.deepEqual([problems[0].grade, problems[0].route], ["fallback", "fallback"]);
+});
+
 test("a trace gives each operator's problem, with transposes from the strides", () => {
   const fp8 = (sizes, strides) => tensor(sizes, strides, "c10::Float8_e4m3fnuz");
   const scale = (sizes) => tensor(sizes, undefined, "float");

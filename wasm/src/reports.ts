@@ -28,7 +28,7 @@ export interface PickMap extends Device {
   distances: number[];
 }
 
-export type Grade = Match | "borrowed";
+export type Grade = Match | "borrowed" | "fallback";
 
 export interface Weight {
   calls: number;

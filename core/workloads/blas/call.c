@@ -92,6 +92,16 @@ static tdb_text number_gemm_flags(tdb_text value) {
     return value;
 }
 
+/* Some of rocBLAS's solutions are only for a beta of 1 or of -1. */
+static tdb_factor_value classify_beta(tdb_text text) {
+    const bool is_negative = tdb_text_starts_with(text, "-");
+    double size = 0;
+    if (!tdb_text_to_real(tdb_text_from(text, is_negative), &size) || size != 1) {
+        return TDB_FACTOR_OTHER;
+    }
+    return is_negative ? TDB_FACTOR_MINUS_ONE : TDB_FACTOR_ONE;
+}
+
 static tdb_status set_option(tdb_blas_call *call, size_t slot, tdb_text flag, tdb_text value) {
     if (tdb_draft_has(&call->draft, slot)) {
         return TDB_OK;
@@ -102,6 +112,9 @@ static tdb_status set_option(tdb_blas_call *call, size_t slot, tdb_text flag, td
                            tdb_text_names(flag, "scaleA scaleB");
     if (value.length == 0 && !is_switch) {
         return fail_without_value(flag, call->sink->error);
+    }
+    if (call->is_rocblas && tdb_text_names(flag, "beta")) {
+        call->draft.problem.named[TDB_GEMM_BETA_VALUE] = classify_beta(value);
     }
     value = tdb_text_names(flag, "flags") ? number_gemm_flags(value) : value;
     return tdb_draft_set(&call->draft, slot, value.length > 0 ? value : tdb_text_of("true"),
@@ -288,7 +301,10 @@ static tdb_status apply_settings(tdb_blas_call *call) {
     tdb_error *error = call->sink->error;
     const tdb_text *values = call->values;
     blas->zero_alpha &= !is_nonzero(values[TDB_CALL_IMAGINARY_ALPHA]);
-    blas->nonzero_beta |= is_nonzero(values[TDB_CALL_IMAGINARY_BETA]);
+    if (is_nonzero(values[TDB_CALL_IMAGINARY_BETA])) {
+        blas->nonzero_beta = 1;
+        problem->named[TDB_GEMM_BETA_VALUE] = TDB_FACTOR_OTHER;
+    }
     /* Selection treats K = 0 as it does alpha = 0. */
     if (tdb_text_is(values[TDB_CALL_K], "0")) {
         call->values[TDB_CALL_K] = tdb_text_of("1");
