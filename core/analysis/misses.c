@@ -149,6 +149,11 @@ static tdb_status explain_logs(const tdb_audit *audit, tdb_error *error) {
             "from it. Remove such entries, and tune again.",
             placeholders, tdb_plural(placeholders)));
     }
+    if (audit->workload->has_doubled_calls) {
+        TDB_TRY(TDB_WARN(audit->workload, error,
+                         "One file has the same calls in two forms, such as bench lines and a "
+                         "profile, and so counts them twice. Log with one mask or layer."));
+    }
     return doubled == 0 ? TDB_OK
                         : TDB_WARN(audit->workload, error,
                                    "Both rocBLAS and hipBLASLt logged %zu problem%s. Calls that "

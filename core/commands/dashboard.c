@@ -9,7 +9,8 @@ enum {
 };
 
 /* It holds "NAME,NAME,DATABASE;" for each source. Every part is base64, and so cannot end the
- * element early. The bundled database has no name. */
+ * element early. The bundled database has no name. A source of which only one arch was read starts
+ * with "ARCH:". */
 static const char database_element[] = "<script type=\"text/plain\" id=\"embedded-database\">";
 
 static tdb_status map_template(tdb_invocation *run, tdb_text *contents) {
@@ -46,19 +47,15 @@ static tdb_text last_component(tdb_text path) {
 /* A page that is written may be sent to others, and so gets names without their folders. */
 static void embed(const tdb_invocation *run, tdb_strings paths, const tdb_db *db,
                   tdb_buffer *page) {
+    if (run->sources.arch != NULL) {
+        tdb_buffer_format(page, "%s:", run->sources.arch);
+    }
     for (size_t position = 0; position < paths.count; position++) {
         tdb_text name = tdb_text_of(paths.items[position]);
         if (tdb_argument(run, "output") != NULL) {
             name = last_component(name);
         }
-        tdb_buffer label = {0};
-        if (run->sources.arch != NULL) {
-            tdb_buffer_format(&label, "%s of ", run->sources.arch);
-        }
-        tdb_buffer_add_text(&label, name);
-        tdb_escape_base64(page, (const uint8_t *)tdb_buffer_string(&label), label.size);
-        page->failed |= label.failed;
-        tdb_buffer_free(&label);
+        tdb_escape_base64(page, (const uint8_t *)name.start, name.length);
         tdb_buffer_add_letter(page, ',');
     }
     tdb_escape_base64(page, db->file.bytes, db->file.size);
@@ -133,9 +130,7 @@ static tdb_status read_arch(tdb_invocation *run, tdb_device *device) {
     }
     TDB_TRY(tdb_device_init(device, tdb_argument(run, "arch"), NULL, 0, run->error));
     run->sources.arch = device->arch;
-    tdb_host_tell(run->host,
-                  "tunedb: note: of installed tables, only those of %s are read, so other archs "
-                  "show as missing",
+    tdb_host_tell(run->host, "tunedb: note: of installed tables, only those of %s are read",
                   device->arch);
     return TDB_OK;
 }

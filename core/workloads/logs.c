@@ -2,9 +2,10 @@
 #include "workloads/logs.h"
 
 #include "model/problem.h"
-#include "support/json_parser.h"
 #include "workloads/device_names.h"
+#include "workloads/doubled_calls.h"
 #include "workloads/entries.h"
+#include "workloads/problem_cache.h"
 #include "workloads/table_reader.h"
 #include "workloads/traces/kernel_table.h"
 #include "workloads/traces/torch_trace.h"
@@ -43,7 +44,9 @@ typedef struct {
     const tdb_line *line;
     const tdb_device *device; /* that a line has named, or NULL */
     tdb_table_reader table;
-    bool has_solution; /* the cache's entry at hand has one */
+    const tdb_dialect *dialect; /* of the record at hand, or NULL */
+    tdb_names calls;            /* for tdb_watch_call */
+    bool has_solution;          /* the cache's entry at hand has one */
     tdb_kernel_table kernels;
     tdb_torch_trace *trace; /* NULL unless the file is one */
 } log_reader;
@@ -63,6 +66,8 @@ static tdb_status note_use(void *context, const tdb_record *record) {
     placed.is_tuned |= reader->has_solution;
     use found = {.calls = record->calls != 0 ? record->calls : 1, .time = record->time};
     TDB_TRY(tdb_workload_enter(reader->workload, placed, &found.entry, error));
+    TDB_TRY(tdb_watch_call(&reader->calls, record, reader->dialect,
+                           &reader->workload->has_doubled_calls, error));
     tdb_buffer_add(&reader->uses, &found, sizeof found);
     return tdb_buffer_status(&reader->uses, error);
 }
@@ -111,8 +116,10 @@ static bool is_fault_of_record(const log_reader *reader, tdb_status status) {
 static tdb_status read_record(log_reader *reader, tdb_found_record found) {
     tdb_names notes = {0};
     reader->sink.notes = &notes;
+    reader->dialect = found.dialect;
     tdb_status status = found.dialect->read(found.text, &reader->sink);
     reader->sink.notes = &reader->workload->notes;
+    reader->dialect = NULL;
     for (uint32_t number = 0; status == TDB_OK && number < notes.count; number++) {
         status = TDB_NOTE(&reader->sink, "%s", tdb_names_at(&notes, number).start);
     }
@@ -259,46 +266,21 @@ static tdb_chunk_visitor find_other_reader(void *context, tdb_text start) {
 }
 
 /* The same text means another record with a solution than without, so it is not remembered. */
-static tdb_status take_cached(log_reader *reader, tdb_found_record found, bool has_solution) {
+static tdb_status take_cache_entry(void *context, const tdb_cache_entry *entry) {
+    log_reader *reader = context;
+    tdb_found_record found = tdb_find_record(&reader->scanner, entry->line.text);
+    reader->line = &entry->line;
+    reader->workload->placeholders += entry->is_placeholder;
+    if (!entry->has_problem || found.dialect == NULL) {
+        skip(reader, "the cache's entry is no problem of rocMLIR's", 1);
+        return TDB_OK;
+    }
+    found.may_be_prose = false;
     forget(reader);
-    reader->has_solution = has_solution;
+    reader->has_solution = entry->has_solution;
     const tdb_status status = take_record(reader, found, 1);
     reader->has_solution = false;
     forget(reader);
-    return status;
-}
-
-/* MIGraphX's problem cache is an array of [{"name": ..., "problem": ...}, solution]. */
-static tdb_status take_cache_entry(log_reader *reader, const char *file, const tdb_node *pair) {
-    const tdb_node *key = tdb_node_at(pair, 0);
-    const tdb_node *problem = tdb_node_get(key, "problem");
-    const tdb_node *name = tdb_node_get(key, "name");
-    const tdb_node *shown = tdb_node_is(problem, TDB_NODE_SCALAR) || name == NULL ? problem : name;
-    const tdb_line line = {file, pair->line,
-                           .text =
-                               tdb_node_is(shown, TDB_NODE_SCALAR) ? shown->text : tdb_text_of("")};
-    reader->line = &line;
-    tdb_found_record found = tdb_find_record(&reader->scanner, line.text);
-    tdb_status status = TDB_OK;
-    if (shown == problem && found.dialect != NULL) {
-        found.may_be_prose = false;
-        status = take_cached(reader, found, !tdb_node_is_null(tdb_node_at(pair, 1)));
-    } else {
-        skip(reader, "the cache's entry is no problem of rocMLIR's", 1);
-    }
-    reader->workload->placeholders += key != NULL && tdb_node_is_null(tdb_node_at(pair, 1));
-    reader->line = NULL;
-    return status;
-}
-
-static tdb_status read_cache(log_reader *reader, const char *file, tdb_text json) {
-    tdb_arena arena = {0};
-    const tdb_node *root = NULL;
-    tdb_status status = tdb_json_parse(json, file, &arena, &root, NULL, reader->sink.error);
-    for (size_t position = 0; status == TDB_OK && tdb_node_at(root, position) != NULL; position++) {
-        status = take_cache_entry(reader, file, tdb_node_at(root, position));
-    }
-    tdb_arena_free(&arena);
     return status;
 }
 
@@ -310,7 +292,7 @@ static tdb_status read_file(const tdb_host *host, const char *path, log_reader *
     }
     reader->device = NULL;
     reader->kernels.is_found = false;
-    const tdb_line_options options = {&json, "[[{", true, find_other_reader};
+    const tdb_line_options options = {&json, TDB_PROBLEM_CACHE_OPENING, true, find_other_reader};
     tdb_status status = tdb_read_lines_with(host, path, options, read_line, reader, error);
     status = tdb_entry_reader_end(&reader->entries, status);
     status = tdb_table_reader_end(&reader->table, status, error);
@@ -319,8 +301,10 @@ static tdb_status read_file(const tdb_host *host, const char *path, log_reader *
     }
     tdb_torch_trace_close(reader->trace);
     reader->trace = NULL;
+    tdb_names_free(&reader->calls);
     if (status == TDB_OK && json.size > 0) {
-        status = read_cache(reader, tdb_input_name(path), tdb_buffer_text(&json));
+        status = tdb_read_problem_cache(tdb_buffer_text(&json), tdb_input_name(path),
+                                        take_cache_entry, reader, error);
     }
     tdb_buffer_free(&json);
     return status == TDB_OK ? tdb_validators_end_file(&reader->validators, reader->workload, error)

@@ -26,6 +26,7 @@ typedef struct {
     tdb_skip_example examples[TDB_MAX_EXAMPLES];
     size_t example_count;
     uint64_t announced_misses; /* skipped records in which a program says that it runs untuned */
+    bool has_doubled_calls;    /* a BLAS library logged a problem in two dialects into one file */
     tdb_names warnings;
     tdb_names notes; /* what was not known, and what was assumed */
     /* Of traces: the time of all their kernels, and the kernels that no record accounts for. */

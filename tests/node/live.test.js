@@ -92,7 +92,7 @@ test("a dashboard of one arch is small, and is labelled", needsDebian, () => {
   const commandLine = ["dashboard", "installed", "--arch=gfx1151", "-o", "page.html"];
   succeed(NATIVE, commandLine, { cwd, env: ON_DEBIAN });
   const page = readFileSync(join(cwd, "page.html"), "utf8");
-  assert.equal(atob(page.match(/id="embedded-database">([^,]*),/)[1]), "gfx1151 of installed");
+  assert.equal(atob(page.match(/id="embedded-database">gfx1151:([^,]*),/)[1]), "installed");
   assert.ok(page.length < 10e6, `${page.length} bytes`);
 });
 

@@ -164,6 +164,12 @@ test("a damaged record is counted as skipped, and not as other output", () => {
   }
 });
 
+test("calls that one file has in two forms are said to count twice", () => {
+  const traced = "rocblas_dgemm,T,N,130,75,48,1,0x10,48,0x20,48,0,0x30,130,atomics_allowed";
+  assert.match(audit({ log: `${traced}\n${LOGGED.typed}\n` }).warnings.join(), /counts them twice/);
+  assert.deepEqual(audit({ traced, logged: `${LOGGED.typed}\n${LOGGED.typed}\n` }).warnings, []);
+});
+
 test("a compressed file that cannot be read is called that", () => {
   const log = Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, 1, 2]);
   assert.match(runAudit({ log }, BOTH).stderr, /log.*compressed with zstd/);

@@ -133,7 +133,9 @@ function Report(props: Props): JSX.Element {
 
 export function CoverageView(props: ViewProps): JSX.Element {
   const { route, library, sources } = props;
-  const options = libraryOptions(route, library);
+  const archs = new Set(sources.workspace.sources.map((source) => source.arch));
+  const [arch] = archs.size === 1 ? archs : [];
+  const options = { ...libraryOptions(route, library), ...(arch !== undefined && { arch }) };
   const { value, failure } = useResult(
     () => resident.call("coverage", options),
     [JSON.stringify(options), sources.workspace],

@@ -9,6 +9,8 @@ export interface LoadedSource extends Imported {
   name: string;
   origin: "bundled" | "embedded" | "files" | "url";
   url?: string;
+  /** If it has the tables of only this arch, and so says nothing of others. */
+  arch?: string | undefined;
   /** As a command line would name it. */
   paths: string[];
   /** None for what came with the page. */
@@ -32,13 +34,30 @@ export function nameOfMany([first = "", ...rest]: string[]): string {
 }
 
 async function embeddedSource(encoded: string): Promise<LoadedSource> {
-  const parts = await Promise.all(encoded.split(",").map(blobOfBase64));
+  const colon = encoded.indexOf(":");
+  const arch = colon < 0 ? undefined : encoded.slice(0, colon);
+  const parts = await Promise.all(
+    encoded
+      .slice(colon + 1)
+      .split(",")
+      .map(blobOfBase64),
+  );
   const database = parts.pop() as Blob;
   const paths = await Promise.all(parts.map((part) => part.text()));
   const origin = paths.length === 0 ? "bundled" : "embedded";
-  const name = nameOfMany(paths) || "Bundled database";
+  const name =
+    (arch === undefined ? "" : `${arch} of `) + (nameOfMany(paths) || "Bundled database");
   const { tables } = await resident.call("load", [{ name, blob: database }]);
-  return { name, origin, paths, database, uploads: [], tableCount: tables.length, warnings: [] };
+  return {
+    name,
+    origin,
+    arch,
+    paths,
+    database,
+    uploads: [],
+    tableCount: tables.length,
+    warnings: [],
+  };
 }
 
 /** Opens the sources that `tunedb dashboard` put into the page. */
