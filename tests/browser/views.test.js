@@ -138,8 +138,8 @@ async function workload(openOn) {
   await page.locator(".plane canvas").waitFor();
 
   const table = page.getByLabel("Problems", { exact: true });
-  const lightest = [...expected.problems].sort((left, right) => left.flops - right.flops)[0];
-  await table.getByRole("button", { name: "FLOPs" }).click();
+  const lightest = [...expected.problems].sort((left, right) => left.time_us - right.time_us)[0];
+  await table.getByRole("button", { name: "Time" }).click();
   await table.locator('[aria-rowindex="2"]').getByText(lightest.problem, { exact: true }).waitFor();
   await table.evaluate((frame) => frame.scrollTo(0, frame.scrollHeight));
   await table.locator(`[aria-rowindex="${expected.problems.length + 1}"]`).waitFor();

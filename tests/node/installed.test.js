@@ -469,7 +469,7 @@ test("the other commands work on installed tables, and both builds import the sa
   assert.deepEqual(audits[0], audits[1]);
   assert.match(
     succeed(NATIVE, ["audit", "--db", current, "--arch=gfx90a", log]),
-    /exact +50.0%[\s\S]*default +50.0%/,
+    /exact +\S+ +50.0%[\s\S]*fallback +\S+ +50.0%/,
   );
   assert.match(
     succeed(NATIVE, ["diff", old, current, "--arch=gfx90a", "--problems", log, "--json"]),

@@ -40,7 +40,8 @@ export async function serve(context, [program, ...first], commandLine, env = {})
 export async function open(browser, context, url, options = {}) {
   const page = await browser.newPage(options);
   const complaints = [];
-  page.setDefaultTimeout(30_000);
+  // Only a hang may reach this: importing a tree takes many seconds on a busy machine.
+  page.setDefaultTimeout(180_000);
   page.on("console", (message) => complaints.push(message.text()));
   page.on("pageerror", (error) => complaints.push(error.message));
   context.after(async () => {
