@@ -173,8 +173,11 @@ static void view_config(const tdb_inquiry *inquiry, const tdb_candidate *candida
     view->field_count = 0;
     view->tiling = (tdb_tiling){0};
     view->label[0] = '\0';
+    if (candidate->config[0] == '\0') {
+        return;
+    }
     const bool needs_table = inquiry->tools->explaining.describe_entry != NULL;
-    if (candidate->config[0] == '\0' || (needs_table && candidate->table == NULL)) {
+    if (needs_table && candidate->table == NULL) {
         return;
     }
     if (needs_table) {

@@ -21,7 +21,7 @@ static bool ends_command(tdb_text text, size_t offset) {
     static const bool ends[256] = {['"'] = 1, ['\''] = 1, ['`'] = 1, ['|'] = 1, ['>'] = 1,
                                    ['<'] = 1, ['&'] = 1,  [';'] = 1, [')'] = 1, [','] = 1};
     const char letter = text.start[offset];
-    const char next = offset + 1 < text.length ? text.start[offset + 1] : ' ';
+    const char next = (char)(offset + 1 < text.length ? text.start[offset + 1] : ' ');
     if (letter == ',') {
         return !tdb_is_digit(next);
     }
