@@ -41,7 +41,9 @@ static tdb_status skip_weight_only(const stepper *state, const tdb_record *recor
         &cause, TDB_ERROR_UNSUPPORTED,
         "the layer has %s weights, and so runs in the engine's own kernels and in no BLAS library",
         tdb_type_name(state->model->quantisation.type));
-    tdb_problem_format(&record->problem, text, sizeof text);
+    if (tdb_problem_format(&record->problem, text, sizeof text) == 0) {
+        return TDB_FAIL_MEMORY(state->error);
+    }
     tdb_workload_skip(state->workload, &cause, tdb_text_of(text), record->calls);
     return TDB_OK;
 }

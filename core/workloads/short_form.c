@@ -233,8 +233,8 @@ size_t tdb_problem_format(const tdb_problem *problem, char *text, size_t capacit
     if (can_be_written(problem)) {
         tdb_short_form_write(problem, &whole);
     }
-    const size_t length = whole.size;
-    tdb_text_copy(tdb_buffer_text(&whole), text, capacity);
+    const size_t length = whole.failed ? 0 : whole.size;
+    tdb_text_copy((tdb_text){tdb_buffer_string(&whole), length}, text, capacity);
     tdb_buffer_free(&whole);
     return length;
 }
