@@ -140,7 +140,8 @@ static const char *title_of(const char *library) {
 /* Two BLAS libraries share one kind of table, and each has a policy of its name. */
 static void note_what_if(tdb_audit *audit, const tdb_record *entry) {
     const tdb_answer *answer = &audit->inquiry.answer;
-    const char *own = entry->caller != NULL ? entry->caller : entry->library;
+    const char *implied = entry->origin != NULL ? entry->origin : entry->library;
+    const char *own = entry->caller != NULL ? entry->caller : implied;
     if (own == NULL) {
         return;
     }

@@ -161,6 +161,7 @@ static demand assign_libraries(const tdb_invocation *run, tdb_buffer *records,
                 tdb_same(record->caller ? record->caller : record->library, kind->name);
             wanted.kinds |= bit_of(kind);
             wanted.substitute = is_own ? wanted.substitute : kind;
+            record->origin = record->library;
             record->library = kind->library;
         } else if (record->library == NULL) {
             wanted.needs_bundled = true;

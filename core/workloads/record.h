@@ -22,6 +22,7 @@ typedef struct {
     bool once;                  /* its dialect drops repeats of a problem */
     bool is_tuned;              /* its file is one that gives the problem a tuned kernel */
     const char *library;        /* that its dialect implies */
+    const char *origin;         /* its dialect's library, where `library` has been set to another */
     const char *caller;         /* the BLAS library whose call it is */
     const char *kernel;         /* that it was measured with */
     const char *config;         /* that it brings along */

@@ -97,6 +97,23 @@ test("rocBLAS's fallback kernels have a grade of their own", needsDebian, () => 
   assert.deepEqual([problems[0].grade, problems[0].route], ["fallback", "fallback"]);
 });
 
+test(
+  "a line that falls to the installed library is a what-if unless it is that one's",
+  needsDebian,
+  () => {
+    const env = {
+      TUNEDB_SYSROOT: undefined,
+      HIPBLASLT_TENSILE_LIBPATH: `${DEBIAN_LIBRARIES}/hipblaslt/library`,
+    };
+    const whatIf = (log) => audit({ log }, "--gpu 8060s", { env }).what_if;
+    assert.match(
+      whatIf("-t f16 -transA false -transB false -g 1 -m 8 -n 8 -k 8"),
+      /of rocMLIR was put to hipBLASLt/,
+    );
+    assert.equal(whatIf("GemmTunableOp_Half_NN,nn_8_8_8"), null);
+  },
+);
+
 test("a trace gives each operator's problem, with transposes from the strides", () => {
   const fp8 = (sizes, strides) => tensor(sizes, strides, "c10::Float8_e4m3fnuz");
   const scale = (sizes) => tensor(sizes, undefined, "float");
