@@ -60,6 +60,7 @@ tdb_host tdb_native_open(void) {
         .for_each = tdb_native_for_each,
         .resolve = tdb_native_resolve,
         .ask_library = tdb_native_ask_library,
+        .run_worker = tdb_native_run_worker,
     };
 }
 

@@ -45,6 +45,9 @@ void tdb_native_remove_scratch_folders(void);
 tdb_status tdb_native_ask_library(void *context, const char *const *arguments,
                                   const char *questions, size_t size, tdb_chunk_visitor visit,
                                   void *state, tdb_error *error);
+tdb_status tdb_native_run_worker(void *context, const char *const *arguments,
+                                 tdb_chunk_visitor visit, void *state, bool *was_stopped,
+                                 tdb_error *error);
 void tdb_native_open_browser(const char *url);
 
 void tdb_native_for_each(void *context, size_t count, tdb_number_visitor run,

@@ -58,11 +58,13 @@ static tdb_status add_origin(debug_reader *reader, const tdb_line *line, uint32_
 }
 
 static tdb_status learn_key(debug_reader *reader, const tdb_line *line, uint32_t *number) {
-    if (!reader->options.allow_emulated &&
-        tdb_text_names(tdb_debug_cell(&reader->columns, &reader->row, TDB_COLUMN_BACKEND), "cpu")) {
+    const tdb_text backend = tdb_debug_cell(&reader->columns, &reader->row, TDB_COLUMN_BACKEND);
+    if (!reader->options.allow_emulated && tdb_text_names(backend, "cpu " TDB_STAND_IN_BACKEND)) {
         return TDB_FAIL(reader->error, TDB_ERROR_INPUT,
-                        "this row was emulated on a CPU, so its speed says nothing of a GPU. "
-                        "--allow-emulated uses it anyway");
+                        "this row was %s, so its speed says nothing of a GPU. --allow-emulated "
+                        "uses it anyway",
+                        tdb_text_names(backend, "cpu") ? "emulated on a CPU"
+                                                       : "timed by the stand-in's made-up clock");
     }
     tdb_measurement meaning = {0};
     TDB_TRY(tdb_debug_read_subject(&reader->columns, &reader->row, reader->measurements,

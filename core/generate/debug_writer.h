@@ -25,6 +25,10 @@ typedef struct {
     char note[200];
 } tdb_outcome;
 
+/* The Backend of rows that time a BLAS library's own solutions, on a GPU or on the stand-in. */
+#define TDB_BLAS_BACKEND "blas"
+#define TDB_STAND_IN_BACKEND "blas-stand-in"
+
 /* What all rows of a run share. */
 typedef struct {
     tdb_device device;

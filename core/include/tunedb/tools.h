@@ -77,6 +77,10 @@ typedef struct {
      * the questions as its input. Pushes what it prints. */
     tdb_status (*ask_library)(void *context, const char *const *arguments, const char *questions,
                               size_t size, tdb_chunk_visitor visit, void *state, tdb_error *error);
+    /* Runs tunedb-worker with the NULL-terminated arguments, and pushes what it prints. Its
+     * messages go to the user. A signal to stop goes to it, and sets `was_stopped`. */
+    tdb_status (*run_worker)(void *context, const char *const *arguments, tdb_chunk_visitor visit,
+                             void *state, bool *was_stopped, tdb_error *error);
 } tdb_host;
 
 /* Problems */
