@@ -3,10 +3,11 @@ list(FILTER worker_sources EXCLUDE REGEX "/(ask|stand_in)/[^/]*$")
 add_library(tunedb_worker_parts STATIC ${worker_sources})
 tunedb_source_target(tunedb_worker_parts)
 target_include_directories(tunedb_worker_parts PUBLIC .)
-target_compile_definitions(tunedb_worker_parts PUBLIC _GNU_SOURCE)
+target_compile_definitions(tunedb_worker_parts PUBLIC _GNU_SOURCE
+                           PRIVATE TDB_STAND_IN_FILE="libtunedb_stand_in.so")
 # Notes and messages are cut to fit on purpose.
 target_compile_options(tunedb_worker_parts PRIVATE $<$<C_COMPILER_ID:GNU>:-Wno-format-truncation>)
-target_link_libraries(tunedb_worker_parts PUBLIC tunedb_native ${CMAKE_DL_LIBS})
+target_link_libraries(tunedb_worker_parts PUBLIC tunedb_native ${CMAKE_DL_LIBS} m)
 
 add_executable(tunedb-worker main.c)
 tunedb_source_target(tunedb-worker)
@@ -38,7 +39,6 @@ endforeach()
 file(GLOB ask_sources CONFIGURE_DEPENDS ask/*.c)
 add_executable(tunedb-ask ${ask_sources})
 tunedb_source_target(tunedb-ask)
-target_compile_definitions(tunedb-ask PRIVATE TDB_STAND_IN_FILE="$<TARGET_FILE_NAME:tunedb_stand_in>")
 target_link_libraries(tunedb-ask PRIVATE tunedb_worker_parts tunedb_stand_in)
 set_target_properties(tunedb-ask PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${helpers}"
                       BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN")

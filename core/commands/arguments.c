@@ -170,3 +170,22 @@ tdb_status tdb_output_argument(const tdb_invocation *run, tdb_strings inputs, co
                              tdb_text_ends_with(tdb_text_of(example), ".tdb");
     return is_database ? TDB_OK : tdb_check_is_no_input(run, inputs, "the output", *path);
 }
+
+tdb_status tdb_seconds_argument(const tdb_invocation *run, const char *option, double *seconds) {
+    static const char units[] = "smh";
+    static const double factors[] = {1, 60, 3600};
+    const char *given = tdb_argument(run, option);
+    if (given == NULL) {
+        return TDB_OK;
+    }
+    tdb_text text = tdb_text_of(given);
+    const char *unit = text.length > 0 ? strchr(units, tdb_lower(given[text.length - 1])) : NULL;
+    text.length -= unit != NULL;
+    if (tdb_text_contains(text, ",") || !tdb_text_to_real(text, seconds) || *seconds <= 0 ||
+        *seconds > 1e8) {
+        return TDB_FAIL(run->error, TDB_ERROR_USAGE,
+                        "--%s takes a time such as 90, 0.5, 20m or 8h, not '%s'", option, given);
+    }
+    *seconds *= unit != NULL ? factors[unit - units] : 1;
+    return TDB_OK;
+}

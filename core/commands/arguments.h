@@ -19,6 +19,9 @@ const char *tdb_argument(const tdb_invocation *run, const char *name);
 tdb_status tdb_number_argument(const tdb_invocation *run, const char *name, uint32_t lowest,
                                uint32_t highest, uint32_t *number);
 
+/* The same for a time such as 90, 20m or 8h. */
+tdb_status tdb_seconds_argument(const tdb_invocation *run, const char *option, double *seconds);
+
 /* Every value of an option, in order, and then the operands if they are asked for. */
 tdb_status tdb_all_arguments(tdb_invocation *run, const char *name, bool with_operands,
                              tdb_strings *values);

@@ -41,9 +41,10 @@ static tdb_status follow_source(tdb_invocation *run, const char *source, tdb_ins
     return TDB_OK;
 }
 
-static tdb_status choose(tdb_invocation *run, const tdb_installable *kind,
-                         tdb_installation *chosen) {
+tdb_status tdb_choose_installation(tdb_invocation *run, const tdb_installable *kind,
+                                   tdb_installation *chosen) {
     tdb_strings sources;
+    TDB_TRY(tdb_find_local_installations(run));
     TDB_TRY(tdb_all_arguments(run, "db", false, &sources));
     const tdb_installation *local = tdb_first_installation(run->installations, kind);
     *chosen = local != NULL ? *local : (tdb_installation){.kind = kind};
@@ -56,15 +57,15 @@ static tdb_status choose(tdb_invocation *run, const tdb_installable *kind,
 }
 
 tdb_status tdb_prepare_consultation(tdb_invocation *run, const tdb_db *db) {
-    TDB_TRY(tdb_find_local_installations(run));
     tdb_installations *asked = &run->consultation.installations;
     run->consultation.host = run->host;
     asked->items = TDB_NEW(&run->arena, tdb_installation, tdb_installable_count());
     TDB_TRY(asked->items != NULL ? TDB_OK : TDB_FAIL_MEMORY(run->error));
     for (size_t position = 0; position < tdb_installable_count(); position++) {
         const tdb_installable *kind = tdb_installable_at(position);
-        TDB_TRY(has_tables_of(db, kind) ? choose(run, kind, &asked->items[asked->count++])
-                                        : TDB_OK);
+        TDB_TRY(has_tables_of(db, kind)
+                    ? tdb_choose_installation(run, kind, &asked->items[asked->count++])
+                    : TDB_OK);
     }
     return TDB_OK;
 }

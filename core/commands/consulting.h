@@ -11,6 +11,10 @@
             NULL                                                                                   \
     }
 
+/* The one that a --db source lies in, or else this machine's. Its members may be NULL. */
+tdb_status tdb_choose_installation(tdb_invocation *run, const tdb_installable *kind,
+                                   tdb_installation *chosen);
+
 /* Readies `run->consultation` for the libraries whose tables `db` has: each is the one that a
  * source lies in, or else this machine's. */
 tdb_status tdb_prepare_consultation(tdb_invocation *run, const tdb_db *db);

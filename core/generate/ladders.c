@@ -211,12 +211,15 @@ static bool is_as_good_as_any(const tdb_verdict *verdict, const char *solution) 
     return verdict->winner_count == 0 || ns <= AS_GOOD * verdict->winners[0].ns;
 }
 
+bool tdb_gap_is_settled(const tdb_gap *gap) {
+    return is_as_good_as_any(gap->lower, gap->solution) &&
+           is_as_good_as_any(gap->upper, gap->solution);
+}
+
 int64_t tdb_gap_middle(const tdb_gap *gap) {
     const int64_t lower = tdb_range_size_of(gap->range, &gap->lower->problem);
     const int64_t upper = tdb_range_size_of(gap->range, &gap->upper->problem);
-    const bool is_settled = is_as_good_as_any(gap->lower, gap->solution) &&
-                            is_as_good_as_any(gap->upper, gap->solution);
-    if (is_settled || (upper - lower) * FINEST_PART <= lower) {
+    if ((upper - lower) * FINEST_PART <= lower) {
         return 0;
     }
     /* The roundest size near the middle, since many kernels want a multiple of their tile. */

@@ -37,7 +37,10 @@ tdb_status tdb_find_gaps(const tdb_buffer *verdicts, tdb_buffer *gaps, tdb_error
 /* How many sizes its solution serves. */
 int64_t tdb_gap_served_count(const tdb_gap *gap);
 
-/* The size to measure next in a gap across which the winner changes; 0 when it needs none. */
+/* Whether what serves it, which may be the library's own pick, is as good as any at both ends. */
+bool tdb_gap_is_settled(const tdb_gap *gap);
+
+/* The size that would halve it; 0 when it is narrow enough. */
 int64_t tdb_gap_middle(const tdb_gap *gap);
 
 /* Gets a verdict that lives only during the call. */

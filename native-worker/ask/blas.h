@@ -2,16 +2,13 @@
 #ifndef TDB_WORKER_ASK_BLAS_H
 #define TDB_WORKER_ASK_BLAS_H
 
-#include "model/blas.h"
+#include "blas/request.h"
 #include "support/buffer.h"
 
 typedef struct {
-    tdb_problem problem; /* a gemm, in column-major order */
+    tdb_blas_request request;
     uint32_t top;
-    bool has_workspace; /* false: hipBLASLt gets 128 MiB, and rocBLAS keeps its handle's */
-    uint64_t workspace_bytes;
-    bool is_deterministic; /* rocBLAS is to allow no atomics, whatever the problem says */
-    bool wants_index;      /* of rocBLAS's pick, which takes a launch of every solution to find */
+    bool wants_index; /* of rocBLAS's pick, which takes a launch of every solution to find */
 } tdb_blas_question;
 
 typedef struct {
@@ -28,35 +25,5 @@ typedef struct {
 
 extern const tdb_blas_library tdb_hipblaslt_api;
 extern const tdb_blas_library tdb_rocblas_api;
-
-/* Both libraries number transposes alike. */
-static inline int tdb_blas_transpose(int64_t is_transposed, uint8_t is_conjugated) {
-    enum {
-        PLAIN = 111,
-        TRANSPOSED,
-        CONJUGATED,
-    };
-    if (is_conjugated) {
-        return CONJUGATED;
-    }
-    return is_transposed ? TRANSPOSED : PLAIN;
-}
-
-static inline tdb_type tdb_blas_matrix_type(const tdb_problem *problem, tdb_blas_matrix matrix) {
-    if (matrix == TDB_MATRIX_A) {
-        return problem->type;
-    }
-    if (matrix == TDB_MATRIX_B) {
-        return tdb_problem_type_b(problem);
-    }
-    const tdb_type type_c = problem->gemm.blas.type_c;
-    return matrix == TDB_MATRIX_C && type_c != TDB_TYPE_UNSET ? type_c
-                                                              : tdb_problem_type_out(problem);
-}
-
-static inline tdb_compute tdb_blas_compute(const tdb_problem *problem) {
-    const tdb_compute given = problem->gemm.blas.compute;
-    return given != TDB_COMPUTE_DEFAULT ? given : tdb_default_compute(problem->type);
-}
 
 #endif

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "ask/launcher.h"
 #include "ask/questions.h"
 #include "ask/rounds.h"
+#include "blas/launcher.h"
 #include "cli/native.h"
 #include "commands/query.h"
 
@@ -29,16 +29,6 @@ static tdb_status find_library(const char *path, const tdb_blas_library **librar
     }
     return TDB_FAIL(error, TDB_ERROR_USAGE, "%s is neither libhipblaslt.so nor librocblas.so",
                     path);
-}
-
-static tdb_status read_pci_id(const tdb_invocation *run, const tdb_device *device, uint32_t *id) {
-    const tdb_product *product = tdb_product_find(tdb_text_of(device->product));
-    for (size_t position = 0; product == NULL && tdb_product_at(position) != NULL; position++) {
-        const tdb_product *other = tdb_product_at(position);
-        product = tdb_same(other->arch, device->arch) ? other : NULL;
-    }
-    *id = product != NULL ? product->pci_id : 0;
-    return tdb_number_argument(run, "pci-id", 0, UINT16_MAX, id);
 }
 
 /* A library that hangs while it loads is ended by the alarm. */
@@ -99,10 +89,11 @@ static tdb_status run_ask(tdb_invocation *run) {
         return answer_questions(run, path, asking);
     }
     TDB_TRY(set_variables(run, asking.library));
-    tdb_launch_plan plan = {path, &device, .is_this_program = run->operands.count == 1};
+    tdb_launch_plan plan = {path, &device, tdb_usual_pci_id(&device), 1,
+                            .is_this_program = run->operands.count == 1};
     plan.words = plan.is_this_program ? command_line.items : run->operands.items + 1;
     plan.word_count = plan.is_this_program ? command_line.count : run->operands.count - 1;
-    TDB_TRY(read_pci_id(run, &device, &plan.pci_id));
+    TDB_TRY(tdb_number_argument(run, "pci-id", 0, UINT16_MAX, &plan.pci_id));
     return tdb_launch_on_stand_in(&plan, run->error);
 }
 

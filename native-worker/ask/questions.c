@@ -15,10 +15,10 @@ static bool apply_setting(tdb_text name, int64_t value, tdb_blas_question *quest
     if (tdb_text_is(name, "top") && value >= 1 && value <= TDB_MAX_ASKED_TOP) {
         question->top = (uint32_t)value;
     } else if (tdb_text_is(name, "workspace") && value >= 0) {
-        question->has_workspace = true;
-        question->workspace_bytes = (uint64_t)value;
+        question->request.has_workspace = true;
+        question->request.workspace_bytes = (uint64_t)value;
     } else if (tdb_text_is(name, "deterministic") && is_flag) {
-        question->is_deterministic = value != 0;
+        question->request.is_deterministic = value != 0;
     } else if (tdb_text_is(name, "index") && is_flag) {
         question->wants_index = value != 0;
     } else {
@@ -54,9 +54,9 @@ static tdb_status read_question(void *state, const tdb_line *line) {
     tdb_buffer_truncate(&reader->problem, 0);
     tdb_buffer_add_text(&reader->problem, text);
     TDB_TRY(tdb_buffer_status(&reader->problem, reader->error));
-    TDB_TRY(
-        tdb_problem_parse(tdb_buffer_string(&reader->problem), &question.problem, reader->error));
-    if (question.problem.operation != TDB_GEMM) {
+    TDB_TRY(tdb_problem_parse(tdb_buffer_string(&reader->problem), &question.request.problem,
+                              reader->error));
+    if (question.request.problem.operation != TDB_GEMM) {
         return TDB_FAIL(reader->error, TDB_ERROR_INPUT, "a BLAS library takes only a gemm");
     }
     tdb_buffer_add(reader->questions, &question, sizeof question);

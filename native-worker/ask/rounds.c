@@ -170,8 +170,8 @@ static tdb_status choose_turns(round_state *round) {
     for (size_t number = 0; status == TDB_OK && number < round->asking->count; number++) {
         bool is_new = false;
         if (round->places[number].length == 0) {
-            status = tdb_note_asked_size(&sizes, &round->asking->questions[number].problem, &is_new,
-                                         round->error);
+            status = tdb_note_asked_size(&sizes, &round->asking->questions[number].request.problem,
+                                         &is_new, round->error);
         }
         if (is_new) {
             tdb_buffer_add(&round->turns, &number, sizeof number);

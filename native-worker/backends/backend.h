@@ -7,11 +7,14 @@
 
 struct tdb_backend {
     const char *name;
-    const char *option;  /* that only this back end takes, or NULL */
+    const char *options; /* blank-separated, that only this back end takes; or NULL */
     const char *library; /* unless `open` finds another */
     double timeout_s;    /* the default */
     uint32_t retime_passes;
     bool sweeps; /* runs whole spaces by itself */
+    /* Its child lists a BLAS library's solutions, which are to beat TDB_OWN_PICK. It reads no
+     * tables. */
+    bool times_library;
 
     /* In the supervisor: sets the job's devices and provenance, and any kernel or compiler. */
     tdb_status (*open)(tdb_job *job);
@@ -25,6 +28,7 @@ struct tdb_backend {
 
 extern const tdb_backend tdb_gpu_backend;
 extern const tdb_backend tdb_cpu_backend;
+extern const tdb_backend tdb_blas_backend;
 extern const tdb_backend tdb_rocmlir_backend;
 extern const tdb_backend tdb_exec_backend;
 extern const tdb_backend tdb_replay_backend;

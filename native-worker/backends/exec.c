@@ -117,7 +117,7 @@ static void perform(const tdb_job *job, const tdb_task *task, int channel, tdb_r
 
 const tdb_backend tdb_exec_backend = {
     .name = "exec",
-    .option = "command",
+    .options = "command",
     .library = "custom",
     .timeout_s = 600,
     .retime_passes = 3,

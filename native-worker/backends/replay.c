@@ -189,7 +189,7 @@ static void perform(const tdb_job *job, const tdb_task *task, int channel, tdb_r
 
 const tdb_backend tdb_replay_backend = {
     .name = "replay",
-    .option = "replay",
+    .options = "replay",
     .library = "custom",
     .timeout_s = 30,
     .open = open_replay,

@@ -175,7 +175,7 @@ static void perform(const tdb_job *job, const tdb_task *task, int channel, tdb_r
 
 const tdb_backend tdb_rocmlir_backend = {
     .name = "rocmlir",
-    .option = "rocmlir-build",
+    .options = "rocmlir-build",
     .library = "rocmlir",
     .timeout_s = 600,
     .retime_passes = 1,

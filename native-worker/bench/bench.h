@@ -4,8 +4,8 @@
 #ifndef TDB_WORKER_BENCH_BENCH_H
 #define TDB_WORKER_BENCH_BENCH_H
 
+#include "bench/stopwatch.h"
 #include "job/job.h"
-#include "job/task.h"
 
 #define TDB_MAX_MODULES 512
 #define TDB_HELPER_THREADS 256 /* in a block of the harness or the reference */
@@ -39,7 +39,7 @@ typedef struct {
     const tdb_job *job;
     tdb_hip hip;
     uint64_t cache_bytes; /* 0 on the emulator, which has no queue either */
-    tdb_event events[TDB_MAX_SAMPLES + 1];
+    tdb_stopwatch watch;
     void *verdict;
     tdb_loaded_module modules[TDB_MAX_MODULES];
     size_t module_count;
@@ -50,13 +50,8 @@ typedef struct {
     tdb_device_buffer buffers[2 * TDB_MAX_ARGUMENTS];
     size_t copy_count;
     size_t next_copy;
-
-    double hold_step_ns;
-    double enqueue_ns; /* what a launch costs the host */
+    tdb_call measured;
 } tdb_bench;
-
-#define TDB_HIP_TRY(bench, call, doing)                                                            \
-    TDB_TRY(tdb_hip_check(&(bench)->hip, (bench)->hip.call, doing, error))
 
 /* Once `job`, `hip` and `cache_bytes` are set, and the device is current. */
 tdb_status tdb_bench_start(tdb_bench *bench, tdb_error *error);
@@ -91,17 +86,12 @@ tdb_status tdb_bench_set_up(tdb_bench *bench, const char *config, tdb_call *call
 /* Queues a launch on the next copy of the buffers. */
 tdb_status tdb_bench_launch(tdb_bench *bench, tdb_call *call, tdb_error *error);
 
-/* Launches once into poisoned outputs, and fails `outcome` unless they are right. Gives the
- * launch's rough time. */
-tdb_status tdb_bench_verify(tdb_bench *bench, tdb_call *call, tdb_outcome *outcome, double *ns,
-                            tdb_error *error);
+/* Launches the measured call once into poisoned outputs, and fails `outcome` unless they are right.
+ * Gives the launch's rough time. */
+tdb_status tdb_bench_verify(tdb_bench *bench, tdb_outcome *outcome, double *ns, tdb_error *error);
 
 /* Queues one of the harness's kernels, with enough threads for `count` items. */
 tdb_status tdb_bench_launch_helper(const tdb_bench *bench, tdb_function helper, int64_t count,
                                    void **arguments, tdb_error *error);
-
-/* The time from one event to the next. Waits until the second has happened. */
-tdb_status tdb_bench_elapsed(const tdb_bench *bench, size_t first_event, double *ns,
-                             tdb_error *error);
 
 #endif

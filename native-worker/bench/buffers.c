@@ -8,14 +8,6 @@ enum {
     ALIGNMENT = 256
 };
 
-tdb_status tdb_bench_start(tdb_bench *bench, tdb_error *error) {
-    for (size_t event = 0; event < TDB_COUNT(bench->events); event++) {
-        TDB_HIP_TRY(bench, create_event(&bench->events[event], 0), "making an event");
-    }
-    TDB_HIP_TRY(bench, allocate(&bench->verdict, ALIGNMENT), "allocating");
-    return TDB_OK;
-}
-
 static bool has_copies(const tdb_kernel_argument *argument) {
     return argument->kind == TDB_ARGUMENT_INPUT || argument->kind == TDB_ARGUMENT_OUTPUT;
 }
@@ -87,8 +79,8 @@ static tdb_status run_reference(tdb_bench *bench, tdb_call *call, tdb_error *err
                 "finding the reference");
     TDB_TRY(tdb_bench_bind(bench, call, error));
     TDB_TRY(tdb_bench_launch(bench, call, error));
-    TDB_HIP_TRY(bench, record_event(bench->events[0], NULL), "running the reference");
-    TDB_HIP_TRY(bench, await_event(bench->events[0]), "running the reference");
+    TDB_HIP_TRY(bench, record_event(bench->watch.events[0], NULL), "running the reference");
+    TDB_HIP_TRY(bench, await_event(bench->watch.events[0]), "running the reference");
     return TDB_OK;
 }
 

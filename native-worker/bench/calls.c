@@ -98,15 +98,3 @@ tdb_status tdb_bench_launch_helper(const tdb_bench *bench, tdb_function helper, 
                 "launching the harness");
     return TDB_OK;
 }
-
-tdb_status tdb_bench_elapsed(const tdb_bench *bench, size_t first_event, double *ns,
-                             tdb_error *error) {
-    float milliseconds = 0;
-    TDB_HIP_TRY(bench, await_event(bench->events[first_event + 1]), "running");
-    TDB_HIP_TRY(
-        bench,
-        elapsed_ms(&milliseconds, bench->events[first_event], bench->events[first_event + 1]),
-        "reading events");
-    *ns = milliseconds > 1e-6F ? milliseconds * 1e6 : 1;
-    return TDB_OK;
-}

@@ -32,8 +32,8 @@ static tdb_status compare(tdb_bench *bench, const tdb_call *call, size_t number,
     return tdb_bench_launch_helper(bench, bench->compare, count + 1, arguments, error);
 }
 
-tdb_status tdb_bench_verify(tdb_bench *bench, tdb_call *call, tdb_outcome *outcome, double *ns,
-                            tdb_error *error) {
+tdb_status tdb_bench_verify(tdb_bench *bench, tdb_outcome *outcome, double *ns, tdb_error *error) {
+    const tdb_call *call = &bench->measured;
     const size_t copy = bench->next_copy;
     const size_t count = bench->job->kernel->argument_count;
     for (const tdb_device_buffer *buffer = bench->buffers; buffer < bench->buffers + count;
@@ -46,9 +46,8 @@ tdb_status tdb_bench_verify(tdb_bench *bench, tdb_call *call, tdb_outcome *outco
         }
     }
     TDB_HIP_TRY(bench, set_bytes(bench->verdict, 0, sizeof(verdict), NULL), "checking");
-    TDB_HIP_TRY(bench, record_event(bench->events[0], NULL), "checking");
-    TDB_TRY(tdb_bench_launch(bench, call, error));
-    TDB_HIP_TRY(bench, record_event(bench->events[1], NULL), "running");
+    double host_ns = 0;
+    TDB_TRY(tdb_stopwatch_run_once(&bench->watch, ns, &host_ns, error));
     uint64_t total = 0;
     for (size_t number = 0; number < count; number++) {
         TDB_TRY(bench->buffers[number].expected ? compare(bench, call, number, copy, &total, error)
@@ -66,5 +65,5 @@ tdb_status tdb_bench_verify(tdb_bench *bench, tdb_call *call, tdb_outcome *outco
     } else if (found.overrun > 0) {
         tdb_outcome_fail(outcome, TDB_RAN_WRONG, "it writes past the end of an output");
     }
-    return tdb_bench_elapsed(bench, 0, ns, error);
+    return TDB_OK;
 }

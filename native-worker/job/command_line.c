@@ -8,6 +8,7 @@
 #include "backends/backend.h"
 #include "commands/query.h"
 #include "job/config_list.h"
+#include "job/ladder.h"
 #include "job/shard.h"
 #include "libraries/library.h"
 #include "model/answer.h"
@@ -16,20 +17,32 @@
 #include "process/clock.h"
 
 static const tdb_backend *const backends[] = {
-    &tdb_gpu_backend,  &tdb_cpu_backend,    &tdb_rocmlir_backend,
-    &tdb_exec_backend, &tdb_replay_backend,
+    &tdb_gpu_backend,     &tdb_cpu_backend,  &tdb_blas_backend,
+    &tdb_rocmlir_backend, &tdb_exec_backend, &tdb_replay_backend,
 };
+
+/* NULL when none of the options that only this back end takes is given. */
+static const char *find_own_option(const tdb_invocation *run, const tdb_backend *backend) {
+    for (size_t position = 0; backend->options != NULL && position < run->setting_count;
+         position++) {
+        const char *option = run->settings[position].option->name;
+        if (tdb_text_names(tdb_text_of(option), backend->options)) {
+            return option;
+        }
+    }
+    return NULL;
+}
 
 /* An option that only one back end takes implies it. */
 static tdb_status choose_backend(tdb_job *job) {
     const char *name = tdb_argument(job->run, "backend");
     for (size_t position = 0; position < TDB_COUNT(backends); position++) {
         const tdb_backend *backend = backends[position];
-        const bool implied = backend->option != NULL && tdb_argument(job->run, backend->option);
-        name = name == NULL && implied ? backend->name : name;
-        if (implied && !tdb_text_names(tdb_text_of(name), backend->name)) {
+        const char *implied = find_own_option(job->run, backend);
+        name = name == NULL && implied != NULL ? backend->name : name;
+        if (implied != NULL && !tdb_text_names(tdb_text_of(name), backend->name)) {
             return TDB_FAIL(job->run->error, TDB_ERROR_USAGE, "--%s is for --backend %s, not %s",
-                            backend->option, backend->name, name);
+                            implied, backend->name, name);
         }
     }
     for (size_t position = 0; position < TDB_COUNT(backends); position++) {
@@ -39,7 +52,7 @@ static tdb_status choose_backend(tdb_job *job) {
         }
     }
     return TDB_FAIL(job->run->error, TDB_ERROR_USAGE,
-                    "--backend takes gpu, cpu, rocmlir, exec or replay, not '%s'", name);
+                    "--backend takes gpu, cpu, blas, rocmlir, exec or replay, not '%s'", name);
 }
 
 static tdb_status read_space(tdb_job *job) {
@@ -54,25 +67,6 @@ static tdb_status read_space(tdb_job *job) {
     }
     return TDB_FAIL(job->run->error, TDB_ERROR_USAGE,
                     "--space takes quick, greedy, full or exhaustive, not '%s'", name);
-}
-
-static tdb_status read_seconds(const tdb_invocation *run, const char *option, double *seconds) {
-    static const char units[] = "smh";
-    static const double factors[] = {1, 60, 3600};
-    const char *given = tdb_argument(run, option);
-    if (given == NULL) {
-        return TDB_OK;
-    }
-    tdb_text text = tdb_text_of(given);
-    const char *unit = text.length > 0 ? strchr(units, tdb_lower(given[text.length - 1])) : NULL;
-    text.length -= unit != NULL;
-    if (tdb_text_contains(text, ",") || !tdb_text_to_real(text, seconds) || *seconds <= 0 ||
-        *seconds > 1e8) {
-        return TDB_FAIL(run->error, TDB_ERROR_USAGE,
-                        "--%s takes a time such as 90, 0.5, 20m or 8h, not '%s'", option, given);
-    }
-    *seconds *= unit != NULL ? factors[unit - units] : 1;
-    return TDB_OK;
 }
 
 static tdb_status read_settings(tdb_job *job) {
@@ -92,8 +86,10 @@ static tdb_status read_settings(tdb_job *job) {
         return TDB_FAIL(run->error, TDB_ERROR_USAGE, "--top is for --space quick");
     }
     TDB_TRY(tdb_number_argument(run, "jobs", 1, TDB_MAX_COMPILE_JOBS, &job->compile_jobs));
-    TDB_TRY(read_seconds(run, "timeout", &job->timeout_s));
-    TDB_TRY(read_seconds(run, "budget", &job->budget_s));
+    TDB_TRY(tdb_seconds_argument(run, "timeout", &job->timeout_s));
+    TDB_TRY(tdb_seconds_argument(run, "budget", &job->budget_s));
+    const char *range = tdb_argument(run, "range");
+    TDB_TRY(range != NULL ? tdb_range_parse(range, &job->range, run->error) : TDB_OK);
     return tdb_read_shard(run, &job->shard, &job->shard_count);
 }
 
@@ -121,27 +117,32 @@ static tdb_status check_problem(const tdb_job *job, const tdb_problem *problem) 
 
 /* Kernels are row-major, and have no epilogue. */
 static void take_plain_product(const tdb_job *job, tdb_record *listed, size_t *plain_count) {
-    tdb_problem_reorder(&listed->problem, listed->order, TDB_ROW_MAJOR);
+    const bool is_by_columns = listed->order == TDB_OWN_ORDER && job->is_by_columns;
+    tdb_problem_reorder(&listed->problem, is_by_columns ? TDB_COLUMN_MAJOR : listed->order,
+                        TDB_ROW_MAJOR);
     if (!job->keeps_options && tdb_problem_has_options(&listed->problem)) {
         tdb_problem_clear_options(&listed->problem);
         (*plain_count)++;
     }
 }
 
-/* Problems go to the shards in turn, after repeats are dropped. */
-static tdb_status keep_own_problems(tdb_job *job, tdb_names *seen) {
+/* Problems go to the shards in turn, after repeats are dropped. A ladder stays in one shard. */
+static tdb_status keep_own_problems(tdb_job *job, tdb_names *seen, tdb_names *shapes) {
     tdb_record *listed = TDB_ITEMS(tdb_record, job->problems);
     size_t kept = 0;
     size_t plain_count = 0;
     for (size_t number = 0; number < tdb_job_problem_count(job); number++) {
-
         bool is_new = false;
         take_plain_product(job, &listed[number], &plain_count);
         TDB_TRY(check_problem(job, &listed[number].problem));
         const tdb_problem key = tdb_problem_canonical(&listed[number].problem);
         TDB_TRY(tdb_names_add_new(seen, (tdb_text){(const char *)&key, sizeof key}, &is_new,
                                   job->run->error));
-        if (is_new && (seen->count - 1) % job->shard_count == job->shard) {
+        const tdb_problem shape = tdb_ladder_shape(job, &key);
+        uint32_t turn = 0;
+        TDB_TRY(tdb_names_add(shapes, (tdb_text){(const char *)&shape, sizeof shape}, &turn,
+                              job->run->error));
+        if (is_new && turn % job->shard_count == job->shard) {
             listed[kept++] = listed[number];
         }
     }
@@ -160,9 +161,11 @@ static tdb_status read_problems(tdb_job *job) {
         TDB_TRY(tdb_list_problems(job->run, job->db, &job->provenance.device, &job->problems));
     }
     tdb_names seen = {0};
-    const tdb_status status = keep_own_problems(job, &seen);
+    tdb_names shapes = {0};
+    const tdb_status status = keep_own_problems(job, &seen, &shapes);
     tdb_names_free(&seen);
-    return status;
+    tdb_names_free(&shapes);
+    return status == TDB_OK && job->range.size != '\0' ? tdb_add_rungs(job) : status;
 }
 
 tdb_status tdb_job_open(tdb_invocation *run, tdb_job *job) {
@@ -171,7 +174,7 @@ tdb_status tdb_job_open(tdb_invocation *run, tdb_job *job) {
     TDB_TRY(job->remarks != NULL ? TDB_OK : TDB_FAIL_MEMORY(run->error));
     TDB_TRY(choose_backend(job));
     TDB_TRY(read_settings(job));
-    TDB_TRY(tdb_open_any_sources(run, false, &job->db));
+    TDB_TRY(job->backend->times_library ? TDB_OK : tdb_open_any_sources(run, false, &job->db));
     job->library = tdb_tools_find(job->backend->library);
     tdb_set_label(job->provenance.backend, sizeof job->provenance.backend, job->backend->name);
     TDB_TRY(job->backend->open(job));
@@ -182,6 +185,10 @@ tdb_status tdb_job_open(tdb_invocation *run, tdb_job *job) {
 void tdb_job_close(tdb_job *job) {
     tdb_buffer_free(&job->problems);
     tdb_names_free(&job->configs);
+    for (size_t problem = 0; problem < TDB_ITEM_COUNT(tdb_names, job->contenders); problem++) {
+        tdb_names_free(&TDB_ITEMS(tdb_names, job->contenders)[problem]);
+    }
+    tdb_buffer_free(&job->contenders);
     if (job->remarks != NULL) {
         tdb_names_free(job->remarks);
     }

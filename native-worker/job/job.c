@@ -21,3 +21,17 @@ tdb_status tdb_job_load_kernel(tdb_job *job, const char *name) {
     tdb_set_label(job->provenance.kernel, sizeof job->provenance.kernel, job->kernel->name);
     return TDB_OK;
 }
+
+tdb_problem tdb_job_as_given(const tdb_job *job, const tdb_problem *problem) {
+    tdb_problem given = *problem;
+    tdb_problem_reorder(&given, TDB_ROW_MAJOR,
+                        job->is_by_columns ? TDB_COLUMN_MAJOR : TDB_ROW_MAJOR);
+    return given;
+}
+
+const tdb_names *tdb_job_contenders(const tdb_job *job, size_t problem) {
+    static const tdb_names none;
+    return problem < TDB_ITEM_COUNT(tdb_names, job->contenders)
+               ? &TDB_ITEMS(tdb_names, job->contenders)[problem]
+               : &none;
+}

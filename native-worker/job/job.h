@@ -4,7 +4,7 @@
 
 #include "commands/arguments.h"
 #include "commands/problem_list.h"
-#include "generate/debug_writer.h"
+#include "generate/ladders.h"
 #include "kernel/kernel.h"
 #include "libraries/space.h"
 #include "runtime/vendor.h"
@@ -27,6 +27,9 @@ typedef struct {
 
     tdb_buffer problems; /* of tdb_record: this shard's, without repeats */
     uint32_t shard, shard_count;
+    bool is_by_columns;    /* for its user. The job itself, like its rows, is always row-major */
+    tdb_range range;       /* its size is 0 for none */
+    tdb_buffer contenders; /* of tdb_names, by problem: configs that are to be in its finals */
 
     tdb_space_kind space;
     tdb_names configs; /* in place of the space, if there are any */
@@ -59,6 +62,11 @@ static inline size_t tdb_job_problem_count(const tdb_job *job) {
 static inline const tdb_problem *tdb_job_problem(const tdb_job *job, size_t number) {
     return &TDB_ITEMS(tdb_record, job->problems)[number].problem;
 }
+
+/* One of the job's problems in the order that its user wrote it in. */
+tdb_problem tdb_job_as_given(const tdb_job *job, const tdb_problem *problem);
+
+const tdb_names *tdb_job_contenders(const tdb_job *job, size_t problem);
 
 static inline bool tdb_job_owns_config(const tdb_job *job, const char *config) {
     return job->library->tuning.owns_config == NULL || job->library->tuning.owns_config(config);

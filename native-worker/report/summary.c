@@ -1,7 +1,9 @@
 /* Records what became of each problem. */
 #include "report/summary.h"
 
+#include "backends/backend.h"
 #include "report/entry.h"
+#include "search/duel.h"
 
 static const char *keep(tdb_summary *summary, const char *text) {
     const char *copy = tdb_arena_copy(&summary->job->run->arena, tdb_text_of(text));
@@ -22,7 +24,8 @@ static void list_survivors(tdb_summary *summary, const tdb_ledger *ledger,
 }
 
 static void describe_winner(tdb_summary *summary, const tdb_plan *plan, tdb_summary_entry *entry) {
-    const uint32_t best = tdb_ledger_best(plan->ledger);
+    const bool is_duel = plan->job->backend->times_library && tdb_has_had_finals(plan);
+    const uint32_t best = is_duel ? tdb_duel_winner(plan) : tdb_ledger_best(plan->ledger);
     if (best != TDB_NO_NAME) {
         entry->winner = keep(summary, tdb_ledger_config(plan->ledger, best));
         entry->winner_ns = tdb_ledger_trial(plan->ledger, best)->ns;
@@ -39,7 +42,8 @@ tdb_status tdb_summary_add(tdb_summary *summary, const tdb_tuning *tuning) {
     const tdb_job *job = summary->job;
     const tdb_plan *plan = &tuning->plan;
     char text[512];
-    tdb_problem_format(tdb_job_problem(job, plan->problem), text, sizeof text);
+    const tdb_problem given = tdb_job_as_given(job, tdb_job_problem(job, plan->problem));
+    tdb_problem_format(&given, text, sizeof text);
     tdb_summary_entry entry = {plan->problem, keep(summary, text), .is_finished = plan->is_done,
                                .removed = tdb_tally_total(&plan->pool.removed)};
     for (uint32_t number = 0; number < plan->ledger->configs.count; number++) {
@@ -55,6 +59,8 @@ tdb_status tdb_summary_add(tdb_summary *summary, const tdb_tuning *tuning) {
         entry.trouble = keep(summary, tuning->trouble[0] != '\0' ? tuning->trouble : "nothing ran");
     } else if (plan->is_done && job->verifies_winners && !entry.verified) {
         entry.trouble = "too many winners failed their verification";
+    } else if (plan->is_done && job->backend->times_library && !tdb_has_had_finals(plan)) {
+        entry.trouble = "the library's own pick fails, so nothing can be compared with it";
     }
     job->run->unanswered |= entry.trouble != NULL;
     tdb_buffer_add(&summary->entries, &entry, sizeof entry);

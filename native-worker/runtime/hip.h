@@ -33,6 +33,8 @@ enum {
     CALL(release,        hipFree,                 cuMemFree_v2,        (void *)) \
     CALL(set_bytes,      hipMemsetD8Async,        cuMemsetD8Async,     (void *, unsigned char, size_t, tdb_queue)) \
     CALL(copy_to_host,   hipMemcpyDtoH,           cuMemcpyDtoH_v2,     (void *, void *, size_t)) \
+    CALL(copy_to_device, hipMemcpyHtoD,           cuMemcpyHtoD_v2,     (void *, void *, size_t)) \
+    CALL(copy_on_device, hipMemcpyDtoD,           cuMemcpyDtoD_v2,     (void *, void *, size_t)) \
     CALL(load_module,    hipModuleLoadData,       cuModuleLoadData,    (tdb_module *, const void *)) \
     CALL(unload_module,  hipModuleUnload,         cuModuleUnload,      (tdb_module)) \
     CALL(get_function,   hipModuleGetFunction,    cuModuleGetFunction, (tdb_function *, tdb_module, const char *)) \
@@ -87,5 +89,9 @@ static inline tdb_status tdb_hip_check(const tdb_hip *hip, tdb_hip_status status
     return TDB_FAIL(error, refused ? TDB_ERROR_LIMIT : TDB_ERROR_IO, "%s: %s", doing,
                     hip->describe_status(status));
 }
+
+/* `owner` points to a struct whose member `hip` is the table. */
+#define TDB_HIP_TRY(owner, call, doing)                                                            \
+    TDB_TRY(tdb_hip_check(&(owner)->hip, (owner)->hip.call, doing, error))
 
 #endif

@@ -46,9 +46,11 @@ static void survey_in_child(const void *vendor, int channel) {
 }
 
 void tdb_survey_gpus(tdb_survey *survey, tdb_buffer *tried) {
-    const tdb_vendor *const vendors[] = {&tdb_rocm, &tdb_cuda};
+    const tdb_vendor *only = survey->only_vendor;
+    const tdb_vendor *const vendors[] = {only != NULL ? only : &tdb_rocm,
+                                         only != NULL ? NULL : &tdb_cuda, NULL};
     survey->gpu_count = 0;
-    for (size_t position = 0; position < TDB_COUNT(vendors) && survey->gpu_count == 0; position++) {
+    for (size_t position = 0; vendors[position] != NULL && survey->gpu_count == 0; position++) {
         if (!tdb_child_ask(survey_in_child, vendors[position], SURVEY_TIMEOUT_S, survey,
                            sizeof *survey)) {
             *survey = (tdb_survey){.failure = "the runtime crashes or hangs as it starts"};

@@ -26,7 +26,16 @@ static void locate(void *library, char path[PATH_MAX]) {
     }
 }
 
-static tdb_status open_library(const tdb_library_search *search, void **library, tdb_error *error) {
+/* Its own needs are looked for beside the file itself, and not beside a link to it. */
+tdb_status tdb_open_file_as_library(const char *path, void **library, tdb_error *error) {
+    char resolved[PATH_MAX];
+    *library = dlopen(realpath(path, resolved) != NULL ? resolved : path, RTLD_LAZY);
+    return *library != NULL
+               ? TDB_OK
+               : TDB_FAIL(error, TDB_ERROR_IO, "%s does not load: %s", path, dlerror());
+}
+
+tdb_status tdb_open_library(const tdb_library_search *search, void **library, tdb_error *error) {
     const char *const roots[] = {getenv(search->root_variable), search->usual_root, ""};
     for (size_t root = 0; root < TDB_COUNT(roots); root++) {
         const bool by_name = root + 1 == TDB_COUNT(roots);
@@ -61,7 +70,9 @@ static tdb_status bind_all(const tdb_vendor *vendor, void *library, const call *
 tdb_status tdb_vendor_load(const tdb_vendor *vendor, tdb_hip *hip, tdb_error *error) {
     void *library = NULL;
     *hip = (tdb_hip){0};
-    TDB_TRY(open_library(&vendor->runtime, &library, error));
+    TDB_TRY(vendor->runtime_user != NULL
+                ? tdb_open_file_as_library(vendor->runtime_user, &library, error)
+                : tdb_open_library(&vendor->runtime, &library, error));
     TDB_TRY(bind_all(vendor, library, hip_calls, TDB_COUNT(hip_calls), hip, error));
     TDB_TRY(vendor->bind(library, hip, error));
     int count = 0;
@@ -80,7 +91,7 @@ tdb_status tdb_vendor_load_compiler(const tdb_vendor *vendor, tdb_rtc *rtc, char
                                     tdb_error *error) {
     void *library = NULL;
     char path[PATH_MAX];
-    TDB_TRY(open_library(&vendor->compiler, &library, error));
+    TDB_TRY(tdb_open_library(&vendor->compiler, &library, error));
     locate(library, path);
     tdb_text_copy(tdb_text_of(tdb_path_name(path)), file, NAME_MAX);
     return bind_all(vendor, library, rtc_calls, TDB_COUNT(rtc_calls), rtc, error);

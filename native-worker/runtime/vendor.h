@@ -29,6 +29,8 @@ typedef struct {
     const char *compiler_name;
     bool is_nvidia;
     tdb_library_search runtime, compiler;
+    const char
+        *runtime_user; /* a library whose own runtime is taken in place of a search; or NULL */
     /* Fills the members of `hip` that TDB_HIP_CALLS leaves out. */
     tdb_status (*bind)(void *library, tdb_hip *hip, tdb_error *error);
     /* The handle that calls take for the device of this number. NULL where it is the number. */
@@ -42,6 +44,7 @@ extern const tdb_vendor tdb_cuda;
 
 /* What a vendor's runtime sees. */
 typedef struct {
+    const tdb_vendor *only_vendor; /* the caller's to set; NULL to ask ROCm and then CUDA */
     const tdb_vendor *vendor;
     char version[32];
     tdb_gpu gpus[TDB_MAX_GPUS];
@@ -49,7 +52,7 @@ typedef struct {
     char failure[1024]; /* when it sees none, what was tried */
 } tdb_survey;
 
-/* Asks ROCm and then CUDA, each in a child process. With no GPU, `tried` gets why. */
+/* Asks each vendor in a child process. With no GPU, `tried` gets why. */
 void tdb_survey_gpus(tdb_survey *survey, tdb_buffer *tried);
 
 /* Loading a runtime touches the GPU, so these two are for child processes. */
@@ -58,6 +61,9 @@ tdb_status tdb_vendor_load(const tdb_vendor *vendor, tdb_hip *hip, tdb_error *er
 /* `file` gets the library's real name, which has its version. */
 tdb_status tdb_vendor_load_compiler(const tdb_vendor *vendor, tdb_rtc *rtc, char file[NAME_MAX],
                                     tdb_error *error);
+
+tdb_status tdb_open_library(const tdb_library_search *search, void **library, tdb_error *error);
+tdb_status tdb_open_file_as_library(const char *path, void **library, tdb_error *error);
 
 /* Sets the function pointer at `member`. */
 tdb_status tdb_bind(void *library, const char *name, void *member, tdb_error *error);

@@ -79,6 +79,10 @@ static tdb_status ask_database(const tdb_job *job, size_t problem, tdb_arena *ar
 }
 
 tdb_status tdb_ask_advice(const tdb_job *job, size_t problem, tdb_advice *advice) {
+    if (job->backend->times_library) {
+        tdb_text_copy(tdb_text_of(TDB_OWN_PICK), advice->pick, sizeof advice->pick);
+        return TDB_OK;
+    }
     tdb_arena arena = {0};
     const bool has_tables = job->db != NULL && tdb_db_library(job->db, job->library->name) != NULL;
     const tdb_status status = has_tables ? ask_database(job, problem, &arena, advice) : TDB_OK;

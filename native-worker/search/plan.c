@@ -2,6 +2,7 @@
 #include "search/plan.h"
 
 #include "backends/backend.h"
+#include "search/duel.h"
 #include "search/finals.h"
 #include "search/greedy.h"
 
@@ -78,7 +79,7 @@ static bool has_own_list(const tdb_plan *plan) {
  */
 static void time_pick_again(tdb_plan *plan) {
     if (plan->pick == TDB_NO_NAME || plan->has_ordered_pick || plan->job->backend->list != NULL ||
-        plan->job->backend->sweeps) {
+        plan->job->backend->sweeps || plan->job->backend->times_library) {
         return;
     }
     const tdb_trial *pick = tdb_ledger_trial(plan->ledger, plan->pick);
@@ -108,6 +109,7 @@ static tdb_status begin_phase(tdb_plan *plan) {
     TDB_TRY(search(plan, job->configs.count > 0 ? &job->configs
                          : has_own_list(plan)   ? &plan->advice.list.configs
                                                 : &plan->pool.configs));
+    TDB_TRY(search(plan, tdb_job_contenders(job, plan->problem)));
     /* A library appends its quick list to its larger spaces. */
     if (!is_greedy && !plan->has_list && job->configs.count == 0 && tdb_library_enumerates(job)) {
         TDB_TRY(search(plan, &plan->advice.list.configs));
@@ -137,7 +139,37 @@ void tdb_plan_note_whole_sweep(tdb_plan *plan) {
     plan->space = TDB_SPACE_EXHAUSTIVE;
 }
 
+/* Finals come after the whole list, so a problem that has had them needs it no more. */
+static bool needs_list(const tdb_plan *plan) {
+    const tdb_job *job = plan->job;
+    return job->backend->times_library && !plan->has_list && job->configs.count == 0 &&
+           (job->retries || !tdb_has_had_finals(plan));
+}
+
+static void order_finals(tdb_plan *plan) {
+    const tdb_backend *backend = plan->job->backend;
+    if (backend->times_library) {
+        tdb_choose_challengers(plan);
+    } else {
+        tdb_choose_leaders(plan);
+    }
+    const bool is_unopposed = backend->times_library && plan->leader_count == 1;
+    const size_t passes = is_unopposed ? 1 : backend->retime_passes;
+    for (size_t turn = 0; turn < passes * plan->leader_count; turn++) {
+        /* Every other pass runs backwards, so that a drift in clock speed favours nobody. */
+        const size_t place = turn % plan->leader_count;
+        const bool backwards = turn / plan->leader_count % 2 == 1;
+        add_order(plan, TDB_TASK_RETIME,
+                  plan->leaders[backwards ? plan->leader_count - 1 - place : place].trial);
+    }
+}
+
 static tdb_status take_step(tdb_plan *plan) {
+    if (needs_list(plan)) {
+        add_order(plan, TDB_TASK_LIST, TDB_NO_NAME);
+        plan->has_list = true;
+        return TDB_OK;
+    }
     if (is_swept_whole(plan) && !plan->has_list) {
         const bool sweeps = !plan->has_swept && is_worth_a_sweep(plan);
         add_order(plan, sweeps ? TDB_TASK_SWEEP : TDB_TASK_LIST, TDB_NO_NAME);
@@ -150,14 +182,7 @@ static tdb_status take_step(tdb_plan *plan) {
         time_pick_again(plan);
         return TDB_OK;
     }
-    tdb_choose_leaders(plan);
-    for (size_t turn = 0; turn < plan->job->backend->retime_passes * plan->leader_count; turn++) {
-        /* Every other pass runs backwards, so that a drift in clock speed favours nobody. */
-        const size_t place = turn % plan->leader_count;
-        const bool backwards = turn / plan->leader_count % 2 == 1;
-        add_order(plan, TDB_TASK_RETIME,
-                  plan->leaders[backwards ? plan->leader_count - 1 - place : place].trial);
-    }
+    order_finals(plan);
     const uint32_t unverified = plan->leader_count == 0 ? tdb_choose_to_verify(plan) : TDB_NO_NAME;
     if (unverified != TDB_NO_NAME) {
         add_order(plan, TDB_TASK_VERIFY, unverified);
@@ -180,7 +205,7 @@ tdb_status tdb_plan_advance(tdb_plan *plan) {
 
 static tdb_status gather_pool(tdb_plan *plan) {
     const tdb_job *job = plan->job;
-    if (job->configs.count > 0) {
+    if (job->configs.count > 0 || job->backend->times_library) {
         return TDB_OK;
     }
     if (has_own_list(plan)) {

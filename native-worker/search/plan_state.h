@@ -40,7 +40,7 @@ typedef struct {
     /* The present step. */
     tdb_task_kind task;
     tdb_buffer orders;
-    tdb_leader leaders[TDB_MAX_LEADERS + 1];
+    tdb_leader leaders[TDB_MAX_FINALISTS + 1];
     size_t leader_count;
     bool is_done;
 } tdb_plan;

@@ -1,4 +1,4 @@
-/* Describes the one GPU that the stand-in plays. */
+/* Describes the GPUs that the stand-in plays. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,8 +22,10 @@ enum {
 
 typedef struct {
     char arch[64];
-    int multiprocessors, wave_size, chiplets, pci_id;
+    int multiprocessors, wave_size, chiplets, pci_id, count;
 } played_gpu;
+
+static _Thread_local int current_device;
 
 static bool read_gpu(played_gpu *gpu) {
     const char *text = getenv(TDB_STAND_IN_VARIABLE);
@@ -38,17 +40,23 @@ static bool read_gpu(played_gpu *gpu) {
     gpu->wave_size = (int)strtol(rest, &rest, 10);
     gpu->chiplets = (int)strtol(rest, &rest, 10);
     gpu->pci_id = (int)strtol(rest, &rest, 10);
+    gpu->count = (int)strtol(rest, &rest, 10);
     return gpu->multiprocessors > 0;
 }
 
 int hipGetDeviceCount(int *count) {
     played_gpu gpu;
-    *count = read_gpu(&gpu);
+    *count = read_gpu(&gpu) ? gpu.count + (gpu.count == 0) : 0;
     return *count > 0 ? TDB_STAND_IN_SUCCESS : TDB_STAND_IN_NO_DEVICE;
 }
 
+int hipSetDevice(int device) {
+    current_device = device;
+    return TDB_STAND_IN_SUCCESS;
+}
+
 int hipGetDevice(int *device) {
-    *device = 0;
+    *device = current_device;
     return TDB_STAND_IN_SUCCESS;
 }
 
@@ -99,15 +107,23 @@ static void put_limits(char *properties) {
     }
 }
 
-int hipGetDevicePropertiesR0600(char *properties, int device) {
+int hipDeviceGetName(char *name, int capacity, int device) {
     (void)device;
     played_gpu gpu;
     if (!read_gpu(&gpu)) {
         return TDB_STAND_IN_NO_DEVICE;
     }
+    snprintf(name, (size_t)capacity, "tunedb's stand-in for %s", gpu.arch);
+    return TDB_STAND_IN_SUCCESS;
+}
+
+int hipGetDevicePropertiesR0600(char *properties, int device) {
+    played_gpu gpu;
+    if (!read_gpu(&gpu)) {
+        return TDB_STAND_IN_NO_DEVICE;
+    }
     memset(properties, 0, TDB_PROPERTIES_SIZE);
-    snprintf(properties + TDB_PROPERTY_NAME, 2 * sizeof gpu.arch, "tunedb's stand-in for %s",
-             gpu.arch);
+    hipDeviceGetName(properties + TDB_PROPERTY_NAME, 2 * sizeof gpu.arch, device);
     snprintf(properties + TDB_PROPERTY_ARCH, sizeof gpu.arch, "%s", gpu.arch);
     put_integer(properties, TDB_PROPERTY_MULTIPROCESSORS, gpu.multiprocessors);
     put_integer(properties, TDB_PROPERTY_WAVE_SIZE, gpu.wave_size);

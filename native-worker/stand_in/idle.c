@@ -32,9 +32,7 @@ SUCCEEDS(__hipUnregisterFatBinary)
 // NOLINTEND(bugprone-reserved-identifier)
 
 SUCCEEDS(hipDeviceSynchronize)
-SUCCEEDS(hipEventDestroy)
 SUCCEEDS(hipEventQuery)
-SUCCEEDS(hipEventRecord)
 SUCCEEDS(hipEventSynchronize)
 SUCCEEDS(hipExtGetLastError)
 SUCCEEDS(hipFuncSetAttribute)
@@ -51,7 +49,6 @@ SUCCEEDS(hipMemsetAsync)
 SUCCEEDS(hipModuleUnload)
 SUCCEEDS(hipPeekAtLastError)
 SUCCEEDS(hipPointerGetAttributes)
-SUCCEEDS(hipSetDevice)
 SUCCEEDS(hipStreamBeginCapture)
 SUCCEEDS(hipStreamDestroy)
 SUCCEEDS(hipStreamEndCapture)
@@ -64,8 +61,6 @@ SUCCEEDS(roctxRangePushA)
 SUCCEEDS(rsmi_init)
 
 GIVES_HANDLE(hipDeviceGetDefaultMemPool)
-GIVES_HANDLE(hipEventCreate)
-GIVES_HANDLE(hipEventCreateWithFlags)
 GIVES_HANDLE(hipGraphInstantiate)
 GIVES_HANDLE(hipStreamCreate)
 GIVES_HANDLE(hipStreamCreateWithFlags)
@@ -73,12 +68,6 @@ GIVES_HANDLE(hipStreamCreateWithFlags)
 int hipStreamIsCapturing(void *stream, int *capture) {
     (void)stream;
     *capture = 0;
-    return TDB_STAND_IN_SUCCESS;
-}
-
-/* Bench programs divide by it. It means nothing. */
-int hipEventElapsedTime(float *milliseconds) {
-    *milliseconds = 1;
     return TDB_STAND_IN_SUCCESS;
 }
 

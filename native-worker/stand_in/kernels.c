@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "stand_in/abi.h"
+#include "stand_in/clock.h"
 #include "stand_in/stand_in.h"
 
 enum {
@@ -17,6 +18,11 @@ typedef struct built_in_kernel {
     const char *name;
     const struct built_in_kernel *next;
 } built_in_kernel;
+
+/* dim3 */
+typedef struct {
+    uint32_t x, y, z;
+} grid_size;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static const built_in_kernel *built_in_kernels;
@@ -36,12 +42,14 @@ size_t tdb_stand_in_take_launches(const tdb_launch **taken) {
     return count;
 }
 
-static int note_launch(const char *kernel, bool is_built_in, const void *call_site) {
+static int note_launch(const char *kernel, uint64_t workgroups, bool is_built_in,
+                       const void *call_site) {
     pthread_mutex_lock(&lock);
     if (launch_count < MAX_LAUNCHES) {
         launches[launch_count++] = (tdb_launch){kernel, call_site, is_built_in};
     }
     pthread_mutex_unlock(&lock);
+    tdb_stand_in_run(kernel, workgroups);
     return TDB_STAND_IN_SUCCESS;
 }
 
@@ -72,23 +80,39 @@ int hipModuleGetFunction(const char **function, void *module, const char *name) 
     return *function != NULL ? TDB_STAND_IN_SUCCESS : TDB_STAND_IN_OUT_OF_MEMORY;
 }
 
-int hipExtModuleLaunchKernel(const char *function) {
-    return note_launch(function, false, __builtin_return_address(0));
+static uint64_t count_groups(uint32_t threads, uint32_t each) {
+    return each > 0 ? ((uint64_t)threads + each - 1) / each : 0;
 }
 
-int hipModuleLaunchKernel(const char *function) {
-    return note_launch(function, false, __builtin_return_address(0));
+/* Its grid is in threads, and it records events of its own. */
+int hipExtModuleLaunchKernel(const char *function, uint32_t x, uint32_t y, uint32_t z,
+                             uint32_t group_x, uint32_t group_y, uint32_t group_z,
+                             size_t shared_bytes, void *stream, void **arguments, void **extra,
+                             uint64_t *start, uint64_t *end) {
+    (void)shared_bytes;
+    (void)stream;
+    (void)arguments;
+    (void)extra;
+    hipEventRecord(start);
+    note_launch(function,
+                count_groups(x, group_x) * count_groups(y, group_y) * count_groups(z, group_z),
+                false, __builtin_return_address(0));
+    return hipEventRecord(end);
 }
 
-int hipLaunchKernel(const void *stub) {
+int hipModuleLaunchKernel(const char *function, uint32_t x, uint32_t y, uint32_t z) {
+    return note_launch(function, (uint64_t)x * y * z, false, __builtin_return_address(0));
+}
+
+int hipLaunchKernel(const void *stub, grid_size grid) {
     pthread_mutex_lock(&lock);
     const built_in_kernel *kernel = built_in_kernels;
     pthread_mutex_unlock(&lock);
     while (kernel != NULL && kernel->stub != stub) {
         kernel = kernel->next;
     }
-    return note_launch(kernel != NULL ? kernel->name : "unnamed", true,
-                       __builtin_return_address(0));
+    return note_launch(kernel != NULL ? kernel->name : "unnamed",
+                       (uint64_t)grid.x * grid.y * grid.z, true, __builtin_return_address(0));
 }
 
 int hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks) {

@@ -51,4 +51,5 @@ SAME_AS(hipMalloc, hipHostMalloc);
 SAME_AS(hipFree, hipFreeAsync);
 SAME_AS(hipFree, hipHostFree);
 SAME_AS(hipMemcpy, hipMemcpyAsync);
+SAME_AS(hipMemcpy, hipMemcpyHtoD);
 SAME_AS(hipMemcpy, hipMemcpyWithStream);

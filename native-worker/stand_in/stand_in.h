@@ -9,8 +9,13 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Names the GPU to play, as "ARCH MULTIPROCESSORS WAVE_SIZE CHIPLETS PCI_ID" in decimal. */
+/* Names the GPU to play, as "ARCH MULTIPROCESSORS WAVE_SIZE CHIPLETS PCI_ID COUNT" in decimal. */
 #define TDB_STAND_IN_VARIABLE "TUNEDB_STAND_IN_GPU"
+
+/* Each holds a part of the names of the kernels that are to fail in that way. */
+#define TDB_STAND_IN_CRASHES "TUNEDB_STAND_IN_CRASHES"
+#define TDB_STAND_IN_HANGS "TUNEDB_STAND_IN_HANGS"
+#define TDB_STAND_IN_ERRS "TUNEDB_STAND_IN_ERRS"
 
 /* Strings live as long as the process. */
 typedef struct {

@@ -33,9 +33,10 @@ tdb_status tdb_lane_work(tdb_lane *lane, const tdb_job *job) {
     tdb_task task = {TDB_TASK_START, lane->device, .problem = tuning->plan.problem};
     double timeout_s = REFERENCE_SLOWDOWN * job->timeout_s;
     timeout_s = timeout_s > MIN_SETUP_TIMEOUT_S ? timeout_s : MIN_SETUP_TIMEOUT_S;
+    const bool needs_preparing = job->compiler != NULL || job->backend->times_library;
     if (lane->helper.child.pid == 0) {
         lane->is_prepared = false;
-    } else if (job->compiler != NULL && !lane->is_prepared && tuning->can_prepare) {
+    } else if (needs_preparing && !lane->is_prepared && tuning->can_prepare) {
         task.kind = TDB_TASK_PREPARE;
     } else if (tuning->has_order) {
         lane->order = tdb_tuning_take_order(tuning, &task);

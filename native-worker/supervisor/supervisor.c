@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "job/ladder.h"
 #include "process/clock.h"
 #include "report/progress.h"
 #include "report/summary.h"
@@ -12,7 +13,9 @@
 
 enum {
     /* Problems that are opened before their turn, so that their kernels compile meanwhile. */
-    LOOKAHEAD = 8
+    LOOKAHEAD = 8,
+    /* Three halvings make a gap fine enough, and noise must not move winners about for ever. */
+    MAX_REFINEMENTS = 5,
 };
 
 typedef struct {
@@ -199,7 +202,8 @@ static tdb_status work(supervisor *state) {
     return tdb_results_flush(&state->results, true);
 }
 
-static tdb_status run(supervisor *state) {
+/* `earlier_rows` are those that the job has added before, by status. */
+static tdb_status run(supervisor *state, const uint64_t *earlier_rows) {
     const tdb_job *job = state->job;
     TDB_TRY(tdb_results_open(&state->results, job));
     state->lane_count = job->dry_run ? 0 : job->device_count;
@@ -209,27 +213,48 @@ static tdb_status run(supervisor *state) {
     }
     state->helper_count +=
         tdb_builds_list_helpers(&state->builds, state->helpers + state->helper_count);
+    memcpy(state->results.new_rows, earlier_rows, sizeof state->results.new_rows);
     tdb_progress_begin(&state->progress, &state->results);
     tdb_catch_stop_signals();
     return work(state);
 }
 
-tdb_status tdb_supervise(const tdb_job *job) {
-    supervisor *state = TDB_NEW(&job->run->arena, supervisor, 1);
-    TDB_TRY(state != NULL ? TDB_OK : TDB_FAIL_MEMORY(job->run->error));
-    state->job = state->builds.job = state->summary.job = job;
-    tdb_status status = run(state);
+static tdb_status finish(supervisor *state, tdb_status status) {
     tdb_helpers_stop(state->helpers, state->helper_count);
-    tdb_host_end_progress(job->run->host);
+    tdb_host_end_progress(state->job->run->host);
     while (state->open_count > 0) {
         const tdb_status closed = close_tuning(state, 0);
         status = status == TDB_OK ? closed : status;
     }
-    if (status == TDB_OK) {
+    return status;
+}
+
+/* Goes once through the job's problems. The summary is written unless the job has grown. */
+static tdb_status make_pass(tdb_job *job, bool may_grow, uint64_t *new_rows, bool *has_grown) {
+    supervisor *state = TDB_NEW(&job->run->arena, supervisor, 1);
+    TDB_TRY(state != NULL ? TDB_OK : TDB_FAIL_MEMORY(job->run->error));
+    state->job = state->builds.job = state->summary.job = job;
+    tdb_status status = finish(state, run(state, new_rows));
+    tdb_results_close(&state->results);
+    memcpy(new_rows, state->results.new_rows, sizeof state->results.new_rows);
+    *has_grown = false;
+    if (status == TDB_OK && may_grow && state->summary.stop == NULL) {
+        status = tdb_refine_ladders(job, state->results.path, has_grown);
+    }
+    if (status == TDB_OK && !*has_grown) {
         tdb_summary_write(&state->summary, &state->results, tdb_now() - job->started_at);
     }
     tdb_summary_free(&state->summary);
     tdb_builds_free(&state->builds);
-    tdb_results_close(&state->results);
     return status;
+}
+
+tdb_status tdb_supervise(tdb_job *job) {
+    uint64_t new_rows[TDB_RAN_COUNT] = {0};
+    bool has_grown = true;
+    for (int pass = 0; has_grown; pass++) {
+        TDB_TRY(make_pass(job, job->range.size != '\0' && pass < MAX_REFINEMENTS, new_rows,
+                          &has_grown));
+    }
+    return TDB_OK;
 }

@@ -6,6 +6,6 @@
 
 /* Leaves the summary in the invocation's output. A signal or the budget ends it early, which is no
  * failure. */
-tdb_status tdb_supervise(const tdb_job *job);
+tdb_status tdb_supervise(tdb_job *job);
 
 #endif

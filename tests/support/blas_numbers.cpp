@@ -2,7 +2,7 @@
 #include <hip/hip_runtime_api.h>
 #include <hipblaslt/hipblaslt.h>
 
-#include "ask/hipblaslt_abi.h"
+#include "blas/hipblaslt_abi.h"
 #include "stand_in/abi.h"
 
 #define SAME(ours, theirs) static_assert((long)(ours) == (long)(theirs), #ours)

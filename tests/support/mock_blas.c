@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "ask/hipblaslt_abi.h"
+#include "blas/hipblaslt_abi.h"
 #include "stand_in/abi.h"
 
 enum {
@@ -75,6 +75,7 @@ int rocblas_gemm_ex(void *handle, int transpose_a, int transpose_b, int m) {
 #else
 
 SUCCEEDS(hipblasLtCreate)
+SUCCEEDS(hipblasLtMatmul)
 SUCCEEDS(hipblasLtMatmulDescCreate)
 SUCCEEDS(hipblasLtMatmulPreferenceCreate)
 SUCCEEDS(hipblasLtMatmulDescSetAttribute)

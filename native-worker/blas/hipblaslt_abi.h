@@ -1,6 +1,6 @@
 /* The numbers of hipBLASLt's C API, so that the program builds without ROCm's headers. */
-#ifndef TDB_WORKER_ASK_HIPBLASLT_ABI_H
-#define TDB_WORKER_ASK_HIPBLASLT_ABI_H
+#ifndef TDB_WORKER_BLAS_HIPBLASLT_ABI_H
+#define TDB_WORKER_BLAS_HIPBLASLT_ABI_H
 
 #include <stddef.h>
 #include <stdint.h>
