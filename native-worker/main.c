@@ -4,6 +4,7 @@
 #include "blas/launcher.h"
 #include "blas/loading.h"
 #include "cli/native.h"
+#include "commands/invocation.h"
 #include "process/signals.h"
 #include "supervisor/supervisor.h"
 

@@ -1,22 +1,15 @@
 /* `tunedb audit` reads logs, has them graded, and saves their untuned problems. */
 #include "analysis/misses.h"
 #include "commands/audit_report.h"
-#include "commands/problem_list.h"
-#include "commands/query.h"
-
 #include "commands/consulting.h"
 #include "commands/local.h"
 #include "commands/opening.h"
+#include "commands/query.h"
+#include "commands/workload_input.h"
 #include "commands/workload_report.h"
-#include "support/lines.h"
-#include "workloads/logs.h"
-#include "workloads/models.h"
-
-#define USUAL_TOKENS "1,32,2048"
 
 enum {
-    USUAL_OFFENDERS = 10,
-    MAX_RANKS = 4096,
+    USUAL_OFFENDERS = 10
 };
 
 typedef struct {
@@ -63,61 +56,12 @@ static tdb_status check_output(tdb_invocation *run) {
 }
 
 static tdb_status read_options(tdb_invocation *run, tdb_audit *audit, uint32_t *worst) {
-    const bool has_model = tdb_argument(run, "model") != NULL;
-    if (run->operands.count == 0 && !has_model) {
-        return TDB_FAIL(run->error, TDB_ERROR_USAGE,
-                        "give one or more logs or traces, or --model; - is standard input");
-    }
-    if (!has_model && (tdb_argument(run, "tp") != NULL || tdb_argument(run, "tokens") != NULL)) {
-        return TDB_FAIL(run->error, TDB_ERROR_USAGE, "--tp and --tokens need --model");
-    }
+    TDB_TRY(tdb_check_workload_options(run));
     TDB_TRY(read_weight(run, &audit->weight));
     audit->ignores_named_devices =
         tdb_argument(run, "override-device") != NULL && tdb_names_device(run);
     TDB_TRY(check_output(run));
     return tdb_number_argument(run, "worst", 0, TDB_MAX_OFFENDERS, worst);
-}
-
-static tdb_status read_tokens(const tdb_invocation *run, tdb_model_request *request) {
-    const char *given = tdb_argument(run, "tokens");
-    tdb_text rest = tdb_text_of(given != NULL ? given : USUAL_TOKENS);
-    do {
-        int64_t *count = &request->tokens[request->token_count++];
-        if (!tdb_text_to_integer(tdb_text_trim(tdb_text_take(&rest, ',')), count) || *count < 1 ||
-            *count > INT32_MAX ||
-            (rest.length > 0 && request->token_count == TDB_MAX_TOKEN_COUNTS)) {
-            return TDB_FAIL(run->error, TDB_ERROR_USAGE,
-                            "--tokens takes up to %d counts from 1, as in " USUAL_TOKENS
-                            ", not '%s'",
-                            TDB_MAX_TOKEN_COUNTS, given);
-        }
-    } while (rest.length > 0);
-    return TDB_OK;
-}
-
-/* A model's folder stands for the config in it. */
-static tdb_status read_model(auditor *state) {
-    tdb_invocation *run = state->run;
-    tdb_model_request request = {.path = tdb_argument(run, "model")};
-    uint32_t ranks = 1;
-    if (request.path == NULL) {
-        return TDB_OK;
-    }
-    if (run->host->inspect(run->host->context, request.path) == TDB_PATH_FOLDER) {
-        tdb_buffer path = {0};
-        tdb_buffer_format(&path, "%s/config.json", request.path);
-        request.path = tdb_arena_take(&run->arena, &path);
-        TDB_TRY(request.path != NULL ? TDB_OK : TDB_FAIL_MEMORY(run->error));
-    }
-    TDB_TRY(tdb_number_argument(run, "tp", 1, MAX_RANKS, &ranks));
-    request.ranks = ranks;
-    TDB_TRY(read_tokens(run, &request));
-    TDB_TRY(tdb_read_model(run->host, &request, &state->workload, run->error));
-    return tdb_argument(run, "tokens") == NULL
-               ? tdb_remark(&state->workload.notes, run->error,
-                            "The counts of tokens were taken as " USUAL_TOKENS
-                            ". --tokens gives others.")
-               : TDB_OK;
 }
 
 /* The local GPU serves where no file names a device, and --cus alone completes one that does. */
@@ -160,48 +104,6 @@ static const char *find_only_arch(const auditor *state) {
     return arch;
 }
 
-static tdb_status fail_without_problems(const tdb_invocation *run, const tdb_workload *workload) {
-    tdb_error *error = run->error;
-    const char *file = run->operands.count > 0 ? tdb_input_name(run->operands.items[0]) : "";
-    if (workload->example_count > 0) {
-        const tdb_error *cause = &workload->examples[0].cause;
-        return tdb_blame(TDB_FAIL(error, TDB_ERROR_INPUT,
-                                  "no record can be audited. The first is skipped: %s",
-                                  cause->message),
-                         error, cause->file, cause->line);
-    }
-    if (workload->kernel_names.count > 0) {
-        return tdb_blame(
-            TDB_FAIL(
-                error, TDB_ERROR_INPUT,
-                "this has kernels and times but no shapes, as a replayed graph does. Profile with "
-                "record_shapes=True "
-                "and graphs off (--enforce-eager, --disable-cuda-graph), or add a log or --model"),
-            error, file, 0);
-    }
-    return tdb_blame(TDB_FAIL(error, TDB_ERROR_INPUT,
-                              "no problem is in this log. HIPBLASLT_LOG_MASK=32, ROCBLAS_LAYER=2 "
-                              "or MIOPEN_ENABLE_LOGGING_CMD=1 has a "
-                              "program write one to standard error. A table needs a header with "
-                              "columns such as m, n and k"),
-                     error, file, 0);
-}
-
-static tdb_status read_logs(auditor *state, const tdb_db *db) {
-    tdb_invocation *run = state->run;
-    tdb_device device = {0};
-    tdb_record_sink settings;
-    TDB_TRY(tdb_argument(run, "arch") != NULL || tdb_argument(run, "gpu") != NULL
-                ? tdb_read_device(run, &device)
-                : TDB_OK);
-    TDB_TRY(tdb_prepare_sink(run, db, &device, &settings));
-    TDB_TRY(tdb_read_logs(run->host, run->operands.items, run->operands.count, &settings,
-                          &state->workload));
-    TDB_TRY(read_model(state));
-    return tdb_workload_size(&state->workload) > 0 ? TDB_OK
-                                                   : fail_without_problems(run, &state->workload);
-}
-
 static tdb_status audit_logs(auditor *state, tdb_device *device) {
     tdb_invocation *run = state->run;
     tdb_audit *audit = &state->report.audit;
@@ -211,7 +113,7 @@ static tdb_status audit_logs(auditor *state, tdb_device *device) {
     run->sources.is_lazy = true;
     TDB_TRY(tdb_open_any_sources(run, false, &db));
     TDB_TRY(tdb_read_query(run, db, &audit->query));
-    TDB_TRY(read_logs(state, db));
+    TDB_TRY(tdb_read_workload(run, db, &state->workload));
     TDB_TRY(read_device(state, device));
     run->sources.arch = find_only_arch(state);
     TDB_TRY(tdb_open_sources_for(run, &state->workload.records, &db));
@@ -254,9 +156,7 @@ static const tdb_option options[] = {
     {"untuned-to", "FILE", "write the problems that are not exact, each in its library's dialect",
      NULL},
     {"untuned-as", "FORMAT", "write them as an untuned file of PyTorch's, with `tunableop`", NULL},
-    {"model", "CONFIG", "audit the layers of a language model's config.json, with no run", NULL},
-    {"tp", "N", "with --model, the ranks of tensor parallelism (1)", NULL},
-    {"tokens", "COUNTS", "with --model, the tokens of each step (" USUAL_TOKENS ")", NULL},
+    TDB_MODEL_OPTIONS,
     {"worst", "N", "list this many offenders (10)", NULL},
     {"by", "WEIGHT", "rank problems by time, flops or calls (time; flops with --json)", NULL},
     {"override-device", NULL, "take the command line's device even where a file names one", NULL},

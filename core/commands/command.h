@@ -56,15 +56,12 @@ static inline char tdb_command_joint(const tdb_command *command) {
 /* Prints most of a long JSON text in the making. */
 tdb_status tdb_flush_json(tdb_invocation *run);
 
-/* As tdb_run, for a program that is one command. */
-int tdb_run_program(const tdb_host *host, const tdb_command *command, const char *const *arguments,
-                    size_t argument_count);
-
 extern const tdb_command tdb_pick_command;
 extern const tdb_command tdb_coverage_command;
 extern const tdb_command tdb_map_command;
 extern const tdb_command tdb_timings_command;
 extern const tdb_command tdb_audit_command;
+extern const tdb_command tdb_tune_command;
 extern const tdb_command tdb_compare_command;
 extern const tdb_command tdb_doctor_command;
 extern const tdb_command tdb_verify_command;

@@ -7,6 +7,7 @@
 #include "ask/rounds.h"
 #include "blas/launcher.h"
 #include "cli/native.h"
+#include "commands/invocation.h"
 #include "commands/query.h"
 
 enum {

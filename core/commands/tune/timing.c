@@ -1,0 +1,207 @@
+/* Runs the worker for each library within the budget, and collects what it found. */
+#include "commands/tune/tuner.h"
+#include "commands/tune/words.h"
+#include "generate/debug_columns.h"
+#include "machine/build_mark.h"
+#include "support/json_parser.h"
+#include "workloads/short_form.h"
+
+/* Less than this is used up by loading a library. */
+#define LEAST_USEFUL_S 1.0
+
+static tdb_status save_problems(const tdb_tuner *tuner, size_t library, const char **path) {
+    tdb_invocation *run = tuner->run;
+    TDB_TRY(tdb_path_in(run, tuner->folder, tuner->libraries[library].name, "-problems.txt", path));
+    tdb_buffer text = {0};
+    for (size_t position = 0; position < tdb_tuned_count(tuner); position++) {
+        if (tdb_tuned_at(tuner, position)->library == library) {
+            tdb_short_form_write(&tdb_tuned_at(tuner, position)->problem, &text);
+            tdb_buffer_add_letter(&text, '\n');
+        }
+    }
+    const tdb_status status = tdb_host_save(run->host, *path, &text, run->error);
+    tdb_buffer_free(&text);
+    return status;
+}
+
+static tdb_status write_arguments(const tdb_tuner *tuner, size_t library, double budget_s,
+                                  tdb_strings *arguments) {
+    const tdb_tuned_library *timed = &tuner->libraries[library];
+    const char *problems = NULL;
+    TDB_TRY(save_problems(tuner, library, &problems));
+    tdb_words words = {.run = tuner->run};
+    tdb_words_add(&words, "--backend=" TDB_BLAS_BACKEND);
+    tdb_words_add(&words, "--json");
+    tdb_words_add(&words, "--library=%s", timed->name);
+    tdb_words_add(&words, "--problems=%s", problems);
+    tdb_words_add(&words, "--output=%s", tuner->results);
+    tdb_words_pass_on(&words, "db arch gpu cus devices range workspace timeout retry stand-in");
+    if (timed->installation.kind != NULL && !tdb_argument(tuner->run, "arch") &&
+        !tdb_argument(tuner->run, "gpu")) {
+        tdb_words_add(&words, "--arch=%s", tuner->device.arch);
+    }
+    if (budget_s > 0) {
+        /* In thousandths, since a point would depend on the locale. */
+        tdb_words_add(&words, "--budget=%llde-3", (long long)(budget_s * 1000) + 1);
+    }
+    return tdb_words_finish(&words, arguments);
+}
+
+/* NULL for a member that is null. */
+static const char *text_of(const tdb_tuner *tuner, const tdb_node *object, const char *key) {
+    const tdb_node *node = tdb_node_get(object, key);
+    return tdb_node_is_null(node) ? NULL : tdb_arena_copy(&tuner->run->arena, node->text);
+}
+
+static double number_of(const tdb_node *object, const char *key) {
+    const tdb_node *node = tdb_node_get(object, key);
+    double value = 0;
+    return node != NULL && tdb_text_to_real(node->text, &value) ? value : 0;
+}
+
+static void take_troubles(const tdb_tuner *tuner, size_t library, const tdb_node *entries) {
+    const tdb_node *entry = NULL;
+    for (size_t position = 0; (entry = tdb_node_at(entries, position)) != NULL; position++) {
+        const char *text = text_of(tuner, entry, "problem");
+        tdb_problem problem;
+        tdb_error unwanted;
+        tdb_tuned_problem *listed =
+            text != NULL && tdb_problem_parse(text, &problem, &unwanted) == TDB_OK
+                ? tdb_find_on_agenda(tuner, library, &problem)
+                : NULL;
+        if (listed != NULL) {
+            listed->trouble = text_of(tuner, entry, "trouble");
+        }
+    }
+}
+
+static tdb_status take_summary(tdb_tuner *tuner, size_t library, tdb_text json) {
+    tdb_invocation *run = tuner->run;
+    tdb_tuned_library *timed = &tuner->libraries[library];
+    const tdb_node *summary = NULL;
+    TDB_TRY(tdb_json_parse(json, "the worker's summary", &run->arena, &summary, NULL, run->error));
+    tuner->spent_s += number_of(summary, "seconds");
+    timed->toolchain = text_of(tuner, summary, "toolchain");
+    timed->is_done = tdb_node_is_null(tdb_node_get(summary, "stopped_by"));
+    take_troubles(tuner, library, tdb_node_get(summary, "problems"));
+    const char *arch = text_of(tuner, summary, "arch");
+    const char *product = text_of(tuner, summary, "product");
+    return tdb_debug_name_device(arch != NULL ? arch : "", product != NULL ? product : "",
+                                 (uint32_t)number_of(summary, "cus"), &tuner->device, run->error);
+}
+
+static tdb_status gather(void *output, const char *bytes, size_t size) {
+    tdb_buffer_add(output, bytes, size);
+    return TDB_OK;
+}
+
+static tdb_status run_worker(tdb_tuner *tuner, size_t library, double budget_s) {
+    const tdb_host *host = tuner->run->host;
+    tdb_error *error = tuner->run->error;
+    tdb_strings arguments;
+    tdb_buffer json = {0};
+    bool was_stopped = false;
+    TDB_TRY(write_arguments(tuner, library, budget_s, &arguments));
+    tdb_status status =
+        host->run_worker(host->context, arguments.items, gather, &json, &was_stopped, error);
+    status = status == TDB_OK ? tdb_buffer_status(&json, error) : status;
+    if (status == TDB_OK && was_stopped && json.size == 0) {
+        status = TDB_FAIL(error, TDB_ERROR_IO,
+                          "stopped while the worker started. The same command goes on");
+    }
+    status = status == TDB_OK ? take_summary(tuner, library, tdb_buffer_text(&json)) : status;
+    tdb_buffer_free(&json);
+    tuner->stopped_by = was_stopped ? "signal" : NULL;
+    return status;
+}
+
+static bool has_work(const tdb_tuned_library *library) {
+    return library->problem_count > 0 && !library->is_done;
+}
+
+/* Each library in turn gets its share of what is left of the budget. */
+static tdb_status take_turns(tdb_tuner *tuner) {
+    for (size_t library = 0; library < tuner->library_count && tuner->stopped_by == NULL;
+         library++) {
+        double waiting_us = 0;
+        for (size_t later = library; later < tuner->library_count; later++) {
+            waiting_us += has_work(&tuner->libraries[later]) ? tuner->libraries[later].time_us : 0;
+        }
+        const tdb_tuned_library *next = &tuner->libraries[library];
+        const double left_s = tuner->budget_s - tuner->spent_s;
+        const double share = waiting_us > 0 ? next->time_us / waiting_us : 1;
+        const double given_s = share * left_s > LEAST_USEFUL_S ? share * left_s : LEAST_USEFUL_S;
+        const bool has_time =
+            tuner->budget_s == 0 || next->toolchain == NULL || left_s > LEAST_USEFUL_S;
+        if (has_work(next) && has_time) {
+            TDB_TRY(run_worker(tuner, library, tuner->budget_s > 0 ? given_s : 0));
+        }
+    }
+    return TDB_OK;
+}
+
+/* The count of libraries for a verdict of another GPU, library, build or workspace. */
+static size_t find_own_library(const tdb_tuner *tuner, const tdb_verdict *verdict) {
+    const bool is_of_device = tdb_same(verdict->device.arch, tuner->device.arch) &&
+                              verdict->device.cus == tuner->device.cus &&
+                              tdb_same(verdict->device.product, tuner->device.product);
+    size_t number = 0;
+    for (; number < tuner->library_count; number++) {
+        const tdb_tuned_library *library = &tuner->libraries[number];
+        if (is_of_device && tdb_same(library->name, verdict->library) &&
+            (library->toolchain == NULL || tdb_same(library->toolchain, verdict->toolchain)) &&
+            (library->build[0] == '\0' || tdb_same(library->build, verdict->build))) {
+            break;
+        }
+    }
+    return number;
+}
+
+static tdb_status mark_builds(tdb_tuner *tuner) {
+    for (size_t number = 0; number < tuner->library_count; number++) {
+        tdb_tuned_library *library = &tuner->libraries[number];
+        TDB_TRY(library->installation.kind != NULL
+                    ? tdb_mark_build(tuner->run->host, library->installation.tables,
+                                     tuner->device.arch, library->build, tuner->run->error)
+                    : TDB_OK);
+    }
+    return TDB_OK;
+}
+
+static tdb_status collect_verdicts(tdb_tuner *tuner) {
+    tdb_invocation *run = tuner->run;
+    TDB_TRY(mark_builds(tuner));
+    TDB_TRY(tdb_read_verdicts(run->host, &tuner->results, 1,
+                              tdb_argument(run, "allow-emulated") != NULL, &run->arena,
+                              &tuner->verdicts, run->error));
+    tdb_verdict *verdicts = TDB_ITEMS(tdb_verdict, tuner->verdicts);
+    size_t kept = 0;
+    for (size_t position = 0; position < TDB_ITEM_COUNT(tdb_verdict, tuner->verdicts); position++) {
+        const size_t library = find_own_library(tuner, &verdicts[position]);
+        if (library == tuner->library_count) {
+            continue;
+        }
+        verdicts[kept] = verdicts[position];
+        const tdb_verdict *verdict = &verdicts[kept++];
+        tdb_tuned_problem *listed = tdb_find_on_agenda(tuner, library, &verdict->problem);
+        if (listed != NULL && verdict->is_finished) {
+            listed->verdict = verdict;
+        }
+        tuner->libraries[library].has_winners |= verdict->winner_count > 0;
+        tuner->is_emulated |= verdict->is_emulated;
+    }
+    tdb_buffer_truncate(&tuner->verdicts, kept * sizeof *verdicts);
+    return tdb_find_gaps(&tuner->verdicts, &tuner->gaps, run->error);
+}
+
+tdb_status tdb_time_agenda(tdb_tuner *tuner) {
+    /* A second round gives one library the time that another has left over. */
+    TDB_TRY(take_turns(tuner));
+    TDB_TRY(take_turns(tuner));
+    for (size_t library = 0; library < tuner->library_count; library++) {
+        if (tuner->stopped_by == NULL && has_work(&tuner->libraries[library])) {
+            tuner->stopped_by = "budget";
+        }
+    }
+    return collect_verdicts(tuner);
+}
