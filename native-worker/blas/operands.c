@@ -38,7 +38,7 @@ static void release_all(tdb_blas_operands *operands) {
     }
     tdb_buffer_truncate(&operands->allocations, 0);
     memset(operands->matrices, 0, sizeof operands->matrices);
-    operands->tensors = (tdb_blas_tensors){0};
+    operands->tensors = (tdb_blas_tensors){.workspace = operands->tensors.workspace};
 }
 
 static tdb_status repeat(const tdb_blas_operands *operands, void *pattern, size_t pattern_bytes,
@@ -175,14 +175,18 @@ static tdb_status make_tensors(tdb_blas_operands *operands, tdb_error *error) {
     if (gemm->blas.aux != TDB_TYPE_UNSET) {
         TDB_TRY(make_random(operands, gemm->blas.aux, result_count, &tensors->aux, error));
     }
-    TDB_TRY(make_scales(operands, length, error));
-    return allocate(operands, (double)operands->workspace_bytes, &tensors->workspace, error);
+    return make_scales(operands, length, error);
 }
 
 tdb_status tdb_make_operands(tdb_blas_operands *operands, const tdb_problem *problem,
                              tdb_error *error) {
     release_all(operands);
     operands->problem = problem;
+    if (operands->tensors.workspace == NULL) {
+        TDB_HIP_TRY(operands,
+                    allocate(&operands->tensors.workspace, operands->workspace_bytes + ALIGNMENT),
+                    "allocating");
+    }
     TDB_TRY(lay_out(operands, error));
     for (tdb_blas_matrix matrix = TDB_MATRIX_A; matrix < TDB_MATRIX_COUNT; matrix++) {
         TDB_TRY(has_own_memory(problem, matrix) ? make_matrix(operands, matrix, error) : TDB_OK);

@@ -185,10 +185,10 @@ tdb_status tdb_job_open(tdb_invocation *run, tdb_job *job) {
 void tdb_job_close(tdb_job *job) {
     tdb_buffer_free(&job->problems);
     tdb_names_free(&job->configs);
-    for (size_t problem = 0; problem < TDB_ITEM_COUNT(tdb_names, job->contenders); problem++) {
-        tdb_names_free(&TDB_ITEMS(tdb_names, job->contenders)[problem]);
+    for (size_t problem = 0; problem < TDB_ITEM_COUNT(tdb_entrants, job->entrants); problem++) {
+        tdb_names_free(&TDB_ITEMS(tdb_entrants, job->entrants)[problem].contenders);
     }
-    tdb_buffer_free(&job->contenders);
+    tdb_buffer_free(&job->entrants);
     if (job->remarks != NULL) {
         tdb_names_free(job->remarks);
     }

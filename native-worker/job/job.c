@@ -29,9 +29,9 @@ tdb_problem tdb_job_as_given(const tdb_job *job, const tdb_problem *problem) {
     return given;
 }
 
-const tdb_names *tdb_job_contenders(const tdb_job *job, size_t problem) {
-    static const tdb_names none;
-    return problem < TDB_ITEM_COUNT(tdb_names, job->contenders)
-               ? &TDB_ITEMS(tdb_names, job->contenders)[problem]
+const tdb_entrants *tdb_job_entrants(const tdb_job *job, size_t problem) {
+    static const tdb_entrants none;
+    return problem < TDB_ITEM_COUNT(tdb_entrants, job->entrants)
+               ? &TDB_ITEMS(tdb_entrants, job->entrants)[problem]
                : &none;
 }

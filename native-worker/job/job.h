@@ -14,6 +14,12 @@
 typedef struct tdb_backend tdb_backend;
 typedef struct tdb_compiler tdb_compiler;
 
+/* What its neighbours on a ladder send to a problem's finals. */
+typedef struct {
+    tdb_names contenders;
+    bool are_all; /* that is timed for it */
+} tdb_entrants;
+
 typedef struct {
     tdb_invocation *run;
     const tdb_backend *backend;
@@ -27,9 +33,9 @@ typedef struct {
 
     tdb_buffer problems; /* of tdb_record: this shard's, without repeats */
     uint32_t shard, shard_count;
-    bool is_by_columns;    /* for its user. The job itself, like its rows, is always row-major */
-    tdb_range range;       /* its size is 0 for none */
-    tdb_buffer contenders; /* of tdb_names, by problem: configs that are to be in its finals */
+    bool is_by_columns;  /* for its user. The job itself, like its rows, is always row-major */
+    tdb_range range;     /* its size is 0 for none */
+    tdb_buffer entrants; /* of tdb_entrants, by problem */
 
     tdb_space_kind space;
     tdb_names configs; /* in place of the space, if there are any */
@@ -66,7 +72,7 @@ static inline const tdb_problem *tdb_job_problem(const tdb_job *job, size_t numb
 /* One of the job's problems in the order that its user wrote it in. */
 tdb_problem tdb_job_as_given(const tdb_job *job, const tdb_problem *problem);
 
-const tdb_names *tdb_job_contenders(const tdb_job *job, size_t problem);
+const tdb_entrants *tdb_job_entrants(const tdb_job *job, size_t problem);
 
 static inline bool tdb_job_owns_config(const tdb_job *job, const char *config) {
     return job->library->tuning.owns_config == NULL || job->library->tuning.owns_config(config);

@@ -92,66 +92,100 @@ tdb_status tdb_add_rungs(tdb_job *job) {
     return status;
 }
 
-static tdb_status add_contender(problem_index *index, uint32_t problem, const tdb_verdict *from) {
-    tdb_job *job = index->job;
-    if (from->winner_count == 0) {
-        return TDB_OK;
+static tdb_status reach_entrants(tdb_job *job, uint32_t problem, tdb_entrants **entrants) {
+    while (TDB_ITEM_COUNT(tdb_entrants, job->entrants) <= problem) {
+        tdb_buffer_add(&job->entrants, &(tdb_entrants){0}, sizeof(tdb_entrants));
+        TDB_TRY(tdb_buffer_status(&job->entrants, job->run->error));
     }
-    while (TDB_ITEM_COUNT(tdb_names, job->contenders) <= problem) {
-        tdb_buffer_add(&job->contenders, &(tdb_names){0}, sizeof(tdb_names));
-        TDB_TRY(tdb_buffer_status(&job->contenders, job->run->error));
-    }
+    *entrants = &TDB_ITEMS(tdb_entrants, job->entrants)[problem];
+    return TDB_OK;
+}
+
+static tdb_status add_contender(problem_index *index, uint32_t problem, const char *solution) {
+    tdb_entrants *entrants = NULL;
     bool is_new = false;
-    TDB_TRY(tdb_names_add_new(&TDB_ITEMS(tdb_names, job->contenders)[problem],
-                              tdb_text_of(from->winners[0].solution), &is_new, job->run->error));
+    TDB_TRY(reach_entrants(index->job, problem, &entrants));
+    TDB_TRY(tdb_names_add_new(&entrants->contenders, tdb_text_of(solution), &is_new,
+                              index->job->run->error));
     index->has_grown |= is_new;
     return TDB_OK;
 }
 
+/* Enters up to `most` of a neighbour's winners. */
+static tdb_status add_contenders(problem_index *index, uint32_t problem, const tdb_verdict *from,
+                                 size_t most) {
+    for (size_t place = 0; place < tdb_smaller(most, from->winner_count); place++) {
+        TDB_TRY(add_contender(index, problem, from->winners[place].solution));
+    }
+    return TDB_OK;
+}
+
 /* The file may hold other jobs' rows too. */
-static uint32_t find_problem(const problem_index *index, const tdb_verdict *verdict) {
-    const tdb_provenance *own = &index->job->provenance;
+static bool is_own_rung(const problem_index *index, const tdb_verdict *verdict) {
+    const tdb_job *job = index->job;
+    const tdb_provenance *own = &job->provenance;
     const tdb_problem problem = in_job_order(verdict->problem);
-    const bool is_own = tdb_same(verdict->library, own->kernel) &&
-                        tdb_same(verdict->build, own->kernel_hash) &&
-                        verdict->device.cus == own->device.cus;
-    return is_own ? tdb_names_find(&index->known, key_of(&problem)) : TDB_NO_NAME;
+    const tdb_problem first = resize(job, &problem, job->range.first);
+    return tdb_same(verdict->library, own->kernel) && tdb_same(verdict->build, own->kernel_hash) &&
+           tdb_same(verdict->device.product, own->device.product) &&
+           verdict->device.cus == own->device.cus && tdb_is_on_ladder(job, &problem) &&
+           tdb_names_find(&index->known, key_of(&first)) != TDB_NO_NAME;
 }
 
-static bool is_of_own_ladder(const problem_index *index, const tdb_gap *gap) {
-    const tdb_problem lower = in_job_order(gap->lower->problem);
-    const tdb_problem upper = in_job_order(gap->upper->problem);
-    tdb_verdict first = *gap->lower;
-    first.problem = tdb_range_resize(gap->range, &first.problem, index->job->range.first);
-    return gap->range.size == index->job->range.size && tdb_is_on_ladder(index->job, &lower) &&
-           tdb_is_on_ladder(index->job, &upper) && find_problem(index, &first) != TDB_NO_NAME;
-}
-
-/* An earlier run's rungs between the first ones become the job's again. */
 static tdb_status enter_rung(problem_index *index, const tdb_problem *given, uint32_t *number) {
     const tdb_problem problem = in_job_order(*given);
     return enter(index, &problem, number);
 }
 
-static tdb_status refine_gap(problem_index *index, const tdb_gap *gap) {
-    uint32_t lower = 0;
-    uint32_t upper = 0;
-    uint32_t middle = 0;
-    TDB_TRY(enter_rung(index, &gap->lower->problem, &lower));
-    TDB_TRY(enter_rung(index, &gap->upper->problem, &upper));
-    if (tdb_gap_is_settled(gap)) {
-        return TDB_OK;
+/* The rungs that an earlier run added become the job's again, and so get finished. */
+static tdb_status take_up_rungs(problem_index *index, const tdb_buffer *verdicts) {
+    for (size_t position = 0; position < TDB_ITEM_COUNT(tdb_verdict, *verdicts); position++) {
+        const tdb_verdict *verdict = &TDB_ITEMS(tdb_verdict, *verdicts)[position];
+        uint32_t number = 0;
+        const bool is_wanted = verdict->range != NULL && is_own_rung(index, verdict);
+        TDB_TRY(is_wanted ? enter_rung(index, &verdict->problem, &number) : TDB_OK);
     }
-    TDB_TRY(add_contender(index, lower, gap->upper));
-    TDB_TRY(add_contender(index, upper, gap->lower));
-    const int64_t size = tdb_gap_middle(gap);
-    if (size == 0) {
-        return TDB_OK;
-    }
+    return TDB_OK;
+}
+
+static tdb_status add_rung_in(problem_index *index, const tdb_gap *gap, int64_t size, size_t most,
+                              uint32_t *number) {
     const tdb_problem between = tdb_range_resize(gap->range, &gap->lower->problem, size);
-    TDB_TRY(enter_rung(index, &between, &middle));
-    TDB_TRY(add_contender(index, middle, gap->lower));
-    return add_contender(index, middle, gap->upper);
+    TDB_TRY(enter_rung(index, &between, number));
+    TDB_TRY(add_contenders(index, *number, gap->lower, most));
+    return add_contenders(index, *number, gap->upper, most);
+}
+
+/* A round size flatters the kernels whose tiles divide it, and most sizes are not round. So the
+ * winners that are to serve a gap are tried at the odd sizes just inside it. */
+static tdb_status probe(problem_index *index, const tdb_gap *gap, const tdb_verdict *end,
+                        int step) {
+    const int64_t size = tdb_range_size_of(gap->range, &end->problem);
+    if (gap->solution == NULL || size % 2 == 1) {
+        return TDB_OK;
+    }
+    uint32_t number = 0;
+    tdb_entrants *entrants = NULL;
+    TDB_TRY(add_rung_in(index, gap, size + step, TDB_MAX_FINALISTS, &number));
+    TDB_TRY(reach_entrants(index->job, number, &entrants));
+    entrants->are_all = true;
+    return add_contender(index, number, gap->solution);
+}
+
+static tdb_status refine_gap(problem_index *index, const tdb_gap *gap) {
+    const int64_t middle = tdb_gap_is_settled(gap) ? 0 : tdb_gap_middle(gap);
+    uint32_t number = 0;
+    if (!tdb_gap_is_settled(gap)) {
+        TDB_TRY(enter_rung(index, &gap->lower->problem, &number));
+        TDB_TRY(add_contenders(index, number, gap->upper, 1));
+        TDB_TRY(enter_rung(index, &gap->upper->problem, &number));
+        TDB_TRY(add_contenders(index, number, gap->lower, 1));
+    }
+    if (middle != 0) {
+        return add_rung_in(index, gap, middle, 1, &number);
+    }
+    TDB_TRY(probe(index, gap, gap->lower, 1));
+    return probe(index, gap, gap->upper, -1);
 }
 
 tdb_status tdb_refine_ladders(tdb_job *job, const char *results, bool *has_grown) {
@@ -164,10 +198,13 @@ tdb_status tdb_refine_ladders(tdb_job *job, const char *results, bool *has_grown
         tdb_read_verdicts(run->host, &results, 1, true, &arena, &verdicts, run->error);
     status = status == TDB_OK ? tdb_find_gaps(&verdicts, &gaps, run->error) : status;
     status = status == TDB_OK ? open_index(&index) : status;
+    status = status == TDB_OK ? take_up_rungs(&index, &verdicts) : status;
     for (size_t position = 0; status == TDB_OK && position < TDB_ITEM_COUNT(tdb_gap, gaps);
          position++) {
         const tdb_gap *gap = &TDB_ITEMS(tdb_gap, gaps)[position];
-        status = is_of_own_ladder(&index, gap) ? refine_gap(&index, gap) : TDB_OK;
+        const bool is_own = gap->range.size == job->range.size && is_own_rung(&index, gap->lower) &&
+                            is_own_rung(&index, gap->upper);
+        status = is_own ? refine_gap(&index, gap) : TDB_OK;
     }
     *has_grown = index.has_grown;
     tdb_names_free(&index.known);

@@ -14,7 +14,8 @@ tdb_problem tdb_ladder_shape(const tdb_job *job, const tdb_problem *problem);
 tdb_status tdb_add_rungs(tdb_job *job);
 
 /* Reads the results so far. Where the winner changes from one rung to the next, adds a rung between
- * them, and has each winner contend at the other rung. Tells whether that makes new work. */
+ * them, and has each winner contend at the other rung. Where a winner is to serve the sizes
+ * between two rungs, adds the first and the last of them. Tells whether that makes new work. */
 tdb_status tdb_refine_ladders(tdb_job *job, const char *results, bool *has_grown);
 
 #endif

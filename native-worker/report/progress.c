@@ -23,11 +23,15 @@ void tdb_write_duration(double seconds, tdb_buffer *out) {
     }
 }
 
-void tdb_progress_begin(tdb_progress *progress, const tdb_results *results) {
+void tdb_progress_begin(tdb_progress *progress, const tdb_results *results, bool is_refining) {
     const tdb_job *job = results->job;
     const tdb_provenance *provenance = &job->provenance;
     const size_t count = tdb_job_problem_count(job);
     *progress = (tdb_progress){.start = tdb_now(), .shown_at = tdb_now()};
+    if (is_refining) {
+        tdb_host_tell(job->run->host, "Refining the ladders, to %zu problems.", count);
+        return;
+    }
     tdb_buffer text = {0};
     tdb_buffer_format(&text, "%s %zu problem%s", job->dry_run ? "Planning" : "Tuning", count,
                       tdb_plural(count));

@@ -14,7 +14,7 @@ typedef struct {
 } tdb_progress;
 
 /* Says what is about to run. */
-void tdb_progress_begin(tdb_progress *progress, const tdb_results *results);
+void tdb_progress_begin(tdb_progress *progress, const tdb_results *results, bool is_refining);
 
 /* May be called at any rate. */
 void tdb_progress_show(tdb_progress *progress, const tdb_results *results);

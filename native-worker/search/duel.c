@@ -39,7 +39,7 @@ static void add_leader(tdb_plan *plan, uint32_t number) {
 }
 
 static void add_contenders(tdb_plan *plan) {
-    const tdb_names *contenders = tdb_job_contenders(plan->job, plan->problem);
+    const tdb_names *contenders = &tdb_job_entrants(plan->job, plan->problem)->contenders;
     for (uint32_t left = contenders->count; left > 0 && plan->leader_count < TDB_MAX_FINALISTS;
          left--) {
         const uint32_t number =

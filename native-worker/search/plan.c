@@ -109,7 +109,7 @@ static tdb_status begin_phase(tdb_plan *plan) {
     TDB_TRY(search(plan, job->configs.count > 0 ? &job->configs
                          : has_own_list(plan)   ? &plan->advice.list.configs
                                                 : &plan->pool.configs));
-    TDB_TRY(search(plan, tdb_job_contenders(job, plan->problem)));
+    TDB_TRY(search(plan, &tdb_job_entrants(job, plan->problem)->contenders));
     /* A library appends its quick list to its larger spaces. */
     if (!is_greedy && !plan->has_list && job->configs.count == 0 && tdb_library_enumerates(job)) {
         TDB_TRY(search(plan, &plan->advice.list.configs));
@@ -143,6 +143,7 @@ void tdb_plan_note_whole_sweep(tdb_plan *plan) {
 static bool needs_list(const tdb_plan *plan) {
     const tdb_job *job = plan->job;
     return job->backend->times_library && !plan->has_list && job->configs.count == 0 &&
+           !tdb_job_entrants(job, plan->problem)->are_all &&
            (job->retries || !tdb_has_had_finals(plan));
 }
 

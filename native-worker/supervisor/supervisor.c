@@ -14,8 +14,9 @@
 enum {
     /* Problems that are opened before their turn, so that their kernels compile meanwhile. */
     LOOKAHEAD = 8,
-    /* Three halvings make a gap fine enough, and noise must not move winners about for ever. */
-    MAX_REFINEMENTS = 5,
+    /* Enough to halve a gap three times and to probe it. Noise must not move winners about for
+     * ever. */
+    MAX_REFINEMENTS = 8,
 };
 
 typedef struct {
@@ -32,6 +33,7 @@ typedef struct {
     size_t open_count;
     size_t next_problem;
     bool has_told_of_greedy;
+    bool is_refining; /* an earlier pass has been through the job */
 } supervisor;
 
 static tdb_status close_tuning(supervisor *state, size_t position) {
@@ -214,7 +216,7 @@ static tdb_status run(supervisor *state, const uint64_t *earlier_rows) {
     state->helper_count +=
         tdb_builds_list_helpers(&state->builds, state->helpers + state->helper_count);
     memcpy(state->results.new_rows, earlier_rows, sizeof state->results.new_rows);
-    tdb_progress_begin(&state->progress, &state->results);
+    tdb_progress_begin(&state->progress, &state->results, state->is_refining);
     tdb_catch_stop_signals();
     return work(state);
 }
@@ -230,10 +232,12 @@ static tdb_status finish(supervisor *state, tdb_status status) {
 }
 
 /* Goes once through the job's problems. The summary is written unless the job has grown. */
-static tdb_status make_pass(tdb_job *job, bool may_grow, uint64_t *new_rows, bool *has_grown) {
+static tdb_status make_pass(tdb_job *job, int pass, uint64_t *new_rows, bool *has_grown) {
     supervisor *state = TDB_NEW(&job->run->arena, supervisor, 1);
     TDB_TRY(state != NULL ? TDB_OK : TDB_FAIL_MEMORY(job->run->error));
     state->job = state->builds.job = state->summary.job = job;
+    state->is_refining = pass > 0;
+    const bool may_grow = job->range.size != '\0' && pass < MAX_REFINEMENTS;
     tdb_status status = finish(state, run(state, new_rows));
     tdb_results_close(&state->results);
     memcpy(new_rows, state->results.new_rows, sizeof state->results.new_rows);
@@ -253,8 +257,7 @@ tdb_status tdb_supervise(tdb_job *job) {
     uint64_t new_rows[TDB_RAN_COUNT] = {0};
     bool has_grown = true;
     for (int pass = 0; has_grown; pass++) {
-        TDB_TRY(make_pass(job, job->range.size != '\0' && pass < MAX_REFINEMENTS, new_rows,
-                          &has_grown));
+        TDB_TRY(make_pass(job, pass, new_rows, &has_grown));
     }
     return TDB_OK;
 }

@@ -10,7 +10,7 @@
 #include "machine/build_mark.h"
 
 /* Only for ranking problems. The worker finds out which GPU there is. */
-#define USUAL_NVIDIA_ARCH "sm_90"
+#define USUAL_NVIDIA_GPU "h100"
 
 static bool is_for_cublaslt(const tdb_tuner *tuner) {
     const char *name = tdb_argument(tuner->run, "library");
@@ -23,7 +23,7 @@ static tdb_status choose_device(tdb_tuner *tuner) {
         return tdb_read_device(run, &tuner->device);
     }
     if (is_for_cublaslt(tuner)) {
-        return tdb_device_init(&tuner->device, USUAL_NVIDIA_ARCH, NULL, 0, run->error);
+        return tdb_device_init(&tuner->device, NULL, USUAL_NVIDIA_GPU, 0, run->error);
     }
     TDB_TRY(tdb_take_local_gpu(run, 0, &tuner->device));
     if (tuner->device.arch[0] == '\0' || tdb_argument(run, "stand-in") != NULL) {
