@@ -11,6 +11,7 @@ enum {
     ALIGNMENT = 256,
     /* A prime, so that no two columns are alike. */
     PATTERN_LENGTH = 32749,
+    MOST_KEPT_BYTES = 600 << 20,
     MAX_COPIES = 1024,
     MAX_POINTERS = 1 << 22,
     /* Kernels read whole tiles of scales, and swizzled matrices are padded. */
@@ -19,26 +20,50 @@ enum {
     BLOCK_LENGTH = 16,
 };
 
+typedef struct {
+    void *memory;
+    size_t bytes;
+} allocation;
+
+static void release(const tdb_blas_operands *operands, allocation *kept) {
+    if (kept->bytes > 0) {
+        operands->hip.release(kept->memory);
+    }
+    *kept = (allocation){0};
+}
+
+/* Allocating takes longer than timing a small problem, so the last one's memory is used again. */
 static tdb_status allocate(tdb_blas_operands *operands, double bytes, void *memory,
                            tdb_error *error) {
-    void *made = NULL;
     if (bytes > MAX_TENSOR_BYTES) {
         return TDB_FAIL(error, TDB_ERROR_LIMIT, "a tensor has more than the limit of 10^12 bytes");
     }
-    TDB_HIP_TRY(operands, allocate(&made, (size_t)bytes + ALIGNMENT), "allocating");
-    tdb_buffer_add(&operands->allocations, &made, sizeof made);
-    memcpy(memory, &made, sizeof made);
-    return tdb_buffer_status(&operands->allocations, error);
+    if (operands->used_count == TDB_ITEM_COUNT(allocation, operands->allocations)) {
+        tdb_buffer_add(&operands->allocations, &(allocation){0}, sizeof(allocation));
+        TDB_TRY(tdb_buffer_status(&operands->allocations, error));
+    }
+    allocation *kept = &TDB_ITEMS(allocation, operands->allocations)[operands->used_count++];
+    const size_t wanted = (size_t)bytes + ALIGNMENT;
+    if (kept->bytes < wanted) {
+        release(operands, kept);
+        TDB_HIP_TRY(operands, allocate(&kept->memory, wanted), "allocating");
+        kept->bytes = wanted;
+    }
+    memcpy(memory, &kept->memory, sizeof kept->memory);
+    return TDB_OK;
 }
 
-static void release_all(tdb_blas_operands *operands) {
-    for (size_t position = 0; position < TDB_ITEM_COUNT(void *, operands->allocations);
-         position++) {
-        operands->hip.release(TDB_ITEMS(void *, operands->allocations)[position]);
+/* What is large goes, so that it leaves room for the next problem. */
+static void forget_problem(tdb_blas_operands *operands) {
+    for (size_t position = 0; position < operands->used_count; position++) {
+        allocation *kept = &TDB_ITEMS(allocation, operands->allocations)[position];
+        if (kept->bytes > MOST_KEPT_BYTES) {
+            release(operands, kept);
+        }
     }
-    tdb_buffer_truncate(&operands->allocations, 0);
+    operands->used_count = 0;
     memset(operands->matrices, 0, sizeof operands->matrices);
-    operands->tensors = (tdb_blas_tensors){.workspace = operands->tensors.workspace};
+    operands->tensors = (tdb_blas_tensors){0};
 }
 
 static tdb_status repeat(const tdb_blas_operands *operands, void *pattern, size_t pattern_bytes,
@@ -180,13 +205,10 @@ static tdb_status make_tensors(tdb_blas_operands *operands, tdb_error *error) {
 
 tdb_status tdb_make_operands(tdb_blas_operands *operands, const tdb_problem *problem,
                              tdb_error *error) {
-    release_all(operands);
+    forget_problem(operands);
     operands->problem = problem;
-    if (operands->tensors.workspace == NULL) {
-        TDB_HIP_TRY(operands,
-                    allocate(&operands->tensors.workspace, operands->workspace_bytes + ALIGNMENT),
-                    "allocating");
-    }
+    TDB_TRY(
+        allocate(operands, (double)operands->workspace_bytes, &operands->tensors.workspace, error));
     TDB_TRY(lay_out(operands, error));
     for (tdb_blas_matrix matrix = TDB_MATRIX_A; matrix < TDB_MATRIX_COUNT; matrix++) {
         TDB_TRY(has_own_memory(problem, matrix) ? make_matrix(operands, matrix, error) : TDB_OK);

@@ -25,7 +25,8 @@ typedef struct {
     tdb_blas_operand matrices[TDB_MATRIX_COUNT]; /* C has no memory where it is D */
     tdb_blas_tensors tensors;
     size_t copy_count;
-    tdb_buffer allocations; /* of pointers */
+    tdb_buffer allocations;
+    size_t used_count; /* of those, by this problem */
 } tdb_blas_operands;
 
 /* Replaces the last problem's with random ones. Fails with TDB_ERROR_LIMIT when they do not fit. */

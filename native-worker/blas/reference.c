@@ -7,8 +7,8 @@
 #include "job/task.h"
 
 enum {
-    STRETCH_COUNT = 128,
-    STRETCH_LENGTH = 4096,
+    STRETCH_COUNT = 32,
+    STRETCH_LENGTH = 16384,
 };
 
 static tdb_status download(const tdb_blas_operands *operands, tdb_buffer *copy, tdb_error *error) {

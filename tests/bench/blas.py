@@ -70,6 +70,8 @@ def layers():
     print(f"{tuned['product']}: {sum(int(line[1]) for line in plain)} candidates")
     report("all layers", times)
     report("those with a winner", [line for size, line in zip(sizes, times) if winners[size]])
+    report("the others, against themselves",
+           [line for size, line in zip(sizes, times) if not winners[size]])
     behind = statistics.mean(100 * (line[1] / line[2] - 1) for line in times)
     print(f"tune {seconds:.2f} s, plain loop {plain_seconds:.2f} s: {seconds / plain_seconds:.2f} "
           f"of its time, with winners {behind:+.2f}% slower in the mean")
