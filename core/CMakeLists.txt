@@ -52,7 +52,7 @@ function(tunedb_shared_library name)
   endforeach()
   target_include_directories(tunedb_${name}_shared INTERFACE "${public_headers}")
   set_target_properties(tunedb_${name}_shared PROPERTIES EXPORT_NAME ${name}_shared
-    OUTPUT_NAME tunedb_${name} LINKER_LANGUAGE C SOVERSION 1)
+    OUTPUT_NAME tunedb_${name} LINKER_LANGUAGE C SOVERSION 2)
 endfunction()
 
 if(NOT EMSCRIPTEN)

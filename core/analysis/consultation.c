@@ -44,6 +44,10 @@ static tdb_status write_arguments(const tdb_installation *installation, const td
     } else {
         add_argument(key, "--set=", tdb_text_of(installation->kind->tables_variable));
     }
+    tdb_buffer_format(key, "--set=%s", installation->kind->override_variable);
+    const char *overrides = installation->override_file;
+    add_argument(key, overrides != NULL ? "=" : "",
+                 tdb_text_of(overrides != NULL ? overrides : ""));
     tdb_buffer variables = {0};
     const tdb_status status = installation->kind->asking->write_variables(query, &variables, error);
     for (tdb_text rest = tdb_buffer_text(&variables); rest.length > 0;) {

@@ -2,6 +2,7 @@
 #include "analysis/diff.h"
 
 #include "analysis/comparison.h"
+#include "analysis/overrides.h"
 #include "analysis/tuned.h"
 #include "workloads/record.h"
 
@@ -71,6 +72,14 @@ static tdb_status add_own_row(void *context, const tdb_table_info *table, const 
         state->switches_policy ||
         tdb_names_find(&state->changed_archs, tdb_text_of(table->arch)) != TDB_NO_NAME;
     return matters ? add_for_arch(state, *tuned, table->arch) : TDB_OK;
+}
+
+static tdb_status add_overridden(void *context, const tdb_winner *winner) {
+    survey *state = context;
+    const tdb_record probe = {winner->problem, TDB_COLUMN_MAJOR, .caller = winner->kind->name};
+    return tdb_same(winner->kind->library, state->tools->name)
+               ? tdb_probes_add(&state->probes, &probe, state->error)
+               : TDB_OK;
 }
 
 static tdb_status add_measured_problems(survey *state) {
@@ -143,6 +152,8 @@ static tdb_status plan(survey *state) {
                                       &(tdb_tuned_search){add_own_row, .state = state},
                                       state->error)
                     : TDB_OK);
+        TDB_TRY(tdb_visit_overridden(diff->dbs[side], &diff->query, add_overridden, state,
+                                     state->error));
     }
     return add_measured_problems(state);
 }

@@ -70,7 +70,7 @@ const tdb_installable *tdb_inquiry_installable(const tdb_inquiry *inquiry) {
 
 static bool can_be_settled(const tdb_inquiry *inquiry) {
     return inquiry->answer.match == TDB_MATCH_UNDETERMINED &&
-           tdb_inquiry_installable(inquiry) != NULL;
+           inquiry->answer.route != TDB_ROUTE_OVERRIDE && tdb_inquiry_installable(inquiry) != NULL;
 }
 
 tdb_status tdb_inquiry_refer(const tdb_inquiry *inquiry, tdb_consultation *consultation,

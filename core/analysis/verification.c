@@ -1,6 +1,8 @@
 /* Answers each problem, has the library answer it too, and keeps what does not agree. */
 #include "analysis/verification.h"
 
+#include <inttypes.h>
+
 #include "analysis/seeded.h"
 
 enum {
@@ -15,6 +17,8 @@ typedef struct {
     tdb_problem problem; /* in the library's order */
     const tdb_installable *kind;
     uint32_t question;
+    bool has_winner;
+    int64_t winner;
 } verified_case;
 
 const char *tdb_agreement_name(tdb_agreement verdict) {
@@ -44,7 +48,8 @@ void tdb_verification_free(tdb_verification *verification) {
 /* Adds the query that the inquiry has just answered. */
 static tdb_status add_answered(tdb_verification *verification, tdb_error *error) {
     const tdb_inquiry *inquiry = &verification->inquiry;
-    verified_case added = {inquiry->query, inquiry->problem, tdb_inquiry_installable(inquiry), 0};
+    verified_case added = {inquiry->query, inquiry->problem,
+                           .kind = tdb_inquiry_installable(inquiry)};
     if (added.kind == NULL) {
         return TDB_FAIL(error, TDB_ERROR_USAGE,
                         "only a gemm that an installed library's tables answer can be verified");
@@ -59,6 +64,22 @@ tdb_status tdb_verification_add(tdb_verification *verification, const tdb_query 
                                 tdb_matrix_order order, tdb_error *error) {
     TDB_TRY(tdb_inquiry_ask(&verification->inquiry, query, order, error));
     return add_answered(verification, error);
+}
+
+tdb_status tdb_verification_add_winner(tdb_verification *verification, const tdb_query *query,
+                                       const tdb_winner *winner, tdb_error *error) {
+    tdb_query asked = *query;
+    asked.problem = &winner->problem;
+    asked.library = winner->kind->library;
+    asked.caller = winner->kind->name;
+    asked.policy = winner->kind->name;
+    asked.top = 1;
+    TDB_TRY(tdb_verification_add(verification, &asked, TDB_COLUMN_MAJOR, error));
+    verified_case *added = &TDB_ITEMS(
+        verified_case, verification->cases)[TDB_ITEM_COUNT(verified_case, verification->cases) - 1];
+    added->has_winner = true;
+    added->winner = winner->solution;
+    return TDB_OK;
 }
 
 /* A draw that is no valid problem, or is too slow for what is left of the budget, is drawn again.
@@ -101,19 +122,38 @@ tdb_status tdb_verification_add_seeded(tdb_verification *verification, const tdb
     return status;
 }
 
-static void count_verdict(tdb_verification *verification, const tdb_installable *kind,
+static void count_verdict(tdb_verification *verification, const verified_case *asked,
                           tdb_agreement verdict) {
-    tdb_verified_library *libraries = TDB_ITEMS(tdb_verified_library, verification->libraries);
-    for (size_t position = 0;
-         position < TDB_ITEM_COUNT(tdb_verified_library, verification->libraries); position++) {
-        if (libraries[position].kind == kind) {
-            libraries[position].counts[verdict]++;
-            return;
-        }
+    tdb_buffer *libraries = &verification->libraries;
+    size_t position = 0;
+    while (position < TDB_ITEM_COUNT(tdb_verified_library, *libraries) &&
+           TDB_ITEMS(tdb_verified_library, *libraries)[position].kind != asked->kind) {
+        position++;
     }
-    tdb_verified_library added = {kind, {0}};
-    added.counts[verdict] = 1;
-    tdb_buffer_add(&verification->libraries, &added, sizeof added);
+    if (position == TDB_ITEM_COUNT(tdb_verified_library, *libraries)) {
+        tdb_buffer_add(libraries, &(tdb_verified_library){.kind = asked->kind},
+                       sizeof(tdb_verified_library));
+    }
+    if (!libraries->failed) {
+        tdb_verified_library *library = &TDB_ITEMS(tdb_verified_library, *libraries)[position];
+        library->counts[verdict]++;
+        library->winners_asked += asked->has_winner;
+        library->winners_run += asked->has_winner && verdict == TDB_AGREES;
+    }
+}
+
+/* To agree with tunedb is not enough where both pass the winner over. */
+static tdb_agreement hold_to_winner(const tdb_answer *answer, const verified_case *asked,
+                                    tdb_agreement verdict, tdb_buffer *expected) {
+    const bool is_expected = answer->has_solution_index && answer->solution_index == asked->winner;
+    if (!asked->has_winner || is_expected || verdict == TDB_UNASKED || verdict == TDB_FAULTED) {
+        return verdict;
+    }
+    tdb_buffer_truncate(expected, 0);
+    tdb_buffer_format(expected,
+                      "the winner, solution %" PRId64 "; `tunedb pick` tells why it is passed over",
+                      asked->winner);
+    return TDB_DIFFERS;
 }
 
 static tdb_agreement judge(const tdb_inquiry *inquiry, const tdb_installable *kind, tdb_reply reply,
@@ -145,7 +185,8 @@ static tdb_status judge_case(tdb_verification *verification, const verified_case
     tdb_buffer text = {0};
     tdb_discrepancy found = {judge(&verification->inquiry, asked->kind, reply, &text), asked->kind,
                              .problem = asked->problem};
-    count_verdict(verification, asked->kind, found.verdict);
+    found.verdict = hold_to_winner(&verification->inquiry.answer, asked, found.verdict, &text);
+    count_verdict(verification, asked, found.verdict);
     if (found.verdict == TDB_AGREES) {
         tdb_buffer_free(&text);
         return tdb_buffer_status(&verification->libraries, error);

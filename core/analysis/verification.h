@@ -8,6 +8,7 @@
 typedef struct {
     const tdb_installable *kind;
     size_t counts[TDB_AGREEMENT_COUNT];
+    size_t winners_asked, winners_run; /* among those */
 } tdb_verified_library;
 
 /* A problem that does not plainly agree. Its strings live in the arena. */
@@ -38,6 +39,10 @@ void tdb_verification_free(tdb_verification *verification);
 /* All that the query points to but its problem must last until tdb_verification_run. */
 tdb_status tdb_verification_add(tdb_verification *verification, const tdb_query *query,
                                 tdb_matrix_order order, tdb_error *error);
+
+/* Adds a problem that differs unless the library runs its winner. */
+tdb_status tdb_verification_add_winner(tdb_verification *verification, const tdb_query *query,
+                                       const tdb_winner *winner, tdb_error *error);
 
 /* Adds `count` random problems. Few are of the kind that takes the library long. */
 tdb_status tdb_verification_add_seeded(tdb_verification *verification, const tdb_installable *kind,

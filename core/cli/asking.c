@@ -1,4 +1,4 @@
-/* Runs tunedb-ask, the helper in which an installed library is loaded. */
+/* Runs tunedb-ask, the helper in which an installed library is loaded, and the user's Python. */
 #include "cli/native.h"
 
 #include <errno.h>
@@ -17,9 +17,11 @@ enum {
     STREAM_COUNT = STDERR_FILENO + 1
 };
 
-static tdb_status fail_as_helper(int messages, int outcome, tdb_error *error) {
+/* Python tells the cause of a failure last. */
+static tdb_status fail_as_helper(int messages, int outcome, bool wants_end, tdb_error *error) {
     char bytes[sizeof error->message];
-    const ssize_t size = pread(messages, bytes, sizeof bytes, 0);
+    const off_t excess = lseek(messages, 0, SEEK_END) - (off_t)sizeof bytes + 1;
+    const ssize_t size = pread(messages, bytes, sizeof bytes, wants_end && excess > 0 ? excess : 0);
     for (ssize_t offset = 0; offset < size; offset++) {
         if (tdb_is_blank(bytes[offset])) {
             bytes[offset] = ' ';
@@ -37,21 +39,22 @@ static tdb_status fail_as_helper(int messages, int outcome, tdb_error *error) {
     return TDB_FAIL(error, TDB_ERROR_IO, "%.*s", (int)text.length, text.start);
 }
 
-static tdb_status run_helper(char *const *command, const int *streams, tdb_error *error) {
+static tdb_status run_helper(char *const *command, bool is_users, const int *streams,
+                             tdb_error *error) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     for (int stream = 0; stream < STREAM_COUNT; stream++) {
         posix_spawn_file_actions_adddup2(&actions, streams[stream], stream);
     }
     pid_t child = 0;
-    errno = posix_spawn(&child, command[0], &actions, NULL, command, environ);
+    errno = posix_spawnp(&child, command[0], &actions, NULL, command, environ);
     const tdb_status status = errno != 0 ? tdb_native_fail(error) : TDB_OK;
     posix_spawn_file_actions_destroy(&actions);
     TDB_TRY(tdb_blame(status, error, command[0], 0));
     int outcome = 0;
     while (waitpid(child, &outcome, 0) < 0 && errno == EINTR) {
     }
-    return outcome == 0 ? TDB_OK : fail_as_helper(streams[STDERR_FILENO], outcome, error);
+    return outcome == 0 ? TDB_OK : fail_as_helper(streams[STDERR_FILENO], outcome, is_users, error);
 }
 
 static tdb_status push_replies(int replies, tdb_chunk_visitor visit, void *state,
@@ -78,6 +81,30 @@ static tdb_status prepare_streams(int *streams, const char *questions, size_t si
                : tdb_native_fail(error);
 }
 
+static tdb_status converse(const char *program, bool is_users, const char *const *arguments,
+                           tdb_text input, tdb_chunk_visitor visit, void *state, tdb_error *error) {
+    tdb_buffer command = {0};
+    tdb_native_make_command(program, arguments, &command);
+    int streams[STREAM_COUNT];
+    tdb_status status = prepare_streams(streams, input.start, input.length, error);
+    status = status == TDB_OK ? tdb_buffer_status(&command, error) : status;
+    if (status == TDB_OK) {
+        status = run_helper(TDB_ITEMS(char *, command), is_users, streams, error);
+    }
+    status = status == TDB_OK ? push_replies(streams[STDOUT_FILENO], visit, state, error) : status;
+    for (int stream = 0; stream < STREAM_COUNT; stream++) {
+        close(streams[stream]);
+    }
+    tdb_buffer_free(&command);
+    return status;
+}
+
+tdb_status tdb_native_run_program(void *context, const char *const *arguments,
+                                  tdb_chunk_visitor visit, void *state, tdb_error *error) {
+    (void)context;
+    return converse(arguments[0], true, arguments + 1, tdb_text_of(""), visit, state, error);
+}
+
 tdb_status tdb_native_ask_library(void *context, const char *const *arguments,
                                   const char *questions, size_t size, tdb_chunk_visitor visit,
                                   void *state, tdb_error *error) {
@@ -86,16 +113,5 @@ tdb_status tdb_native_ask_library(void *context, const char *const *arguments,
     if (!tdb_native_find_in_prefix("libexec/tunedb/tunedb-ask", helper, sizeof helper)) {
         return TDB_FAIL(error, TDB_ERROR_IO, "tunedb cannot tell where it is installed");
     }
-    tdb_buffer command = {0};
-    tdb_native_make_command(helper, arguments, &command);
-    int streams[STREAM_COUNT];
-    tdb_status status = prepare_streams(streams, questions, size, error);
-    status = status == TDB_OK ? tdb_buffer_status(&command, error) : status;
-    status = status == TDB_OK ? run_helper(TDB_ITEMS(char *, command), streams, error) : status;
-    status = status == TDB_OK ? push_replies(streams[STDOUT_FILENO], visit, state, error) : status;
-    for (int stream = 0; stream < STREAM_COUNT; stream++) {
-        close(streams[stream]);
-    }
-    tdb_buffer_free(&command);
-    return status;
+    return converse(helper, false, arguments, (tdb_text){questions, size}, visit, state, error);
 }

@@ -61,6 +61,9 @@ tdb_host tdb_native_open(void) {
         .resolve = tdb_native_resolve,
         .ask_library = tdb_native_ask_library,
         .run_worker = tdb_native_run_worker,
+        .link = tdb_native_link,
+        .replace_folder = tdb_native_replace_folder,
+        .run_program = tdb_native_run_program,
     };
 }
 

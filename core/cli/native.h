@@ -37,6 +37,9 @@ tdb_status tdb_native_stream(void *context, const char *path, tdb_chunk_visitor 
                              tdb_error *error);
 tdb_status tdb_native_save(void *context, const char *path, const void *bytes, size_t size,
                            tdb_error *error);
+tdb_status tdb_native_link(void *context, const char *target, const char *path, tdb_error *error);
+tdb_status tdb_native_replace_folder(void *context, const char *path, const char *replacement,
+                                     tdb_error *error);
 
 tdb_status tdb_native_run_git(void *context, const char *const *arguments, tdb_error *error);
 tdb_status tdb_native_make_scratch_folder(void *context, char *path, size_t capacity,
@@ -48,6 +51,8 @@ tdb_status tdb_native_ask_library(void *context, const char *const *arguments,
 tdb_status tdb_native_run_worker(void *context, const char *const *arguments,
                                  tdb_chunk_visitor visit, void *state, bool *was_stopped,
                                  tdb_error *error);
+tdb_status tdb_native_run_program(void *context, const char *const *arguments,
+                                  tdb_chunk_visitor visit, void *state, tdb_error *error);
 void tdb_native_open_browser(const char *url);
 
 void tdb_native_for_each(void *context, size_t count, tdb_number_visitor run,

@@ -178,7 +178,9 @@ static void write_route(const tdb_answer *answer, tdb_buffer *out) {
     if (answer->has_solution_index) {
         tdb_json_integer(out, "solution_index", answer->solution_index);
     }
-    if (answer->route != TDB_ROUTE_TABLES) {
+    if (answer->route == TDB_ROUTE_OVERRIDE) {
+        tdb_json_flag(out, "is_overridden", true);
+    } else if (answer->route != TDB_ROUTE_TABLES) {
         tdb_json_string(out, "route", tdb_route_name(answer->route));
     }
     if (answer->untuned_count > 0) {

@@ -46,6 +46,5 @@ static tdb_status write_header(const tdb_export *job) {
 }
 
 const tdb_export_format tdb_c_header_format = {
-    "c-header",   "a .tdb file as a C array, to compile into an application",
-    "tuned.h",    false,
-    write_header, false};
+    "c-header", "a .tdb file as a C array, to compile into an application", "tuned.h", false,
+    .write = write_header};

@@ -4,8 +4,11 @@
 #include "analysis/check.h"
 #include "analysis/examples.h"
 #include "analysis/measurement_checks.h"
+#include "analysis/overrides.h"
+#include "commands/consulting.h"
 #include "commands/describe.h"
 #include "commands/opening.h"
+#include "commands/pytorch.h"
 #include "commands/query.h"
 #include "support/folder.h"
 #include "support/json.h"
@@ -118,6 +121,12 @@ static void write_text(const tdb_check *check, size_t file_count, tdb_buffer *te
     tdb_buffer_add_string(page->out, ".\n");
 }
 
+static bool is_measurement(const tdb_host *host, const char *path) {
+    tdb_override_facts facts;
+    return tdb_same(path, "-") || tdb_path_has_ending(path, ".debug .gz") ||
+           (tdb_path_has_ending(path, ".tsv .csv") && !tdb_identify_overrides(host, path, &facts));
+}
+
 /* Moves the files of measurements out of the operands. */
 static tdb_status take_measurements(tdb_invocation *run, tdb_strings *files) {
     tdb_strings named;
@@ -132,10 +141,45 @@ static tdb_status take_measurements(tdb_invocation *run, tdb_strings *files) {
     run->operands.count = 0;
     for (size_t position = 0; position < count; position++) {
         const char *path = run->operands.items[position];
-        tdb_strings *list = tdb_same(path, "-") || tdb_path_has_ending(path, ".debug .gz .tsv .csv")
-                                ? files
-                                : &run->operands;
+        tdb_strings *list = is_measurement(run->host, path) ? files : &run->operands;
         list->items[list->count++] = path;
+    }
+    return TDB_OK;
+}
+
+static tdb_status check_overlay(tdb_invocation *run, const char *source,
+                                const tdb_installable *kind, tdb_findings *findings) {
+    static const tdb_finding_kind stale = {"stale-overlay", TDB_SEVERITY_ERROR,
+                                           "Its env.sh sets nothing in another build.", true};
+    tdb_path storage;
+    tdb_strings sources;
+    tdb_overlay_record record = {.kind = kind};
+    const char *folder = tdb_find_overlay(run->host, source, kind, &storage);
+    if (folder == NULL) {
+        return TDB_OK;
+    }
+    TDB_TRY(tdb_all_arguments(run, "db", true, &sources));
+    TDB_TRY(tdb_read_overlay_record(run->host, folder, &record, NULL, run->error));
+    const tdb_status status = tdb_check_overlay_base(run, sources, folder, &record);
+    if (status == TDB_ERROR_INPUT) {
+        tdb_findings_add(findings, &stale, folder, 0, "%s", run->error->message);
+    }
+    return status == TDB_ERROR_INPUT ? TDB_OK : status;
+}
+
+static tdb_status open_and_check(tdb_invocation *run, tdb_findings *findings, const tdb_db **db) {
+    if (tdb_argument(run, "arch") != NULL || tdb_argument(run, "gpu") != NULL) {
+        tdb_device *device = TDB_NEW(&run->arena, tdb_device, 1);
+        TDB_TRY(device != NULL ? tdb_read_device(run, device) : TDB_FAIL_MEMORY(run->error));
+        run->sources.arch = device->arch;
+    }
+    TDB_TRY(tdb_read_validators(run, &run->sources.validators));
+    TDB_TRY(tdb_open_sources(run, true, db));
+    for (size_t source = 0; source < run->opened.count; source++) {
+        for (size_t kind = 0; kind < tdb_installable_count(); kind++) {
+            TDB_TRY(
+                check_overlay(run, run->opened.items[source], tdb_installable_at(kind), findings));
+        }
     }
     return TDB_OK;
 }
@@ -145,7 +189,7 @@ static tdb_status check_sources(tdb_invocation *run, tdb_check *check, tdb_buffe
     tdb_strings measurements;
     TDB_TRY(take_measurements(run, &measurements));
     if (measurements.count == 0 || run->operands.count > 0 || tdb_argument(run, "db") != NULL) {
-        TDB_TRY(tdb_open_sources(run, true, &db));
+        TDB_TRY(open_and_check(run, &check->findings, &db));
     }
     TDB_TRY(tdb_check_measurements(run->host, measurements.items, measurements.count,
                                    &check->findings, run->error));
@@ -179,6 +223,9 @@ static tdb_status run_check(tdb_invocation *run) {
 static const tdb_option options[] = {
     TDB_DB_OPTION,
     {"measurements", "FILE", "measurements, whatever the file's name; may be repeated", NULL},
+    {"arch", "ARCH", "read only this arch's installed tables, and hold overrides to them", NULL},
+    {"gpu", "NAME", "the same, for a product's arch", NULL},
+    TDB_PYTORCH_OPTIONS,
     TDB_JSON_OPTION,
     {0},
 };

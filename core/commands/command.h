@@ -28,6 +28,7 @@ typedef struct {
     size_t setting_count;
     tdb_strings operands;
     tdb_sources sources;
+    tdb_strings opened;              /* the paths of the sources that were opened last */
     bool uses_bundled;               /* it is among the sources, though nothing named it */
     tdb_installations installations; /* this machine's, once they have been looked for */
     tdb_consultation consultation;

@@ -1,9 +1,12 @@
 /* `tunedb diff` opens two sources, has them compared, and sets the exit status. */
+#include "analysis/overrides.h"
 #include "commands/diff_report.h"
 #include "commands/opening.h"
 #include "commands/problem_list.h"
 #include "commands/query.h"
 #include "generate/debug_reader.h"
+#include "machine/overlay_script.h"
+#include "support/folder.h"
 
 enum {
     USUAL_CHANGES = 12
@@ -60,6 +63,14 @@ static tdb_status read_format(const tdb_invocation *run, bool *is_json, bool *is
                : TDB_OK;
 }
 
+/* Such a source has meaning only with the tables beneath it. */
+static bool lies_on_top(const tdb_host *host, const char *source) {
+    tdb_override_facts facts;
+    return tdb_has_overlay_script(host, source) ||
+           (tdb_path_has_ending(source, TDB_OVERRIDE_ENDINGS) &&
+            tdb_identify_overrides(host, source, &facts));
+}
+
 static tdb_status open_sides(differ *state) {
     tdb_invocation *run = state->run;
     const char *const *paths = run->operands.items;
@@ -68,7 +79,8 @@ static tdb_status open_sides(differ *state) {
                         "give two sources, the old and the new: each a .tdb file, a library's own "
                         "file or a checkout");
     }
-    const bool is_overlay = tdb_argument(run, "overlay") != NULL;
+    const bool is_overlay =
+        tdb_argument(run, "overlay") != NULL || lies_on_top(run->host, paths[TDB_AFTER]);
     state->sides[TDB_AFTER].is_overlay = is_overlay;
     TDB_TRY(tdb_open_named(run, paths, 1, &state->sides[TDB_BEFORE]));
     TDB_TRY(tdb_open_named(run, is_overlay ? paths : paths + 1, is_overlay ? 2 : 1,

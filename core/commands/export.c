@@ -1,7 +1,9 @@
 /* `tunedb export` selects tables, and has a format write them. */
 #include "analysis/dropped.h"
 #include "commands/c_header.h"
+#include "commands/export_winners.h"
 #include "commands/opening.h"
+#include "commands/pytorch.h"
 #include "commands/query.h"
 #include "generate/arch_lists.h"
 
@@ -36,6 +38,7 @@ static tdb_status read_format(exporter *state) {
             consider(state, &tools->export.formats[format], tools, &names);
         }
     }
+    consider(state, &tdb_overlay_format, NULL, &names);
     consider(state, &tdb_c_header_format, NULL, &names);
     const tdb_status status = state->format
                                   ? TDB_OK
@@ -45,9 +48,23 @@ static tdb_status read_format(exporter *state) {
     return status;
 }
 
+/* Fails for an option that only the other kind of format takes. */
+static tdb_status check_options(const exporter *state) {
+    static const char *const of_winners[] = {"gpu",        "allow-emulated", "workspace",
+                                             "validators", "python",         "git-revision"};
+    const bool takes_winners = tdb_format_takes_winners(state->format);
+    const char *wrong = takes_winners && tdb_argument(state->run, "order") != NULL ? "order" : NULL;
+    for (size_t position = 0; !takes_winners && position < TDB_COUNT(of_winners); position++) {
+        wrong =
+            tdb_argument(state->run, of_winners[position]) != NULL ? of_winners[position] : wrong;
+    }
+    return wrong == NULL ? TDB_OK
+                         : TDB_FAIL(state->run->error, TDB_ERROR_USAGE, "--format %s takes no --%s",
+                                    state->format->name, wrong);
+}
+
 static tdb_status read_options(exporter *state) {
     tdb_invocation *run = state->run;
-    TDB_TRY(read_format(state));
     /* A source may be the very file or folder that is updated. */
     tdb_strings inputs = {0};
     if (!state->format->updates) {
@@ -141,6 +158,11 @@ static tdb_status export_tables(exporter *state) {
     tdb_invocation *run = state->run;
     const tdb_db *db = NULL;
     tdb_builder builder = {0};
+    TDB_TRY(read_format(state));
+    TDB_TRY(check_options(state));
+    if (tdb_format_takes_winners(state->format)) {
+        return tdb_export_winners(run, state->format);
+    }
     TDB_TRY(read_options(state));
     TDB_TRY(tdb_open_sources(run, true, &db));
     TDB_TRY(open_built(select_tables(state, db, &builder), &builder, &state->selected, run->error));
@@ -180,6 +202,7 @@ static void write_formats(tdb_page *page) {
             write_format(&export->formats[format], page);
         }
     }
+    write_format(&tdb_overlay_format, page);
     write_format(&tdb_c_header_format, page);
     tdb_page_end_table(page, 2);
 }
@@ -192,6 +215,12 @@ static const tdb_option options[] = {
      "of measured lists: cover, as upstream has it, or portfolio, which loses least", NULL},
     {"arch", "ARCH", "only this arch; migraphx writes it with any features given", NULL},
     {"cus", "N", "only the measurements of devices with this CU count", NULL},
+    {"gpu", "NAME", "the GPU whose winners are written; by default the one that was measured",
+     NULL},
+    {"allow-emulated", NULL, "take winners that were timed on the stand-in for HIP", NULL},
+    {"workspace", "BYTES", "your program's; a winner that needs more is left out", NULL},
+    TDB_PYTORCH_OPTIONS,
+    {"git-revision", "TEXT", "hipBLASLt's, where neither its header nor PyTorch tells it", NULL},
     {0},
 };
 

@@ -114,11 +114,4 @@ void tdb_tell_installation(const tdb_invocation *run, const tdb_installation *in
     tdb_host_tell(run->host, "tunedb: note: taking the tables of %s",
                   text.failed ? installation->tables : text.bytes);
     tdb_buffer_free(&text);
-    const char *variable = installation->kind->override_variable;
-    if (run->host->environment(run->host->context, variable) != NULL) {
-        tdb_host_tell(run->host,
-                      "tunedb: warning: %s is set, and tunedb does not read that file. The "
-                      "library takes its picks before those of the tables",
-                      variable);
-    }
 }

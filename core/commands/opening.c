@@ -1,7 +1,10 @@
 /* Chooses and opens a command's sources. */
 #include "commands/opening.h"
 
+#include "analysis/overrides.h"
 #include "commands/local.h"
+#include "machine/overlay_record.h"
+#include "machine/overlay_script.h"
 #include "workloads/record.h"
 
 #define EVERY_KIND UINT32_MAX
@@ -18,6 +21,28 @@ static void add_path(tdb_buffer *paths, const char *path) {
     tdb_buffer_add(paths, &path, sizeof path);
 }
 
+static void add_override_file(tdb_invocation *run, const tdb_installable *kind, tdb_buffer *paths) {
+    const tdb_host *host = run->host;
+    const char *value = host->environment(host->context, kind->override_variable);
+    if (value == NULL || value[0] == '\0') {
+        return;
+    }
+    const char *path = tdb_arena_copy(&run->arena, tdb_text_of(value));
+    tdb_override_facts facts;
+    if (path == NULL) {
+        paths->failed = true;
+    } else if (tdb_identify_overrides(host, path, &facts) && facts.kind == kind) {
+        tdb_host_tell(host, "tunedb: note: taking the overrides in %s, found through %s", path,
+                      kind->override_variable);
+        add_path(paths, path);
+    } else {
+        tdb_host_tell(host,
+                      "tunedb: warning: %s names %s, which cannot be read as an override file of "
+                      "%s. It is left out",
+                      kind->override_variable, path, kind->title);
+    }
+}
+
 /* Adds the tables of each of `kinds` that is installed. */
 static tdb_status add_installed(tdb_invocation *run, uint32_t kinds, tdb_buffer *paths) {
     TDB_TRY(tdb_find_local_installations(run));
@@ -27,6 +52,7 @@ static tdb_status add_installed(tdb_invocation *run, uint32_t kinds, tdb_buffer 
         if (installation != NULL && (kinds & bit_of(kind)) != 0) {
             tdb_tell_installation(run, installation);
             add_path(paths, installation->tables);
+            add_override_file(run, kind, paths);
         }
     }
     return tdb_buffer_status(paths, run->error);
@@ -49,8 +75,18 @@ static tdb_status open_paths(tdb_invocation *run, tdb_status status, tdb_buffer 
         status = tdb_sources_open(run->host, TDB_ITEMS(const char *, *paths),
                                   TDB_ITEM_COUNT(const char *, *paths), sources, run->error);
     }
-    tdb_buffer_free(paths);
-    return status;
+    run->opened.count = TDB_ITEM_COUNT(const char *, *paths);
+    run->opened.items = (void *)tdb_arena_take(&run->arena, paths);
+    return status == TDB_OK && run->opened.items == NULL ? TDB_FAIL_MEMORY(run->error) : status;
+}
+
+static bool is_empty_overlay(const tdb_host *host, const char *source) {
+    tdb_path storage;
+    bool is_empty = tdb_has_overlay_script(host, source);
+    for (size_t position = 0; is_empty && position < tdb_installable_count(); position++) {
+        is_empty = tdb_find_overlay(host, source, tdb_installable_at(position), &storage) == NULL;
+    }
+    return is_empty;
 }
 
 tdb_status tdb_open_named(tdb_invocation *run, const char *const *paths, size_t count,
@@ -60,6 +96,11 @@ tdb_status tdb_open_named(tdb_invocation *run, const char *const *paths, size_t 
     for (size_t position = 0; status == TDB_OK && position < count; position++) {
         if (tdb_means_installed(run->host, paths[position])) {
             status = require_installed(run, EVERY_KIND, &expanded);
+            continue;
+        }
+        if (count > 1 && is_empty_overlay(run->host, paths[position])) {
+            tdb_host_tell(run->host, "tunedb: note: the overlay in %s has no winners",
+                          paths[position]);
             continue;
         }
         if (tdb_same(paths[position], TDB_INSTALLED)) {

@@ -7,6 +7,7 @@
 #include "commands/problem_list.h"
 #include "commands/query.h"
 #include "commands/verify_report.h"
+#include "commands/verify_winners.h"
 #include "model/device.h"
 
 enum {
@@ -114,6 +115,7 @@ static tdb_status verify(tdb_invocation *run, tdb_verify_report *report) {
     TDB_TRY(tdb_prepare_consultation(run, db));
     tdb_verification *verification = &report->verification;
     TDB_TRY(tdb_verification_init(verification, db, &run->consultation, &run->arena, run->error));
+    TDB_TRY(tdb_verify_winners(run, db, &query, report->is_seeded ? verification : NULL));
     TDB_TRY(report->is_seeded ? add_seeded(run, &query, report)
                               : add_listed(run, db, query, verification));
     TDB_TRY(tdb_verification_run(verification, run->error));
@@ -140,7 +142,9 @@ static tdb_status run_verify(tdb_invocation *run) {
 }
 
 static const tdb_option options[] = {
-    {"db", "INSTALLATION", "a ROCm, site-packages or its tables; this machine's by default", NULL},
+    {"db", "INSTALLATION",
+     "a ROCm, site-packages or its tables (this machine's); then an overlay or override file",
+     NULL},
     {"problems", "FILE", "problems in place of random ones; - is standard input", NULL},
     TDB_TABLE_OPTIONS,
     {"count", "N", "random problems for each library (1000)", NULL},

@@ -14,6 +14,8 @@ static void write_library(const tdb_verification *verification, const tdb_verifi
     for (tdb_agreement verdict = 0; verdict < TDB_AGREEMENT_COUNT; verdict++) {
         tdb_json_integer(out, tdb_agreement_name(verdict), (int64_t)library->counts[verdict]);
     }
+    tdb_json_integer(out, "winners_asked", (int64_t)library->winners_asked);
+    tdb_json_integer(out, "winners_run", (int64_t)library->winners_run);
     tdb_json_end_object(out);
 }
 

@@ -75,6 +75,11 @@ static void write_totals(const tdb_verify_report *report, const tdb_verified_lib
         }
     }
     tdb_buffer_add_letter(text, '.');
+    if (library->winners_asked > 0) {
+        tdb_buffer_format(text, " It runs %zu of the %zu winner%s among them.",
+                          library->winners_run, library->winners_asked,
+                          tdb_plural(library->winners_asked));
+    }
     const tdb_style unless_failed = counts[TDB_AGREES] > 0 ? TDB_GOOD : TDB_DOUBTFUL;
     tdb_page_composed(page, counts[TDB_DIFFERS] + counts[TDB_FAULTED] > 0 ? TDB_BAD : unless_failed,
                       "  ", text);

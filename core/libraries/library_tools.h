@@ -6,6 +6,7 @@
 #include "libraries/hooks/explaining.h"
 #include "libraries/hooks/export.h"
 #include "libraries/hooks/installed.h"
+#include "libraries/hooks/overrides.h"
 #include "libraries/hooks/reading.h"
 #include "libraries/hooks/tuning.h"
 #include "libraries/options.h"
@@ -41,6 +42,7 @@ typedef struct {
     tdb_coverage_tools coverage;
     tdb_tuning_tools tuning;
     tdb_export_tools export;
+    tdb_override_tools overrides;
 } tdb_library_tools;
 
 /* NULL past the end. */

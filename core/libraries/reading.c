@@ -53,6 +53,18 @@ tdb_status tdb_plan_readings(const tdb_host *host, const char *path, tdb_arena *
     return tdb_buffer_status(readings, error);
 }
 
+tdb_status tdb_list_masters(const tdb_reading *readings, size_t count, tdb_arena *arena,
+                            tdb_surroundings *surroundings, tdb_error *error) {
+    surroundings->masters = TDB_NEW(arena, const char *, count + 1);
+    TDB_TRY(surroundings->masters != NULL ? TDB_OK : TDB_FAIL_MEMORY(error));
+    for (size_t position = 0; position < count; position++) {
+        if (owner_of_master(readings[position].path) != NULL) {
+            surroundings->masters[surroundings->master_count++] = readings[position].path;
+        }
+    }
+    return TDB_OK;
+}
+
 static tdb_status read_database(const tdb_source_file *file) {
     tdb_db *db = NULL;
     tdb_status status = tdb_open(file->contents.start, file->contents.length, &db, file->error);
@@ -112,6 +124,11 @@ static tdb_status read_contents(const tdb_source_file *file, tdb_reading *readin
             reading->tools->reading.recognises(contents)) {
             return reading->tools->reading.read(file);
         }
+        const tdb_override_tools *overrides = &reading->tools->overrides;
+        if (reading->is_named && overrides->identify != NULL &&
+            overrides->identify(contents, &(tdb_override_facts){0})) {
+            return overrides->read(file);
+        }
     }
     return read_unrecognised(file, reading);
 }
@@ -140,6 +157,7 @@ void tdb_read_one(const tdb_host *host, tdb_reading *reading) {
                             .builder = &reading->builder,
                             .findings = &reading->findings,
                             .error = &reading->error,
+                            .surroundings = reading->surroundings,
                             .is_named = reading->is_named,
                             .arch = reading->arch,
                             .referrals = &reading->referrals,

@@ -10,7 +10,8 @@ typedef struct {
     bool is_named;
     bool is_deferred; /* a .tdb file in a folder, which is read only if no other file has tables */
     tdb_text mapped;  /* its contents, if they are there already: a pipe gives them only once */
-    const char *arch; /* as in tdb_source_file, like the next */
+    const char *arch; /* as in tdb_source_file, like the next two */
+    tdb_surroundings surroundings;
     const tdb_table *referrer;
 
     tdb_status status;
@@ -27,6 +28,10 @@ typedef struct {
 /* Adds a reading for a file, or for each file of a folder that is worth opening. */
 tdb_status tdb_plan_readings(const tdb_host *host, const char *path, tdb_arena *arena,
                              tdb_buffer *readings, tdb_error *error);
+
+/* Lists the paths of the masters among the readings, in the arena. */
+tdb_status tdb_list_masters(const tdb_reading *readings, size_t count, tdb_arena *arena,
+                            tdb_surroundings *surroundings, tdb_error *error);
 
 void tdb_read_one(const tdb_host *host, tdb_reading *reading);
 

@@ -309,7 +309,10 @@ static tdb_status load(loader *state, const char *const *paths, size_t path_coun
     if (state->sources->mapped.start != NULL) {
         readings->mapped = state->sources->mapped;
     }
+    tdb_surroundings surroundings = {.validators = state->sources->validators};
+    TDB_TRY(tdb_list_masters(readings, starts[path_count], arena, &surroundings, state->error));
     for (size_t position = 0; position < starts[path_count]; position++) {
+        readings[position].surroundings = surroundings;
         readings[position].arch = state->sources->arch;
     }
     tdb_read_all(state->host, readings, starts[path_count]);

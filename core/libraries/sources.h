@@ -13,6 +13,7 @@ typedef struct {
     bool is_lazy;
     const char *arch;    /* the only one that will be asked about; NULL for any */
     bool is_never_asked; /* its tables are only listed or copied, and need no preparing */
+    tdb_text validators; /* as in tdb_surroundings */
     size_t file_count;
     size_t unreadable_count;
     tdb_db *db;

@@ -12,18 +12,6 @@ static bool is_folder(const tdb_host *host, const char *path) {
     return host->inspect(host->context, path) == TDB_PATH_FOLDER;
 }
 
-const char *tdb_tables_beneath(const tdb_host *host, const char *tables, tdb_path *storage) {
-    tdb_path link;
-    snprintf(link.text, sizeof link.text, "%.4000s/" TDB_INSTALLED_LINK, tables);
-    if (!is_folder(host, link.text)) {
-        return tables;
-    }
-    tdb_path resolved;
-    tdb_text_copy(tdb_text_of(tdb_host_resolve(host, link.text, &resolved)), storage->text,
-                  sizeof storage->text);
-    return storage->text;
-}
-
 /* Empty when the text names none. */
 static tdb_text arch_in(const char *text) {
     const tdb_text rest = tdb_text_from(tdb_text_of(text), tdb_find_gfx(tdb_text_of(text)));

@@ -3,13 +3,7 @@
 #ifndef TDB_MACHINE_BUILD_MARK_H
 #define TDB_MACHINE_BUILD_MARK_H
 
-#include "support/host.h"
-
-/* In an overlay's folder of tables: a link to the installed folder that it lies over. */
-#define TDB_INSTALLED_LINK ".installed"
-
-/* The folder that an overlay lies over, or `tables` itself when it is no overlay. */
-const char *tdb_tables_beneath(const tdb_host *host, const char *tables, tdb_path *storage);
+#include "libraries/hooks/installed.h"
 
 /* The folder that holds an arch's files: its subfolder of `tables`, if it has one. */
 const char *tdb_arch_folder(const tdb_host *host, const char *tables, const char *arch,

@@ -290,7 +290,10 @@ static tdb_status redirect(finder *state, const tdb_installable *kind, tdb_insta
     }
     const char *tables = on_machine(state, value, "");
     tdb_installations around;
-    TDB_TRY(tdb_find_installations_at(state->host, tables, state->arena, &around, state->error));
+    tdb_path beneath;
+    TDB_TRY(tdb_find_installations_at(state->host,
+                                      tdb_tables_beneath(state->host, tables, &beneath),
+                                      state->arena, &around, state->error));
     const tdb_installation *reader = tdb_first_installation(around, kind);
     reader = reader != NULL ? reader : tdb_first_installation(*found, kind);
     tdb_installation added = reader != NULL ? *reader : (tdb_installation){.kind = kind};

@@ -12,6 +12,7 @@ typedef struct {
     const char *version;        /* from the shared library's name; NULL when unknown */
     const char *release;        /* of the ROCm around it; NULL when unknown */
     const char *found_by;       /* "ROCM_PATH", "the system's folders" */
+    const char *override_file;  /* that it is asked under; NULL for none */
 } tdb_installation;
 
 typedef struct {

@@ -18,6 +18,6 @@ const char *tdb_evidence_name(tdb_evidence evidence) {
 }
 
 const char *tdb_route_name(tdb_route route) {
-    static const char *const names[] = {"tables", "untuned", "fallback"};
+    static const char *const names[] = {"tables", "untuned", "fallback", "override"};
     return (size_t)route < TDB_COUNT(names) ? names[route] : "unknown";
 }

@@ -1,4 +1,4 @@
-/* Warns where the validators of two TunableOp files differ. */
+/* Finds a TunableOp file's validators, and warns where those of two files differ. */
 #include "workloads/validators.h"
 
 /* NULL when the set lacks the key. */
@@ -58,4 +58,37 @@ tdb_status tdb_validators_add(tdb_validators *validators, const char *file, tdb_
     tdb_text_copy(key, current->keys[current->count], sizeof current->keys[0]);
     tdb_text_copy(value, current->values[current->count++], sizeof current->values[0]);
     return TDB_OK;
+}
+
+bool tdb_gather_validators(tdb_text contents, tdb_buffer *lines) {
+    bool has_returns = false;
+    while (contents.length > 0) {
+        tdb_text line = tdb_text_take(&contents, '\n');
+        if (!tdb_text_starts_with(line, TDB_VALIDATOR_LEAD)) {
+            continue;
+        }
+        tdb_text_take(&line, ',');
+        const tdb_text key = tdb_text_take(&line, ',');
+        tdb_text value = tdb_text_take(&line, ',');
+        has_returns |= tdb_text_contains(value, "\r");
+        tdb_buffer_add_string(lines, TDB_VALIDATOR_LEAD);
+        tdb_buffer_add_text(lines, key);
+        tdb_buffer_add_letter(lines, ',');
+        tdb_buffer_add_text(lines, tdb_text_take(&value, '\r'));
+        tdb_buffer_add_letter(lines, '\n');
+    }
+    return has_returns;
+}
+
+bool tdb_find_validator(tdb_text lines, const char *key, tdb_text *value) {
+    bool is_found = false;
+    while (lines.length > 0) {
+        tdb_text line = tdb_text_take(&lines, '\n');
+        tdb_text_take(&line, ',');
+        if (tdb_text_is(tdb_text_take(&line, ','), key)) {
+            *value = line;
+            is_found = true;
+        }
+    }
+    return is_found;
 }

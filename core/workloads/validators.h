@@ -26,4 +26,13 @@ tdb_status tdb_validators_add(tdb_validators *validators, const char *file, tdb_
 tdb_status tdb_validators_end_file(tdb_validators *validators, tdb_workload *workload,
                                    tdb_error *error);
 
+#define TDB_VALIDATOR_LEAD "Validator,"
+
+/* Adds the lines of `contents` that PyTorch takes for validators, each ended by a line feed alone.
+ * Returns whether one had a carriage return. */
+bool tdb_gather_validators(tdb_text contents, tdb_buffer *lines);
+
+/* Finds a key's value among such lines, of which the last counts. */
+bool tdb_find_validator(tdb_text lines, const char *key, tdb_text *value);
+
 #endif

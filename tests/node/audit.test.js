@@ -319,7 +319,7 @@ test("untuned problems are written in each library's dialect, and read back as t
     withoutShares(audit({ untuned }, options).problems),
     withoutShares(report.problems.filter(({ match }) => match !== "exact")),
   );
-  assert.match(report.next_steps[0], /hipBLASLt.*upstream's own tuner.*logic merge/);
+  assert.match(report.next_steps[0], /hipBLASLt.*tunedb tune untuned.txt -o tuned/);
   assert.match(report.next_steps[1], /rocMLIR.*tunedb-worker --problems untuned.txt/);
 });
 

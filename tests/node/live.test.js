@@ -75,16 +75,17 @@ test("a library that picks otherwise is caught", needsDebian, () => {
     input: `top=2 ${problem}`,
   }).split("\t");
   const index = Number.parseInt(second, 10);
-  const overrides = scratch({
+  const cwd = scratch({
     "picks.csv":
       "Git Version: \ntransA,transB,batch_count,m,n,k,a_type,b_type,c_type,compute_type," +
       `solution_index\nN,N,1,1024,1024,1024,f16_r,f16_r,f16_r,f32_r,${index}\n`,
   });
-  const env = { ...ON_DEBIAN, HIPBLASLT_TUNING_OVERRIDE_FILE: join(overrides, "picks.csv") };
-  const { status, stdout, stderr } = run(NATIVE, ["verify", "--gpu=8060s", problem], { env });
+  // The library cannot be given an override that a .tdb file holds, so it keeps its own pick.
+  succeed(NATIVE, ["import", TABLES, "picks.csv", "--arch=gfx1151", "-o", "own.tdb"], { cwd });
+  const commandLine = ["verify", "--db=own.tdb", "--gpu=8060s", problem];
+  const { status, stdout } = run(NATIVE, commandLine, { cwd, env: ON_DEBIAN });
   assert.equal(status, 1);
-  assert.match(stdout, new RegExp(`library +solution ${index},`));
-  assert.match(stderr, /HIPBLASLT_TUNING_OVERRIDE_FILE is set/);
+  assert.match(stdout, new RegExp(`tunedb +solution ${index},`));
 });
 
 test("a dashboard of one arch is small, and is labelled", needsDebian, () => {

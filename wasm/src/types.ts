@@ -90,6 +90,8 @@ export interface Answer extends Device, ConfigView {
   solution_index?: number;
   /** Absent when a tuned table answers. */
   route?: "untuned" | "fallback";
+  /** An override file, or TunableOp's, has settled the answer. */
+  is_overridden?: true;
   /** When hipBLASLt fills a short list: how many candidates its tables gave, and from how many it fills. */
   ordered_count?: number;
   untuned_count?: number;

@@ -392,6 +392,7 @@ typedef enum {
     TDB_ROUTE_TABLES,
     TDB_ROUTE_UNTUNED,  /* no table answers, so hipBLASLt takes any solution that is accepted */
     TDB_ROUTE_FALLBACK, /* rocBLAS's compiled kernels, which are the same for every arch */
+    TDB_ROUTE_OVERRIDE, /* a user's file names the solution, and the tables do not choose */
 } tdb_route;
 
 const char *tdb_route_name(tdb_route route);

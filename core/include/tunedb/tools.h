@@ -81,6 +81,16 @@ typedef struct {
      * messages go to the user. A signal to stop goes to it, and sets `was_stopped`. */
     tdb_status (*run_worker)(void *context, const char *const *arguments, tdb_chunk_visitor visit,
                              void *state, bool *was_stopped, tdb_error *error);
+    /* Makes a new symbolic link, creating its folder if need be. */
+    tdb_status (*link)(void *context, const char *target, const char *path, tdb_error *error);
+    /* Removes the folder `path`, if it is there, with the files and links in it, and follows no
+     * link. Then gives `replacement` that name, unless it is NULL. */
+    tdb_status (*replace_folder)(void *context, const char *path, const char *replacement,
+                                 tdb_error *error);
+    /* Runs a program of the user's, the first of the NULL-terminated arguments, and pushes what it
+     * prints. Its messages are the cause of a failure. */
+    tdb_status (*run_program)(void *context, const char *const *arguments, tdb_chunk_visitor visit,
+                              void *state, tdb_error *error);
 } tdb_host;
 
 /* Problems */

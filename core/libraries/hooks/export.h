@@ -2,7 +2,7 @@
 #ifndef TDB_LIBRARIES_HOOKS_EXPORT_H
 #define TDB_LIBRARIES_HOOKS_EXPORT_H
 
-#include "support/host.h"
+#include "libraries/hooks/overrides.h"
 
 typedef struct {
     const tdb_host *host;
@@ -19,6 +19,9 @@ typedef struct {
     bool writes_lists; /* gets each arch's lists in place of the measured tables */
     tdb_status (*write)(const tdb_export *job);
     bool updates; /* changes a library's files in place */
+    /* In place of `write`, for a file that names an installed library's solutions. */
+    tdb_status (*write_winners)(const tdb_winner_job *job, tdb_buffer *out);
+    const char *reader; /* the installed library that reads such a file; NULL for PyTorch */
 } tdb_export_format;
 
 /* Optional. */

@@ -52,4 +52,10 @@ static inline bool tdb_is_table_of(const tdb_installable *kind, const tdb_table_
     return tdb_same(table->library, kind->library) && tdb_same(table->policy, kind->name);
 }
 
+/* In an overlay's folder of tables: a link to the installed folder that it lies over. */
+#define TDB_INSTALLED_LINK ".installed"
+
+/* The folder that an overlay lies over, or `tables` itself when it is no overlay. */
+const char *tdb_tables_beneath(const tdb_host *host, const char *tables, tdb_path *storage);
+
 #endif

@@ -6,6 +6,13 @@
 #include "store/builder.h"
 #include "support/host.h"
 
+/* What a file that names an installed library's solutions is compared with. */
+typedef struct {
+    const char **masters; /* the paths of those among all sources */
+    size_t master_count;
+    tdb_text validators; /* the lines that the user's PyTorch would write; empty when unknown */
+} tdb_surroundings;
+
 /* A library's own file on its way into a database. Several are read at once, so a reader prints
  * nothing. */
 typedef struct {
@@ -16,6 +23,7 @@ typedef struct {
     tdb_builder *builder;
     tdb_findings *findings;
     tdb_error *error;
+    tdb_surroundings surroundings;
 
     /* The rest is for tdb_master_tools. */
     bool is_named;    /* by the user. Only then are the contents there */

@@ -33,7 +33,7 @@ tdb_compute tdb_compute_of_inputs(tdb_type a, tdb_type b) {
     return TDB_COMPUTE_DEFAULT;
 }
 
-static const char *spell_type(tdb_type type) {
+const char *tdb_spell_blas_type(tdb_type type) {
     static const char *const names[TDB_TYPE_COUNT] = {
         [TDB_F32] = "f32_r",          [TDB_F16] = "f16_r",
         [TDB_BF16] = "bf16_r",        [TDB_I8] = "i8_r",
@@ -86,7 +86,8 @@ static void write_transposes(const tdb_gemm *gemm, const char *stem, tdb_buffer 
 }
 
 static void write_type(const tdb_problem *problem, tdb_blas_matrix matrix, tdb_buffer *out) {
-    tdb_buffer_format(out, " --%c_type %s", "abcd"[matrix], spell_type(type_of(problem, matrix)));
+    tdb_buffer_format(out, " --%c_type %s", "abcd"[matrix],
+                      tdb_spell_blas_type(type_of(problem, matrix)));
 }
 
 static void write_leading(const tdb_gemm *gemm, tdb_blas_matrix matrix, tdb_buffer *out) {
@@ -123,10 +124,10 @@ static void write_tensor_types(const tdb_problem *problem, tdb_buffer *out) {
     const char *bias = blas->bias == TDB_ANY_TYPE ? "default" : "f32_r";
     const bool has_bias_type = blas->bias != TDB_TYPE_UNSET && blas->bias != TDB_ANY_TYPE;
     tdb_buffer_format(out, " --scale_type %s --bias_type %s",
-                      spell_type(accumulator_of(compute_of(problem))),
-                      has_bias_type ? spell_type(blas->bias) : bias);
+                      tdb_spell_blas_type(accumulator_of(compute_of(problem))),
+                      has_bias_type ? tdb_spell_blas_type(blas->bias) : bias);
     if (blas->aux != TDB_TYPE_UNSET && blas->aux != TDB_ANY_TYPE) {
-        tdb_buffer_format(out, " --aux_type %s", spell_type(blas->aux));
+        tdb_buffer_format(out, " --aux_type %s", tdb_spell_blas_type(blas->aux));
     }
 }
 
@@ -135,18 +136,19 @@ static void write_input_types(tdb_compute compute, tdb_buffer *out) {
     for (size_t each = 0; compute >= TDB_COMPUTE_F32_FP8 && each < TDB_COUNT(input_types); each++) {
         if (input_types[each].compute == compute) {
             tdb_buffer_format(out, " --compute_input_typeA %s --compute_input_typeB %s",
-                              spell_type(input_types[each].a), spell_type(input_types[each].b));
+                              tdb_spell_blas_type(input_types[each].a),
+                              tdb_spell_blas_type(input_types[each].b));
         }
     }
 }
 
-static const char *spell_compute(tdb_compute compute) {
+const char *tdb_spell_blas_compute(tdb_compute compute) {
     static const char *const names[] = {[TDB_COMPUTE_XF32] = "xf32_r",
                                         [TDB_COMPUTE_F32_F16] = "f32_f16_r",
                                         [TDB_COMPUTE_F32_BF16] = "f32_bf16_r"};
     return compute < TDB_COUNT(names) && names[compute] != NULL
                ? names[compute]
-               : spell_type(accumulator_of(compute));
+               : tdb_spell_blas_type(accumulator_of(compute));
 }
 
 static bool hipblaslt_bench_runs(const tdb_problem *problem) {
@@ -187,7 +189,7 @@ bool tdb_hipblaslt_bench_write(const tdb_problem *problem, tdb_buffer *out) {
     /* An index holds for one build only, so the line asks for the heuristic's choice. */
     tdb_buffer_format(
         out, " --compute_type %s --algo_method heuristic --solution_index 0 --activation_type ",
-        spell_compute(compute_of(problem)));
+        tdb_spell_blas_compute(compute_of(problem)));
     tdb_value_format(tdb_operation_field(TDB_GEMM, tdb_text_of("activation")), blas->activation,
                      out);
     write_switch("any_stride", true, out);
@@ -235,7 +237,7 @@ static bool write_rocblas_line(const tdb_problem *problem, bool is_typed, tdb_bu
     const char *strided = gemm->g > 1 ? "_strided_batched" : "";
     tdb_buffer_format(out, TDB_ROCBLAS_BENCH " -f gemm%s%s%s",
                       gemm->blas.pointer_array ? "_batched" : strided, is_typed ? " -r " : "_ex",
-                      is_typed ? spell_type(problem->type) : "");
+                      is_typed ? tdb_spell_blas_type(problem->type) : "");
     write_transposes(gemm, "transpose", out);
     write_sizes(gemm, out);
     tdb_buffer_format(out, " --alpha %d", !gemm->blas.zero_alpha);
@@ -245,7 +247,7 @@ static bool write_rocblas_line(const tdb_problem *problem, bool is_typed, tdb_bu
                                      ? problem->type
                                      : accumulator_of(compute_of(problem));
         tdb_buffer_format(out, " --compute_type %s --algo 0 --solution_index 0 --flags %" PRId64,
-                          spell_type(compute), problem->named[TDB_GEMM_FLAGS]);
+                          tdb_spell_blas_type(compute), problem->named[TDB_GEMM_FLAGS]);
     }
     write_switch("atomics_allowed", problem->named[TDB_GEMM_ATOMICS_ALLOWED], out);
     write_switch("atomics_not_allowed", problem->named[TDB_GEMM_ATOMICS_NOT_ALLOWED], out);

@@ -192,7 +192,18 @@ bool tdb_solution_index(const tdb_query *query, const tdb_table_info *table, uin
     memcpy(&place, tdb_table_part(tdb_table_of(table), TDB_PART_PLACE).bytes, sizeof place);
     *number = tdb_load_u32(numbers.bytes + 4 * (size_t)solution);
     if (tdb_same(table->policy, "rocblas")) {
-        *number = release_of(query, &place) < 7 ? *number + 1 : -(*number + 11);
+        *number = tdb_rocblas_number(query, &place, *number);
     }
     return true;
+}
+
+int64_t tdb_rocblas_number(const tdb_query *query, const tdb_table_place *place, int64_t index) {
+    return release_of(query, place) < 7 ? index + 1 : -(index + 11);
+}
+
+int64_t tdb_stored_index(const tdb_query *query, const tdb_logic_table *file, int64_t number) {
+    if (!file->header.is_classic) {
+        return number;
+    }
+    return release_of(query, &file->place) < 7 ? number - 1 : -number - 11;
 }

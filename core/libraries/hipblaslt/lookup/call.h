@@ -27,4 +27,11 @@ bool tdb_rocblas_may_run_gemv(const tdb_query *query, const tdb_table_place *pla
 bool tdb_solution_index(const tdb_query *query, const tdb_table_info *table, uint32_t solution,
                         int64_t *number);
 
+/* The reverse, for the library of an installed table. Negative for a number that stands for none of
+ * that library's solutions. */
+int64_t tdb_stored_index(const tdb_query *query, const tdb_logic_table *file, int64_t number);
+
+/* The number that rocBLAS's users have for a stored index. */
+int64_t tdb_rocblas_number(const tdb_query *query, const tdb_table_place *place, int64_t index);
+
 #endif

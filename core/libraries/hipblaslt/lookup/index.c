@@ -258,6 +258,21 @@ static void link_branches(tdb_hipblaslt_index *index) {
     }
 }
 
+static tdb_status add_overrides(tdb_hipblaslt_index *index, const tdb_table *table,
+                                tdb_error *error) {
+    tdb_override_table opened;
+    TDB_TRY(tdb_override_table_open(table, &opened, error));
+    tdb_override_table *place = &index->overrides[opened.header.kind];
+    if (place->table != NULL) {
+        return TDB_FAIL(error, TDB_ERROR_USAGE,
+                        "%s and %s are files of one kind, of which a program reads only one. "
+                        "`tunedb export` merges them",
+                        place->table->info.origin, table->info.origin);
+    }
+    *place = opened;
+    return TDB_OK;
+}
+
 tdb_status tdb_hipblaslt_index_open(tdb_tables tables, tdb_arena *arena, const void **index,
                                     tdb_error *error) {
     tdb_hipblaslt_index *built = TDB_NEW(arena, tdb_hipblaslt_index, 1);
@@ -266,14 +281,19 @@ tdb_status tdb_hipblaslt_index_open(tdb_tables tables, tdb_arena *arena, const v
     if (built == NULL || files == NULL || branches == NULL) {
         return TDB_FAIL_MEMORY(error);
     }
-    for (size_t position = 0; position < tables.count; position++) {
-        TDB_TRY(tdb_logic_table_open(&tables.tables[position], &files[position], error));
-        files[position].type_origin = "";
+    size_t count = 0;
+    for (const tdb_table *table = tables.tables; table < tables.tables + tables.count; table++) {
+        if (tdb_is_override_table(table)) {
+            TDB_TRY(add_overrides(built, table, error));
+            continue;
+        }
+        TDB_TRY(tdb_logic_table_open(table, &files[count], error));
+        files[count++].type_origin = "";
     }
-    sort_files(files, tables.count);
-    restore_installed_order(files, tables.count);
-    for (size_t first = 0, end = 0; first < tables.count; first = end) {
-        end = run_end(files, first, tables.count, BY_KIND);
+    sort_files(files, count);
+    restore_installed_order(files, count);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        end = run_end(files, first, count, BY_KIND);
         branches[built->branch_count].members = &files[first];
         branches[built->branch_count++].member_count = (uint32_t)(end - first);
     }

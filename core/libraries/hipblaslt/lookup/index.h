@@ -4,6 +4,7 @@
 
 #include "libraries/hipblaslt/lookup/grid_map.h"
 #include "libraries/hipblaslt/lookup/kd_tree.h"
+#include "libraries/hipblaslt/lookup/override_table.h"
 #include "libraries/library.h"
 
 /* The arch of files that serve any device, after its own. */
@@ -28,7 +29,8 @@ typedef struct {
 
 typedef struct {
     tdb_branch *branches;
-    uint32_t branch_count;
+    uint32_t branch_count; /* 0 when there are only overrides */
+    tdb_override_table overrides[TDB_OVERRIDE_KIND_COUNT];
 } tdb_hipblaslt_index;
 
 tdb_status tdb_hipblaslt_index_open(tdb_tables tables, tdb_arena *arena, const void **index,

@@ -2,6 +2,7 @@
 #include "libraries/hipblaslt/lookup/library.h"
 
 #include "libraries/hipblaslt/lookup/call.h"
+#include "libraries/hipblaslt/lookup/overrides.h"
 #include "libraries/hipblaslt/lookup/untuned.h"
 
 static bool has_tables(const tdb_hipblaslt_index *index, bool is_classic, const char *arch) {
@@ -36,8 +37,17 @@ static bool asks_classic(const tdb_hipblaslt_index *index, const tdb_query *quer
     return own != (!has_tables(index, own, arch) && has_tables(index, !own, arch));
 }
 
+static tdb_status require_tables(const tdb_hipblaslt_index *index, tdb_error *error) {
+    return index->branch_count > 0
+               ? TDB_OK
+               : TDB_FAIL(error, TDB_ERROR_USAGE,
+                          "a file of overrides names the solutions of an installed library. Give "
+                          "that too, as in --db installed");
+}
+
 tdb_status tdb_hipblaslt_request(const tdb_hipblaslt_index *index, const tdb_query *query,
                                  tdb_blas_request *request, tdb_error *error) {
+    TDB_TRY(require_tables(index, error));
     if (query->policy != NULL && !is_rocblas(query->policy) &&
         !tdb_same(query->policy, tdb_hipblaslt_policy(false))) {
         return TDB_FAIL(error, TDB_ERROR_USAGE,
@@ -51,6 +61,7 @@ tdb_status tdb_hipblaslt_request(const tdb_hipblaslt_index *index, const tdb_que
 
 static tdb_status check_query(const tdb_hipblaslt_index *index, const tdb_query *query,
                               tdb_error *error) {
+    TDB_TRY(require_tables(index, error));
     if (query->config != NULL) {
         return TDB_FAIL(error, TDB_ERROR_USAGE, "library hipblaslt cannot validate a given config");
     }
@@ -117,6 +128,30 @@ static void search_tables(const tdb_hipblaslt_index *index, const tdb_query *que
     }
 }
 
+/* rocBLAS seeks one answer. hipBLASLt has its tables give the rest of a list. */
+static void search_installed(const tdb_hipblaslt_index *index, const tdb_query *query,
+                             const tdb_blas_request *request, tdb_answer *answer) {
+    if (!tdb_obey_override(index, query, request, answer)) {
+        search_tables(index, query, request, true, answer);
+        return;
+    }
+    const uint32_t wanted = count_wanted(query);
+    if (request->is_classic || wanted == 1) {
+        return;
+    }
+    const bool has_seen_all = tdb_select(index, request, wanted, answer);
+    tdb_drop_repeat_of_override(query, answer);
+    answer->ordered_count = answer->candidate_count;
+    if (has_seen_all && answer->candidate_count < wanted) {
+        fill_list(index, query, request, answer);
+    }
+}
+
+static bool has_overrides(const tdb_hipblaslt_index *index, bool is_classic) {
+    return index->overrides[is_classic ? TDB_ROCBLAS_OVERRIDES : TDB_HIPBLASLT_OVERRIDES].table !=
+           NULL;
+}
+
 static void ask_logic_files(const tdb_hipblaslt_index *index, const tdb_query *query,
                             tdb_blas_request *request, tdb_answer *answer) {
     if (request->size[TDB_LOGIC_K] == 0) {
@@ -150,7 +185,7 @@ static bool forward(const tdb_hipblaslt_index *index, const tdb_query *query,
     request.is_classic = false;
     request.size[TDB_LOGIC_K] = request.problem->gemm.k;
     request.reads_c = true;
-    search_tables(index, query, &request, true, answer);
+    search_installed(index, query, &request, answer);
     if (answer->match == TDB_MATCH_NONE) {
         TDB_TRAIL(answer, TDB_HIPBLASLT_HANDED_BACK);
         answer->is_forwarded = false;
@@ -181,11 +216,12 @@ static void ask_installed(const tdb_hipblaslt_index *index, const tdb_query *que
     }
     const bool forwards = request->is_classic && tdb_rocblas_forwards(query, &own->place, request);
     if (!forwards || !forward(index, query, *request, own, answer)) {
-        search_tables(index, query, request, true, answer);
+        search_installed(index, query, request, answer);
     }
     TDB_TRAIL_WITH(answer, TDB_HIPBLASLT_ASSUMED_CALL, tdb_assumed_call_step, assumed.workspace,
                    assumed.release, assumed.has_default_workspace, assumed.has_default_atomics,
-                   assumed.allows_atomics, assumed.is_packed);
+                   assumed.allows_atomics, assumed.is_packed,
+                   has_overrides(index, request->is_classic && !answer->is_forwarded));
 }
 
 static void answer_request(const tdb_hipblaslt_index *index, const tdb_query *query,
@@ -202,6 +238,9 @@ static void answer_request(const tdb_hipblaslt_index *index, const tdb_query *qu
     }
     const tdb_logic_table *installed = tdb_find_installed(index, request);
     tell_of_request(query, request, answer);
+    if (tdb_obey_tunableop(index, query, request, answer)) {
+        return;
+    }
     if (installed != NULL) {
         ask_installed(index, query, request, installed, answer);
     } else {
@@ -242,6 +281,7 @@ static const char *const option_names[] = {"all-untuned",
                                            "handle-memory",
                                            "experimental-selection",
                                            "force-valu",
+                                           "typed-call",
                                            NULL};
 
 /* It has nothing for any but the first, and its answer says so. */

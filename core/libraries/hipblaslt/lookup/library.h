@@ -5,13 +5,6 @@
 #include "libraries/hipblaslt/lookup/selection.h"
 #include "libraries/library.h"
 
-#define TDB_HIPBLASLT "hipblaslt"
-
-/* The two policies: hipBLASLt's own files, or rocBLAS's classic ones. */
-static inline const char *tdb_hipblaslt_policy(bool is_classic) {
-    return is_classic ? "rocblas" : "hipblaslt";
-}
-
 /* Makes the request of a query for a gemm, with the tables that its policy or caller implies. */
 tdb_status tdb_hipblaslt_request(const tdb_hipblaslt_index *index, const tdb_query *query,
                                  tdb_blas_request *request, tdb_error *error);

@@ -128,7 +128,8 @@ static void tell_of_obstacle(const selection *state, uint32_t code, const tdb_lo
                              const char *name) {
     TDB_TRAIL_WITH(state->answer, code, tdb_obstacle_step, .file = file_of(file), .name = name,
                    .is_classic = file->header.is_classic,
-                   .is_master = tdb_load_u32(file->place.master_rank) == 0,
+                   .is_master = tdb_load_u32(file->place.master_rank) == 0 &&
+                                !tdb_is_tuned_file(file_of(file)),
                    .has_pick = state->answer->pick_index >= 0);
 }
 

@@ -52,6 +52,7 @@ enum {
     TDB_HIPBLASLT_FORWARDED_UNSEEN,
     TDB_HIPBLASLT_HANDED_BACK,
     TDB_HIPBLASLT_GEMV,
+    TDB_HIPBLASLT_OVERRIDE,
     TDB_HIPBLASLT_STEP_COUNT,
 };
 
@@ -182,6 +183,29 @@ typedef struct {
     bool has_default_workspace;
     bool has_default_atomics, allows_atomics;
     bool is_packed;
+    bool has_overrides;
 } tdb_assumed_call_step;
+
+typedef enum {
+    TDB_FILE_IS_IGNORED,
+    TDB_FILE_IS_FOR_OTHER_ARCH,
+    TDB_NO_ROW_MATCHES,
+    TDB_ROW_HAS_OTHER_STRIDES,
+    TDB_ROW_IS_DEFAULT,
+    TDB_ROW_IS_TAKEN,
+    TDB_ROW_IS_UNKNOWN,
+    TDB_ROW_DOES_NOT_SUIT,
+    TDB_ROW_NEEDS_TABLES,
+    TDB_ROW_IS_NOT_TENSILES,
+} tdb_override_outcome;
+
+typedef struct {
+    const char *file;
+    tdb_override_header header;
+    tdb_override_outcome outcome;
+    uint8_t runner; /* these three are of the row, if there is one */
+    uint32_t line;
+    int64_t solution;
+} tdb_override_step;
 
 #endif

@@ -5,6 +5,20 @@
 
 #include "store/table.h"
 
+#define TDB_HIPBLASLT "hipblaslt"
+
+/* The two policies: hipBLASLt's own files, or rocBLAS's classic ones. */
+static inline const char *tdb_hipblaslt_policy(bool is_classic) {
+    return is_classic ? "rocblas" : "hipblaslt";
+}
+
+/* How the name of a file that an overlay adds starts. */
+#define TDB_TUNED_STEM "TensileLibrary_Tuned_"
+
+static inline bool tdb_is_tuned_file(const char *name) {
+    return tdb_text_starts_with(tdb_text_of(name), TDB_TUNED_STEM);
+}
+
 #define TDB_PART_LOGIC TDB_TAG('L', 'O', 'G', 'I')
 #define TDB_PART_SOLUTIONS TDB_TAG('S', 'O', 'L', 'S')
 #define TDB_PART_CONDITIONS TDB_TAG('C', 'O', 'N', 'D')

@@ -30,6 +30,7 @@ typedef struct {
     tdb_buffer what;
     tdb_names added; /* the name and origin of each table */
     uint32_t leaf_count;
+    uint32_t added_count;
     uint32_t referral_count;
     tdb_table_place place; /* these two are of the table in the making */
     char arch[12];
@@ -173,7 +174,12 @@ static tdb_status fill_leaf(walker *state, const tdb_packed *node, tdb_logic_dra
 }
 
 static tdb_status add_leaf(walker *state, const tdb_packed *node) {
-    if (++state->leaf_count > TDB_MAX_LEAVES) {
+    /* An overlay's files come first, and leave the ranks of the installed ones as they are. */
+    const bool is_added =
+        tdb_text_starts_with(tdb_packed_text(tdb_packed_get(node, "value")), TDB_TUNED_STEM);
+    state->leaf_count += !is_added;
+    state->added_count += is_added;
+    if (state->leaf_count + state->added_count > TDB_MAX_LEAVES) {
         return TDB_FAIL(state->error, TDB_ERROR_LIMIT,
                         "the file has more than the limit of %d tables", TDB_MAX_LEAVES);
     }

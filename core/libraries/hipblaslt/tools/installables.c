@@ -1,4 +1,6 @@
 /* How hipBLASLt and rocBLAS lie on a machine. */
+#include "libraries/hipblaslt/tools/installables.h"
+
 #include "libraries/hipblaslt/tools/questions.h"
 #include "model/device.h"
 

@@ -8,28 +8,24 @@
 #include "libraries/hipblaslt/tools/coverage.h"
 #include "libraries/hipblaslt/tools/dat_reader.h"
 #include "libraries/hipblaslt/tools/logic.h"
+#include "libraries/hipblaslt/tools/override_files.h"
 #include "libraries/hipblaslt/tools/reader.h"
 #include "libraries/hipblaslt/tools/table_checks.h"
 #include "libraries/hipblaslt/tools/trail.h"
+#include "libraries/hipblaslt/tools/tuned_files.h"
 #include "libraries/hipblaslt/tools/typical.h"
 #include "workloads/blas/bench_lines.h"
+
+#define NEXT_STEP                                                                                  \
+    "run `tunedb tune FILE -o tuned/` on the GPU, and source tuned/env.sh before your program "    \
+    "starts. That finds the fastest of the installed kernels, and needs no rebuild."
 
 static const tdb_policy_info policies[] = {
     {"hipblaslt",
      "hipBLASLt's installed tables, or its logic files as a lazily loaded build has them",
-     &tdb_hipblaslt_bench_dialect, "hipBLASLt",
-     "run `grep '^hipblaslt-bench' FILE | HIPBLASLT_TUNING_FILE=tuned.csv sh` on the GPU, and then "
-     "your program with "
-     "HIPBLASLT_TUNING_OVERRIDE_FILE=tuned.csv. To improve its tables instead, give the lines to "
-     "upstream's own tuner, "
-     "TensileLite, and add its logic files with `tunedb logic merge`."},
+     &tdb_hipblaslt_bench_dialect, "hipBLASLt", NEXT_STEP},
     {"rocblas", "rocBLAS's installed tables, or its classic logic files",
-     &tdb_rocblas_bench_dialect, "rocBLAS",
-     "run `grep '^rocblas-bench' FILE | ROCBLAS_LAYER=4 sh 2>&1 | grep '^- .*gemm' > calls.yaml && "
-     "rocblas-gemm-tune --yaml calls.yaml` on "
-     "the GPU, and save the table that it prints for ROCBLAS_TENSILE_GEMM_OVERRIDE_PATH. To "
-     "improve its tables instead, use "
-     "upstream's own tuner, Tensile, and add its logic files with `tunedb logic merge`."},
+     &tdb_rocblas_bench_dialect, "rocBLAS", NEXT_STEP},
     {0},
 };
 
@@ -97,6 +93,8 @@ static const tdb_option options[] = {
     {"rocm-release", "N", "the ROCm of an installed rocBLAS, such as 6.4, if its files do not tell",
      NULL},
     {"use-hipblaslt", "0|1", "as with ROCBLAS_USE_HIPBLASLT", NULL},
+    {"typed-call", NULL, "rocBLAS is called by sgemm or the like, as its override file can tell",
+     NULL},
     {0},
 };
 
@@ -187,5 +185,10 @@ const tdb_library_tools tdb_hipblaslt_tools = {
                  .list_columns = tdb_hipblaslt_list_columns,
                  .survey = tdb_hipblaslt_survey,
                  .visit_sizes = tdb_hipblaslt_visit_sizes},
-
+    .export = {tdb_override_formats, TDB_COUNT(tdb_override_formats)},
+    .overrides = {.identify = tdb_identify_override_file,
+                  .describe = tdb_describe_overrides,
+                  .read = tdb_read_overrides,
+                  .visit = tdb_visit_overrides,
+                  .edit_tables = tdb_edit_tables},
 };

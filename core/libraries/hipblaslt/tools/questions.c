@@ -16,10 +16,11 @@ enum {
 
 static tdb_status write_variables(const tdb_query *query, tdb_buffer *out, tdb_error *error) {
     const tdb_hipblaslt_options *options = &query->hipblaslt;
-    if (query->table_only || options->reject_every != 0 || options->kd_tree == TDB_NO) {
+    if (query->table_only || options->reject_every != 0 || options->kd_tree == TDB_NO ||
+        tdb_query_option(query, "typed-call") != NULL) {
         return TDB_FAIL(error, TDB_ERROR_USAGE,
-                        "the library itself cannot be asked under --table-only, --reject-every or "
-                        "--kd-tree off");
+                        "the library itself cannot be asked under --table-only, --reject-every, "
+                        "--typed-call or --kd-tree off");
     }
     tdb_buffer_add_string(out, options->kd_tree == TDB_YES ? " TENSILE_GRIDBASED_KDTREE=1" : "");
     tdb_buffer_add_string(out, options->keep_batch ? " TENSILE_GRIDBASED_BATCH_EXP=1" : "");

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "libraries/hipblaslt/tools/draft.h"
+#include "libraries/hipblaslt/tools/override_checks.h"
 
 static const tdb_finding_kind sibling_devices = {"sibling-devices", TDB_SEVERITY_ERROR,
                                                  "Give both files the same DeviceNames.", true};
@@ -87,5 +88,5 @@ tdb_status tdb_hipblaslt_check(const void *opened, tdb_findings *findings, tdb_e
     tdb_buffer_free(&state.firsts);
     tdb_buffer_free(&state.key);
     tdb_check_shadows(index, findings);
-    return status;
+    return status == TDB_OK ? tdb_check_overrides(index, findings, error) : status;
 }

@@ -5,6 +5,7 @@
 
 #include "libraries/hipblaslt/lookup/library.h"
 #include "libraries/hipblaslt/tools/names.h"
+#include "libraries/hipblaslt/tools/override_trail.h"
 #include "libraries/hipblaslt/tools/reasons.h"
 #include "libraries/sentence.h"
 
@@ -361,8 +362,9 @@ static void assumed_call(const tdb_step *step, tdb_buffer *text) {
         tdb_buffer_format(text, "ROCm %u (the files do not tell; --rocm-release does), ",
                           call.release);
     }
-    tdb_buffer_add_string(text, text->size - start > strlen("Assumed: ") ? "and no override file."
-                                                                         : "no override file.");
+    const bool has_any = text->size - start > strlen("Assumed: ");
+    tdb_buffer_format(text, "%sno %soverride file.", has_any ? "and " : "",
+                      call.has_overrides ? "other " : "");
 }
 
 static const tdb_step_wording wordings[TDB_HIPBLASLT_STEP_COUNT] = {
@@ -451,6 +453,7 @@ static const tdb_step_wording wordings[TDB_HIPBLASLT_STEP_COUNT] = {
                             "M or N is 1, so from ROCm 7 on rocBLAS may run a gemv and never ask "
                             "its tables. That depends on the entry point and the revision.",
                             NULL},
+    [TDB_HIPBLASLT_OVERRIDE] = {"override", NULL, tdb_describe_override_step},
 };
 
 const char *tdb_hipblaslt_describe_step(const tdb_step *step, tdb_buffer *text) {
@@ -469,7 +472,11 @@ static bool has_step(const tdb_answer *answer, uint32_t code) {
 
 static void describe_tuning(const tdb_answer *answer, tdb_buffer *text) {
     const tdb_table_row *row = &answer->row;
-    if (answer->route == TDB_ROUTE_FALLBACK) {
+    if (answer->route == TDB_ROUTE_OVERRIDE) {
+        tdb_buffer_add_string(text, "which a file of overrides names for this problem.");
+    } else if (tdb_is_tuned_file(answer->table->origin)) {
+        tdb_buffer_add_string(text, "which an overlay puts first for this size.");
+    } else if (answer->route == TDB_ROUTE_FALLBACK) {
         tdb_buffer_add_string(text, "a compiled fallback kernel that was tuned for no GPU.");
     } else if (answer->route == TDB_ROUTE_UNTUNED) {
         tdb_buffer_add_string(text,
@@ -487,7 +494,14 @@ static void describe_tuning(const tdb_answer *answer, tdb_buffer *text) {
 }
 
 static void describe_choice(const tdb_answer *answer, const char *title, tdb_buffer *text) {
-    if (answer->match == TDB_MATCH_NONE) {
+    if (answer->route == TDB_ROUTE_OVERRIDE && answer->match != TDB_MATCH_EXACT) {
+        tdb_buffer_format(
+            text,
+            answer->match == TDB_MATCH_NONE
+                ? "PyTorch would fail: %s cannot run the solution that its file names."
+                : "PyTorch would have %s run a solution that is not in the sources.",
+            title);
+    } else if (answer->match == TDB_MATCH_NONE) {
         const bool lacks_file =
             has_step(answer, TDB_HIPBLASLT_NO_MASTER) || has_step(answer, TDB_HIPBLASLT_UNREADABLE);
         tdb_buffer_format(text,

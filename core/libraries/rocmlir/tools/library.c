@@ -83,11 +83,11 @@ static bool wants(const char *path) {
 
 static const tdb_export_format formats[] = {
     {"rocmlir-shards", "a folder of per-key shards, with problem maps", "QuickTuningDb", true,
-     tdb_rocmlir_write_shards, true},
+     tdb_rocmlir_write_shards, .updates = true},
     {"rocmlir-monolith", "QuickTuningPerfconfigs.inc; one that exists is updated in place",
-     "QuickTuningPerfconfigs.inc", true, tdb_rocmlir_write_monolith, true},
+     "QuickTuningPerfconfigs.inc", true, tdb_rocmlir_write_monolith, .updates = true},
     {"migraphx", "measured winners, for MIGRAPHX_MLIR_TUNING_DB", "migraphx.tsv", false,
-     tdb_rocmlir_write_migraphx, false},
+     .write = tdb_rocmlir_write_migraphx},
 };
 
 const tdb_library_tools tdb_rocmlir_tools = {

@@ -44,7 +44,7 @@ static const tdb_policy_info policies[] = {
 
 static const tdb_export_format formats[] = {
     {"rocprim", "updates a config header, or those in a checkout, in their own layout",
-     "device_scan.hpp", false, tdb_rocprim_write, true},
+     "device_scan.hpp", false, tdb_rocprim_write, .updates = true},
 };
 
 static const char *const tuning_paths[] = {"**/rocprim/device/detail/config/*.hpp",
