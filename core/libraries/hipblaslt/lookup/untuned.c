@@ -10,12 +10,28 @@ typedef struct {
     bool is_sure; /* of the first: it has no unknown condition */
 } filler;
 
+static int64_t stored_index(const tdb_table *table, uint32_t solution) {
+    const tdb_bytes numbers = tdb_table_part(table, TDB_PART_NUMBERS);
+    return solution < numbers.size / 4 ? (int64_t)tdb_load_u32(numbers.bytes + 4 * (size_t)solution)
+                                       : -1;
+}
+
+/* An overlay or an override takes an installed solution from another table than the first. */
+static bool is_same(const tdb_table_info *table, uint32_t entry, const tdb_logic_table *file,
+                    uint32_t solution) {
+    return table == &file->table->info
+               ? entry == solution
+               : file->is_installed && stored_index(tdb_table_of(table), entry) ==
+                                           stored_index(file->table, solution);
+}
+
 static bool is_listed(const tdb_answer *answer, const tdb_logic_table *file, uint32_t solution) {
     const size_t count = tdb_smaller(answer->ordered_count, answer->candidate_capacity);
-    bool is_found = answer->table == &file->table->info && answer->pick_index == solution;
+    bool is_found = answer->pick_index >= 0 &&
+                    is_same(answer->table, (uint32_t)answer->pick_index, file, solution);
     for (size_t position = 0; position < count && !is_found; position++) {
         const tdb_candidate *candidate = &answer->candidates[position];
-        is_found = candidate->index == solution && candidate->table == &file->table->info;
+        is_found = is_same(candidate->table, candidate->index, file, solution);
     }
     return is_found;
 }
@@ -43,7 +59,8 @@ static void add_solution(filler *state, const tdb_logic_table *file, uint32_t so
 static void add_branch(filler *state, const tdb_branch *branch) {
     for (const tdb_logic_table *file = branch->members;
          file < branch->members + branch->member_count; file++) {
-        const bool serves = !tdb_is_rejection(tdb_judge_file(file, state->request));
+        const bool serves = !tdb_is_tuned_file(file->table->info.origin) &&
+                            !tdb_is_rejection(tdb_judge_file(file, state->request));
         for (uint32_t solution = 0; serves && solution < file->table->info.config_count;
              solution++) {
             add_solution(state, file, solution);
