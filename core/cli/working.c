@@ -60,7 +60,7 @@ static tdb_status follow(int output, tdb_chunk_visitor visit, void *state, tdb_e
     if (stop_signal != 0 || (WIFEXITED(outcome) && WEXITSTATUS(outcome) <= SOME_UNANSWERED)) {
         return status;
     }
-    return TDB_FAIL(error, TDB_ERROR_IO, "the worker %s. The rows that it wrote are kept",
+    return TDB_FAIL(error, TDB_ERROR_IO, "the worker %s. Any rows that it wrote are kept",
                     WIFSIGNALED(outcome) ? "was killed" : "failed");
 }
 

@@ -30,6 +30,7 @@ typedef struct {
     tdb_sources sources;
     tdb_strings opened;              /* the paths of the sources that were opened last */
     bool uses_bundled;               /* it is among the sources, though nothing named it */
+    bool is_step;                    /* of another command, which tells the user what to do next */
     tdb_installations installations; /* this machine's, once they have been looked for */
     tdb_consultation consultation;
     tdb_buffer out;  /* printed when the command succeeds, if not flushed before */

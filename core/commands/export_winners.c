@@ -13,6 +13,7 @@
 #include "generate/verdicts.h"
 #include "libraries/database.h"
 #include "machine/archs.h"
+#include "machine/outside.h"
 #include "machine/overlay.h"
 #include "machine/overlay_record.h"
 #include "machine/overlay_script.h"
@@ -37,15 +38,6 @@ typedef struct {
     tdb_winner_job job;
 } exporter;
 
-static bool is_overlay(const tdb_host *host, const char *source) {
-    tdb_path storage;
-    bool is_so = tdb_has_overlay_script(host, source);
-    for (size_t position = 0; position < tdb_installable_count(); position++) {
-        is_so |= tdb_find_overlay(host, source, tdb_installable_at(position), &storage) != NULL;
-    }
-    return is_so;
-}
-
 static tdb_status check_is_installation(tdb_invocation *run, const char *source) {
     tdb_installations found;
     tdb_supported_archs archs;
@@ -64,7 +56,8 @@ static tdb_status sort_source(exporter *state, const char *source) {
     const tdb_host *host = state->run->host;
     tdb_override_facts facts;
     const bool is_folder = host->inspect(host->context, source) == TDB_PATH_FOLDER;
-    if (is_folder && !is_overlay(host, source)) {
+    if (is_folder && !tdb_has_overlay_tables(host, source) &&
+        !tdb_has_overlay_script(host, source)) {
         return check_is_installation(state->run, source);
     }
     if (is_folder || (!tdb_path_has_ending(source, ".debug .gz") &&
@@ -211,6 +204,18 @@ static tdb_status add_other(exporter *state, const char *source) {
     return TDB_OK;
 }
 
+/* `tune` writes a file for each library, so the other's winners are not lost. */
+static void keep_readers_winners(exporter *state, const tdb_installable *reader) {
+    tdb_winner *winners = TDB_ITEMS(tdb_winner, state->winners);
+    size_t kept = 0;
+    for (size_t position = 0; position < TDB_ITEM_COUNT(tdb_winner, state->winners); position++) {
+        if (winners[position].kind == reader) {
+            winners[kept++] = winners[position];
+        }
+    }
+    tdb_buffer_truncate(&state->winners, kept * sizeof *winners);
+}
+
 static tdb_status gather_winners(exporter *state) {
     tdb_invocation *run = state->run;
     TDB_TRY(tdb_read_verdicts(run->host, state->results.items, state->results.count,
@@ -224,6 +229,9 @@ static tdb_status gather_winners(exporter *state) {
                                      &state->winners));
     for (size_t position = 0; position < state->others.count; position++) {
         TDB_TRY(add_other(state, state->others.items[position]));
+    }
+    if (run->is_step && state->format->reader != NULL) {
+        keep_readers_winners(state, tdb_installable_find(state->format->reader));
     }
     state->job.winners = TDB_ITEMS(tdb_winner, state->winners);
     state->job.winner_count = TDB_ITEM_COUNT(tdb_winner, state->winners);
@@ -300,7 +308,9 @@ static tdb_status write_winners(exporter *state) {
     for (size_t position = 0; position < job->winner_count; position++) {
         kept += job->winners[position].is_kept;
     }
-    tell_use(state, kept);
+    if (!state->run->is_step) {
+        tell_use(state, kept);
+    }
     return TDB_OK;
 }
 

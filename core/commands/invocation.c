@@ -67,7 +67,7 @@ int tdb_run_program(const tdb_host *host, const tdb_command *command, const char
 
 tdb_status tdb_run_step(const tdb_invocation *whole, const tdb_command *command,
                         tdb_strings arguments, tdb_buffer *printed, bool *is_unanswered) {
-    tdb_invocation step = {whole->host, .error = whole->error};
+    tdb_invocation step = {whole->host, .error = whole->error, .is_step = true};
     const tdb_status status = tdb_run_command(&step, command, arguments.items, arguments.count);
     tdb_buffer_add_text(printed, tdb_buffer_text(&step.out));
     printed->failed |= step.out.failed;

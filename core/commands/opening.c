@@ -81,12 +81,7 @@ static tdb_status open_paths(tdb_invocation *run, tdb_status status, tdb_buffer 
 }
 
 static bool is_empty_overlay(const tdb_host *host, const char *source) {
-    tdb_path storage;
-    bool is_empty = tdb_has_overlay_script(host, source);
-    for (size_t position = 0; is_empty && position < tdb_installable_count(); position++) {
-        is_empty = tdb_find_overlay(host, source, tdb_installable_at(position), &storage) == NULL;
-    }
-    return is_empty;
+    return tdb_has_overlay_script(host, source) && !tdb_has_overlay_tables(host, source);
 }
 
 tdb_status tdb_open_named(tdb_invocation *run, const char *const *paths, size_t count,

@@ -57,7 +57,7 @@ static tdb_status add_seeded(tdb_invocation *run, const tdb_query *query,
         if (has_tables_for(report->verification.inquiry.db, kind, query->device)) {
             TDB_TRY(tdb_verification_add_seeded(&report->verification, kind, query, report->seed,
                                                 count, run->error));
-        } else {
+        } else if (!run->is_step) {
             tdb_host_tell(run->host,
                           "tunedb: note: %s is left out, as the sources have none of its tables "
                           "for %s",

@@ -11,8 +11,4 @@
 tdb_status tdb_write_overlay(const tdb_winner_job *job, const tdb_installation *installations,
                              const char *folder);
 
-/* Fails when writing to `path` would change the installation. */
-tdb_status tdb_check_is_outside(const tdb_host *host, const tdb_installation *installation,
-                                const char *path, tdb_error *error);
-
 #endif

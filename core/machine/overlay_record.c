@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "libraries/library_tools.h"
 #include "machine/build_mark.h"
 #include "model/problem.h"
 #include "support/lines.h"
@@ -30,6 +31,16 @@ const char *tdb_find_overlay(const tdb_host *host, const char *source, const tdb
     snprintf(storage->text, sizeof storage->text, "%.4000s%s%.32s", source, has_slash ? "" : "/",
              kind->name);
     return has_record(host, storage->text, kind) ? storage->text : NULL;
+}
+
+bool tdb_has_overlay_tables(const tdb_host *host, const char *source) {
+    tdb_path storage;
+    for (size_t position = 0; position < tdb_installable_count(); position++) {
+        if (tdb_find_overlay(host, source, tdb_installable_at(position), &storage) != NULL) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void tdb_write_overlay_record(const tdb_overlay_record *record, const tdb_winner *winners,

@@ -18,6 +18,9 @@ typedef struct {
 const char *tdb_find_overlay(const tdb_host *host, const char *source, const tdb_installable *kind,
                              tdb_path *storage);
 
+/* Whether it finds one for any library. */
+bool tdb_has_overlay_tables(const tdb_host *host, const char *source);
+
 /* Lists the library's winners that are kept. */
 void tdb_write_overlay_record(const tdb_overlay_record *record, const tdb_winner *winners,
                               size_t count, tdb_buffer *out);

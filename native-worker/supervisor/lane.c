@@ -31,7 +31,8 @@ tdb_status tdb_lane_work(tdb_lane *lane, const tdb_job *job) {
         return TDB_OK;
     }
     tdb_task task = {TDB_TASK_START, lane->device, .problem = tuning->plan.problem};
-    double timeout_s = REFERENCE_SLOWDOWN * job->timeout_s;
+    /* A library's reference is its own pick, which is no slower than a candidate. */
+    double timeout_s = (job->backend->times_library ? 1 : REFERENCE_SLOWDOWN) * job->timeout_s;
     timeout_s = timeout_s > MIN_SETUP_TIMEOUT_S ? timeout_s : MIN_SETUP_TIMEOUT_S;
     const bool needs_preparing = job->compiler != NULL || job->backend->times_library;
     if (lane->helper.child.pid == 0) {

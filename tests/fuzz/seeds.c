@@ -11,6 +11,7 @@ void fuzz_prepare(void) {
     static const char *const files[][2] = {
         {"rocmlir.tdb", FUZZ_SEEDS "/database/rocmlir.tdb"},
         {"logic.tdb", FUZZ_SEEDS "/database/logic.tdb"},
+        {"installed.tdb", FUZZ_SEEDS "/database/installed.tdb"},
         {"rocprim.tdb", FUZZ_SEEDS "/database/revised.tdb"},
         {"tuned.tdb", FUZZ_SEEDS "/database/tuned.tdb"},
         {"monolith.inc", FUZZ_SEEDS "/rocmlir/exported.inc"},

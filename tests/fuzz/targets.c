@@ -5,6 +5,9 @@
 #include <stdlib.h>
 
 #include "cli/native.h"
+#include "libraries/hipblaslt/tools/tuned_master.h"
+#include "libraries/library_tools.h"
+#include "machine/overlay_record.h"
 #include "store/file.h"
 #include "support/hash.h"
 
@@ -93,6 +96,35 @@ static fuzz_verdict answer_request(tdb_text input) {
     return (fuzz_verdict){false, has_reason ? NULL : "refused without a status and its reason"};
 }
 
+static fuzz_verdict read_overlay_record(tdb_text input) {
+    tdb_overlay_record record = {.kind = tdb_installable_find("rocblas")};
+    tdb_buffer winners = {0};
+    tdb_error error = {0};
+    fixture_put("tuned/rocblas" TDB_RECORD_ENDING, input);
+    const tdb_status status =
+        tdb_read_overlay_record(&fixture_host, "tuned", &record, &winners, &error);
+    tdb_buffer_free(&winners);
+    return fuzz_judge(status, &error);
+}
+
+/* An overlay's master is made from the bytes of the installed one, whatever those are. */
+static fuzz_verdict edit_master(tdb_text input) {
+    tdb_names owners = {0};
+    tdb_buffer edited = {0};
+    tdb_error error = {0};
+    uint32_t number = 0;
+    tdb_status status = tdb_names_add(&owners, tdb_text_of("input"), &number, &error);
+    if (status == TDB_OK) {
+        status = tdb_write_tuned_master(&(tdb_master_edit){input, &owners, "gfx942", 304}, &edited,
+                                        &error);
+    }
+    const bool has_grown = tdb_text_contains(tdb_buffer_text(&edited), "Tuned_input");
+    tdb_names_free(&owners);
+    tdb_buffer_free(&edited);
+    return status == TDB_OK && !has_grown ? (fuzz_verdict){true, "edited, but names no tuned file"}
+                                          : fuzz_judge(status, &error);
+}
+
 #define IMPORT "import|input|-o|out.tdb"
 #define QUERIES                                                                                    \
     "tables|input|--json", "check|input", "coverage|input|--arch=gfx942",                          \
@@ -135,6 +167,14 @@ const fuzz_target fuzz_targets[] = {
         "pick|--db=input|--gpu=mi300x|--json|--kd-tree=on|gemm f16 m=64 n=64 k=64 g=2",
         "pick|--db=input|--arch=gfx942|--json|gemm f32 m=1 n=64 k=64 beta=1",
         "audit|--db=input|--gpu=mi300x|log"}},
+    {"master", edit_master},
+    {"overlay", read_overlay_record},
+    {"overrides", NULL, {IMPORT,
+        "check|input",
+        "check|installed.tdb|input|--json|--validators=input",
+        "pick|--db=installed.tdb|--db=input|--gpu=mi300x|--top=3|--explain|gemm f16 m=64 n=64 k=64",
+        "pick|--db=installed.tdb|--db=input|--gpu=mi300x|--json|gemm f32 m=64 n=64 k=64",
+        "diff|installed.tdb|input|--overlay|--gpu=mi300x|--problems=log"}},
     {"rocprim", NULL, {IMPORT,
         "check|input",
         "coverage|input|--arch=gfx942",

@@ -10,23 +10,21 @@
 
 #define FAILED_SCRIPT "echo 'tunedb: this tuning failed its check, so nothing is set' >&2\n"
 
-/* Starts a step's arguments with the device, and the tables of one library or with NULL of all. */
-static tdb_words begin_step(const tdb_tuner *tuner, const tdb_tuned_library *only) {
+/* Starts a step's arguments with the tables and the device. */
+static tdb_words begin_step(const tdb_tuner *tuner) {
     tdb_words words = {.run = tuner->run};
-    for (const tdb_tuned_library *library = tuner->libraries;
-         library < tuner->libraries + tuner->library_count; library++) {
-        if (only == NULL || only == library) {
-            tdb_words_add(&words, "--db=%s", library->installation.tables);
-        }
+    for (size_t library = 0; library < tuner->library_count; library++) {
+        tdb_words_add(&words, "--db=%s", tuner->libraries[library].installation.tables);
     }
     tdb_words_add(&words, "--arch=%s", tuner->device.arch);
     tdb_words_add(&words, "--cus=%u", (unsigned)tuner->device.cus);
+    tdb_words_pass_on(&words, "workspace");
     return words;
 }
 
-static tdb_status export_to(tdb_tuner *tuner, const tdb_tuned_library *only, const char *format,
-                            const char *path, const char *own_options) {
-    tdb_words words = begin_step(tuner, only);
+static tdb_status export_to(tdb_tuner *tuner, const char *format, const char *path,
+                            const char *own_options) {
+    tdb_words words = begin_step(tuner);
     tdb_words_add(&words, "--db=%s", tuner->results);
     tdb_words_add(&words, "--format=%s", format);
     tdb_words_add(&words, "--output=%s", path);
@@ -42,30 +40,42 @@ static tdb_status export_to(tdb_tuner *tuner, const tdb_tuned_library *only, con
     return status;
 }
 
-static tdb_status note_output(tdb_tuner *tuner, const char *name, const char *ending,
-                              const char **path) {
-    TDB_TRY(tdb_path_in(tuner->run, tuner->folder, name, ending, path));
-    tdb_buffer_add(&tuner->outputs, path, sizeof *path);
+static tdb_status note_output(tdb_tuner *tuner, const char *path) {
+    tdb_buffer_add(&tuner->outputs, &path, sizeof path);
     return tdb_buffer_status(&tuner->outputs, tuner->run->error);
 }
 
-static tdb_status export_files(tdb_tuner *tuner) {
+/* The overlay is in place by now, so a file that cannot be made is no failure. An earlier run's
+ * file is emptied, as it may be of another build. */
+static tdb_status export_file(tdb_tuner *tuner, const char *format, const char *name, bool is_due) {
+    const tdb_host *host = tuner->run->host;
+    tdb_error *error = tuner->run->error;
     const char *path = NULL;
-    for (const tdb_tuned_library *library = tuner->libraries;
-         library < tuner->libraries + tuner->library_count; library++) {
+    TDB_TRY(tdb_path_in(tuner->run, tuner->folder, name, ".csv", &path));
+    const tdb_status status = is_due ? export_to(tuner, format, path, "validators python") : TDB_OK;
+    if (is_due && status == TDB_OK) {
+        return note_output(tuner, path);
+    }
+    TDB_TRY(status == TDB_ERROR_MEMORY ? status : TDB_OK);
+    if (is_due) {
+        tdb_host_tell(host, "tunedb: warning: `tunedb export --format %s` wrote no %s: %s", format,
+                      path, error->message);
+    }
+    return host->inspect(host->context, path) == TDB_PATH_FILE
+               ? tdb_host_save(host, path, &(tdb_buffer){0}, error)
+               : TDB_OK;
+}
+
+static tdb_status export_files(tdb_tuner *tuner) {
+    for (size_t library = 0; library < tuner->library_count; library++) {
         char format[64];
-        snprintf(format, sizeof format, "%s-override", library->name);
-        if (library->has_winners) {
-            TDB_TRY(note_output(tuner, format, ".csv", &path));
-            TDB_TRY(export_to(tuner, library, format, path, ""));
-        }
+        snprintf(format, sizeof format, "%s-override", tuner->libraries[library].name);
+        TDB_TRY(export_file(tuner, format, format, tuner->libraries[library].has_winners));
     }
-    if (tdb_argument(tuner->run, "validators") == NULL &&
-        tdb_argument(tuner->run, "python") == NULL) {
-        return TDB_OK;
-    }
-    TDB_TRY(note_output(tuner, "tunableop_results0", ".csv", &path));
-    return export_to(tuner, NULL, "tunableop", path, "validators python");
+    /* PyTorch itself refuses such a file of another build. */
+    const bool has_validators = tdb_argument(tuner->run, "validators") != NULL ||
+                                tdb_argument(tuner->run, "python") != NULL;
+    return has_validators ? export_file(tuner, "tunableop", "tunableop_results0", true) : TDB_OK;
 }
 
 static tdb_status count_agreements(tdb_tuner *tuner, tdb_text json) {
@@ -97,9 +107,8 @@ static tdb_status fail_verification(const tdb_tuner *tuner, tdb_strings argument
 }
 
 static tdb_status verify_overlay(tdb_tuner *tuner) {
-    tdb_words words = begin_step(tuner, NULL);
+    tdb_words words = begin_step(tuner);
     tdb_words_add(&words, "--db=%s", tuner->folder);
-    tdb_words_pass_on(&words, "workspace");
     tdb_words_add(&words, "--json");
     tdb_strings arguments;
     tdb_buffer json = {0};
@@ -128,12 +137,10 @@ tdb_status tdb_publish_winners(tdb_tuner *tuner) {
         return TDB_OK;
     }
     const char *script = NULL;
-    TDB_TRY(note_output(tuner, "env", ".sh", &script));
-    TDB_TRY(export_to(tuner, NULL, "overlay", tuner->folder, ""));
-    if (!tdb_tuner_has_winners(tuner)) {
-        return TDB_OK;
-    }
-    const tdb_status status = verify_overlay(tuner);
+    TDB_TRY(tdb_path_in(tuner->run, tuner->folder, "env", ".sh", &script));
+    TDB_TRY(note_output(tuner, script));
+    TDB_TRY(export_to(tuner, "overlay", tuner->folder, ""));
+    const tdb_status status = tdb_tuner_has_winners(tuner) ? verify_overlay(tuner) : TDB_OK;
     if (status != TDB_OK) {
         disarm(tuner, script);
         return status;

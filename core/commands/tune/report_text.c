@@ -130,10 +130,26 @@ static void write_troubles(writer *state) {
     }
 }
 
+/* The first output is env.sh. */
+static void write_other_outputs(writer *state) {
+    const tdb_buffer *outputs = &state->tuner->outputs;
+    const size_t count = TDB_ITEM_COUNT(const char *, *outputs);
+    for (size_t position = 1; position < count; position++) {
+        tdb_buffer_format(&state->text, "%s%s",
+                          position == 1 ? "The winners are also in " : " and ",
+                          TDB_ITEMS(const char *, *outputs)[position]);
+    }
+    if (count > 1) {
+        tdb_buffer_add_string(&state->text, ", for use in place of env.sh.");
+        tdb_page_composed(&state->page, TDB_PLAIN, "", &state->text);
+    }
+}
+
 static void write_next_step(writer *state) {
     const tdb_tuner *tuner = state->tuner;
     tdb_buffer *text = &state->text;
     tdb_buffer_add_letter(state->page.out, '\n');
+    write_other_outputs(state);
     if (tuner->outputs.size == 0) {
         tdb_buffer_format(text, "cuBLASLt reads no tuning file. The winners are in %s.",
                           tuner->results);

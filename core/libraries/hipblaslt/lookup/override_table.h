@@ -81,6 +81,10 @@ static inline int64_t tdb_override_solution(const tdb_override_row *row) {
     return (int32_t)tdb_load_u32(row->solution);
 }
 
+static inline int64_t tdb_key_number(const uint8_t place[8]) {
+    return (int64_t)tdb_load_u64(place);
+}
+
 void tdb_store_key_number(uint8_t place[8], int64_t number);
 
 /* The key under which a kind of file has the request. rocBLAS's is that of gemm_ex and its batched

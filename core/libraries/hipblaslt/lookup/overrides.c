@@ -4,7 +4,8 @@
 #include "libraries/hipblaslt/lookup/call.h"
 #include "model/type.h"
 
-int64_t tdb_position_of_index(const tdb_logic_table *file, int64_t index) {
+/* In an installed table, or -1. */
+static int64_t position_of_index(const tdb_logic_table *file, int64_t index) {
     const tdb_bytes numbers = tdb_table_part(file->table, TDB_PART_NUMBERS);
     size_t first = 0;
     for (size_t count = numbers.size / 4; count > 1; count -= count / 2) {
@@ -24,7 +25,7 @@ static void search_arch(const tdb_hipblaslt_index *index, const tdb_blas_request
     for (uint32_t next = first; next < end && !found->suits; next++) {
         const tdb_branch *branch = &index->branches[next];
         const tdb_logic_table *file = branch->members;
-        const int64_t position = tdb_position_of_index(file, stored_index);
+        const int64_t position = position_of_index(file, stored_index);
         if (position >= 0) {
             *found = (tdb_named_solution){file, (uint32_t)position, false};
             found->suits = tdb_branch_is_asked(branch, request) &&

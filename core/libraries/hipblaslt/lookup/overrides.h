@@ -12,9 +12,6 @@ typedef struct {
     bool suits; /* the request */
 } tdb_named_solution;
 
-/* The position of a solution's stored index in an installed table, or -1. */
-int64_t tdb_position_of_index(const tdb_logic_table *file, int64_t index);
-
 /* Finds a stored index among the tables of the request's library and arch. */
 tdb_named_solution tdb_find_solution(const tdb_hipblaslt_index *index,
                                      const tdb_blas_request *request, int64_t stored_index);

@@ -1,6 +1,4 @@
 /* Reads and writes the file that HIPBLASLT_TUNING_OVERRIDE_FILE names. */
-#include <inttypes.h>
-
 #include "libraries/hipblaslt/tools/override_formats.h"
 #include "libraries/hipblaslt/tools/placing.h"
 #include "workloads/blas/bench_writer.h"
@@ -42,6 +40,9 @@ static const struct {
     {"solution_index", 34},
 };
 
+/* Where a key has the columns from BATCH on. */
+static const uint8_t sizes[] = {TDB_LOGIC_BATCH, TDB_LOGIC_M, TDB_LOGIC_N, TDB_LOGIC_K};
+
 static const tdb_finding_kind version_line = {
     "version-line", TDB_SEVERITY_ERROR,
     "Tune again on this build, as solution numbers mean nothing in another. If it is the same "
@@ -80,18 +81,20 @@ static void read_version_line(tdb_override_draft *draft) {
     }
 }
 
-static tdb_compute read_compute(tdb_text field) {
+static tdb_compute read_compute(const tdb_override_draft *draft, tdb_text field) {
     for (tdb_compute compute = TDB_COMPUTE_F32; compute <= TDB_COMPUTE_F32_BF16; compute++) {
-        if (tdb_text_is(field, tdb_spell_blas_compute(compute))) {
+        if (compute != TDB_COMPUTE_F16 && tdb_text_is(field, tdb_spell_blas_compute(compute))) {
             return compute;
         }
     }
-    return TDB_COMPUTE_DEFAULT;
+    TDB_NOTE_LINE(draft, &tdb_unmatchable_key,
+                  "any compute_type that hipBLASLt does not know counts as f32_r, '%.*s' too",
+                  TDB_SHOWN(field));
+    return TDB_COMPUTE_F32;
 }
 
 /* Returns the first column that cannot be read, or COLUMN_COUNT. */
 static size_t read_key(const tdb_text *values, tdb_override_key *key) {
-    static const uint8_t sizes[] = {TDB_LOGIC_BATCH, TDB_LOGIC_M, TDB_LOGIC_N, TDB_LOGIC_K};
     for (size_t column = BATCH; column <= SIZE_K; column++) {
         if (!tdb_read_key_number(values[column], key->sizes[sizes[column - BATCH]])) {
             return column;
@@ -103,8 +106,7 @@ static size_t read_key(const tdb_text *values, tdb_override_key *key) {
             return column;
         }
     }
-    key->compute = (uint8_t)read_compute(values[COMPUTE]);
-    return key->compute == TDB_COMPUTE_DEFAULT ? COMPUTE : COLUMN_COUNT;
+    return COLUMN_COUNT;
 }
 
 static tdb_status read_values(tdb_override_draft *draft, const tdb_text *values) {
@@ -119,15 +121,9 @@ static tdb_status read_values(tdb_override_draft *draft, const tdb_text *values)
                       columns[wrong].name, TDB_SHOWN(values[wrong]));
         return TDB_OK;
     }
+    key.compute = (uint8_t)read_compute(draft, values[COMPUTE]);
     tdb_read_key_transposes(draft, values, &key);
     return tdb_add_override_row(draft, &key, TDB_RUN_BY_HIPBLASLT, solution);
-}
-
-static void split(tdb_text line, tdb_fields *fields) {
-    while (line.length > 0 && tdb_is_blank(line.start[0])) {
-        line = tdb_text_from(line, 1);
-    }
-    tdb_split_fields(line, fields);
 }
 
 static tdb_status read_pair(tdb_override_draft *draft, tdb_text header) {
@@ -135,8 +131,8 @@ static tdb_status read_pair(tdb_override_draft *draft, tdb_text header) {
     tdb_take_override_line(draft, &line);
     tdb_fields names;
     tdb_fields fields;
-    split(header, &names);
-    split(line, &fields);
+    tdb_split_fields(tdb_without_indent(header), &names);
+    tdb_split_fields(tdb_without_indent(line), &fields);
     tdb_text values[COLUMN_COUNT];
     size_t found = 0;
     for (size_t place = 0; place < tdb_smaller(names.count, fields.count); place++) {
@@ -156,7 +152,7 @@ static tdb_status read_pair(tdb_override_draft *draft, tdb_text header) {
 
 static tdb_status read_old_row(tdb_override_draft *draft, tdb_text line) {
     tdb_fields fields;
-    split(line, &fields);
+    tdb_split_fields(tdb_without_indent(line), &fields);
     if (fields.count != OLD_FIELD_COUNT) {
         TDB_NOTE_LINE(draft, &tdb_ignored_row,
                       "hipBLASLt drops the row, which has neither a header nor %d fields",
@@ -212,11 +208,10 @@ tdb_compute tdb_compute_of_class(const tdb_override_key *key) {
 
 static void write_value(const tdb_override_key *key, int64_t solution, size_t column,
                         tdb_buffer *out) {
-    static const uint8_t sizes[] = {TDB_LOGIC_BATCH, TDB_LOGIC_M, TDB_LOGIC_N, TDB_LOGIC_K};
     if (column <= TRANSPOSE_B) {
         tdb_buffer_add_letter(out, key->operations[column] ? 'T' : 'N');
     } else if (column <= SIZE_K) {
-        tdb_buffer_add_integer(out, (int64_t)tdb_load_u64(key->sizes[sizes[column - BATCH]]));
+        tdb_buffer_add_integer(out, tdb_key_number(key->sizes[sizes[column - BATCH]]));
     } else if (column <= TYPE_C) {
         tdb_buffer_add_string(out, tdb_spell_blas_type(key->types[column - TYPE_A]));
     } else if (column == COMPUTE) {

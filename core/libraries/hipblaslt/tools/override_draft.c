@@ -28,6 +28,13 @@ bool tdb_take_override_line(tdb_override_draft *draft, tdb_text *line) {
     return true;
 }
 
+tdb_text tdb_without_indent(tdb_text text) {
+    while (text.length > 0 && tdb_is_blank(text.start[0])) {
+        text = tdb_text_from(text, 1);
+    }
+    return text;
+}
+
 void tdb_split_fields(tdb_text line, tdb_fields *fields) {
     for (fields->count = 0; line.length > 0 && fields->count < TDB_COUNT(fields->items);) {
         fields->items[fields->count++] = tdb_text_take(&line, ',');
@@ -35,9 +42,7 @@ void tdb_split_fields(tdb_text line, tdb_fields *fields) {
 }
 
 bool tdb_read_field_number(tdb_text field, bool is_long, int64_t *number) {
-    while (field.length > 0 && tdb_is_blank(field.start[0])) {
-        field = tdb_text_from(field, 1);
-    }
+    field = tdb_without_indent(field);
     size_t length = tdb_text_starts_with(field, "-") || tdb_text_starts_with(field, "+");
     while (length < field.length && tdb_is_digit(field.start[length])) {
         length++;
@@ -54,8 +59,15 @@ bool tdb_read_key_number(tdb_text field, uint8_t place[8]) {
 }
 
 tdb_type tdb_read_blas_type(tdb_text field) {
+    static const char letters[TDB_MATRIX_TYPE_COUNT] = {[TDB_F16] = 'h',
+                                                        [TDB_F32] = 's',
+                                                        [TDB_F64] = 'd',
+                                                        [TDB_F32_COMPLEX] = 'c',
+                                                        [TDB_F64_COMPLEX] = 'z'};
     for (tdb_type type = TDB_F32; type < TDB_MATRIX_TYPE_COUNT; type++) {
-        if (tdb_text_is(field, tdb_spell_blas_type(type))) {
+        const bool is_letter =
+            field.length == 1 && letters[type] != 0 && field.start[0] == letters[type];
+        if (is_letter || tdb_text_is(field, tdb_spell_blas_type(type))) {
             return type;
         }
     }
@@ -78,10 +90,6 @@ void tdb_set_file_fault(tdb_override_draft *draft, tdb_file_fault fault) {
     if (draft->header.fault == TDB_FILE_IS_OBEYED || fault == TDB_IS_OF_OTHER_BUILD) {
         draft->header.fault = (uint8_t)fault;
     }
-}
-
-static int64_t number_at(const uint8_t place[8]) {
-    return (int64_t)tdb_load_u64(place);
 }
 
 static void take_rocblas_call(const tdb_override_key *key, tdb_problem *problem) {
@@ -107,16 +115,16 @@ bool tdb_problem_of_key(tdb_override_kind kind, const tdb_override_key *key, tdb
     tdb_gemm *gemm = &problem->gemm;
     gemm->trans_a = key->operations[0];
     gemm->trans_b = key->operations[1];
-    gemm->m = number_at(key->sizes[TDB_LOGIC_M]);
-    gemm->n = number_at(key->sizes[TDB_LOGIC_N]);
-    gemm->g = number_at(key->sizes[TDB_LOGIC_BATCH]);
-    gemm->k = number_at(key->sizes[TDB_LOGIC_K]);
+    gemm->m = tdb_key_number(key->sizes[TDB_LOGIC_M]);
+    gemm->n = tdb_key_number(key->sizes[TDB_LOGIC_N]);
+    gemm->g = tdb_key_number(key->sizes[TDB_LOGIC_BATCH]);
+    gemm->k = tdb_key_number(key->sizes[TDB_LOGIC_K]);
     gemm->blas = (tdb_blas){
         .compute = key->compute, .bias = key->bias, .scale_a = key->scale, .scale_b = key->scale};
     for (tdb_blas_matrix matrix = TDB_MATRIX_A; matrix < TDB_MATRIX_COUNT; matrix++) {
         const tdb_blas_matrix keyed = matrix == TDB_MATRIX_D ? TDB_MATRIX_C : matrix;
-        gemm->blas.leading[matrix] = number_at(key->leading[keyed]);
-        gemm->blas.strides[matrix] = number_at(key->strides[keyed]);
+        gemm->blas.leading[matrix] = tdb_key_number(key->leading[keyed]);
+        gemm->blas.strides[matrix] = tdb_key_number(key->strides[keyed]);
     }
     if (kind == TDB_ROCBLAS_OVERRIDES) {
         take_rocblas_call(key, problem);

@@ -35,6 +35,8 @@ extern const tdb_finding_kind tdb_wrong_line_ends;
 /* Lines end at a line feed alone. False at the end of the file. */
 bool tdb_take_override_line(tdb_override_draft *draft, tdb_text *line);
 
+tdb_text tdb_without_indent(tdb_text text);
+
 void tdb_split_fields(tdb_text line, tdb_fields *fields);
 
 /* Reads the integer that a field starts with, as the libraries do. It must fit in 32 bits unless
@@ -44,7 +46,7 @@ bool tdb_read_field_number(tdb_text field, bool is_long, int64_t *number);
 /* The same, into a key. False for a negative number too. */
 bool tdb_read_key_number(tdb_text field, uint8_t place[8]);
 
-/* As the bench programs spell types: "f16_r". Unset for any other text. */
+/* As the bench programs spell types: "f16_r", or "h". Unset for any other text. */
 tdb_type tdb_read_blas_type(tdb_text field);
 
 /* Gives the key its transposes, and warns of a spelling that does not mean what it seems to. */

@@ -5,6 +5,7 @@
 #include "libraries/hipblaslt/tools/installables.h"
 #include "libraries/hipblaslt/tools/override_formats.h"
 #include "libraries/hipblaslt/tools/override_trail.h"
+#include "libraries/hipblaslt/tools/placing.h"
 
 enum {
     HEAD_BYTES = 4096
@@ -180,6 +181,25 @@ static bool make_problem(const tdb_override_table *file, tdb_override_key key,
     return is_made;
 }
 
+static bool is_suited(const tdb_hipblaslt_index *index, tdb_query query, const tdb_problem *problem,
+                      int64_t stored_index) {
+    tdb_blas_request request;
+    query.problem = problem;
+    return tdb_settle_request(index, &query, true, &request) &&
+           tdb_find_solution(index, &request, stored_index).suits;
+}
+
+/* rocBLAS has one key for a batch of pointers and a packed one, and the solution tells which. */
+static void settle_batch(const tdb_hipblaslt_index *index, const tdb_query *query,
+                         int64_t stored_index, tdb_problem *problem) {
+    tdb_problem of_pointers = *problem;
+    of_pointers.gemm.blas.pointer_array = true;
+    if (problem->gemm.g > 1 && !is_suited(index, *query, problem, stored_index) &&
+        is_suited(index, *query, &of_pointers, stored_index)) {
+        *problem = of_pointers;
+    }
+}
+
 tdb_status tdb_visit_overrides(const void *index, const tdb_table_info *table,
                                const tdb_query *query, tdb_winner_visitor visit, void *state,
                                tdb_error *error) {
@@ -193,7 +213,13 @@ tdb_status tdb_visit_overrides(const void *index, const tdb_table_info *table,
         tdb_winner winner = {installable_of(row->runner == TDB_RUN_BY_ROCBLAS),
                              .solution =
                                  users_number(index, file, query, tdb_override_solution(row))};
-        status = make_problem(file, row->key, &winner.problem) ? visit(state, &winner) : TDB_OK;
+        if (!make_problem(file, row->key, &winner.problem)) {
+            continue;
+        }
+        if (file->header.kind == TDB_ROCBLAS_OVERRIDES) {
+            settle_batch(index, query, tdb_override_solution(row) - 1, &winner.problem);
+        }
+        status = visit(state, &winner);
     }
     tdb_buffer_free(&order);
     return status;

@@ -33,7 +33,10 @@ static void describe_solution(const tdb_override_step *met, tdb_buffer *text) {
     tdb_buffer_format(text, "Line %" PRIu32 " of %s names %s's solution %" PRId64 "%s.", met->line,
                       met->file, met->runner == TDB_RUN_BY_ROCBLAS ? "rocBLAS" : "hipBLASLt",
                       met->solution, endings[met->outcome]);
-    if (met->outcome != TDB_ROW_IS_TAKEN) {
+    if (met->outcome == TDB_ROW_IS_UNKNOWN && met->header.kind == TDB_HIPBLASLT_OVERRIDES) {
+        tdb_buffer_add_string(text, " It is passed over. Should another arch have it, so is any "
+                                    "later row for this problem.");
+    } else if (met->outcome != TDB_ROW_IS_TAKEN) {
         tdb_buffer_add_string(text, is_tunableop ? "" : " It is passed over.");
     } else if (is_tunableop) {
         tdb_buffer_format(text, " The call is taken to be PyTorch's, with TunableOp enabled%s.",

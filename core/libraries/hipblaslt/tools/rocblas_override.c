@@ -25,10 +25,6 @@ static const char *const betas[] = {[TDB_FACTOR_ONE] = "1",
                                     [TDB_FACTOR_OTHER] = "2",
                                     [TDB_FACTOR_ZERO] = "0"};
 
-static int64_t number_at(const uint8_t place[8]) {
-    return (int64_t)tdb_load_u64(place);
-}
-
 static bool read_signed_real(tdb_text field, double *value) {
     field = tdb_text_trim(field);
     const bool is_negative = tdb_text_starts_with(field, "-");
@@ -58,18 +54,18 @@ static bool read_numbers(const tdb_text *fields, size_t count, uint8_t (*places)
 }
 
 static void pack_strides(tdb_override_key *key) {
-    const int64_t m = number_at(key->sizes[TDB_LOGIC_M]);
-    const int64_t n = number_at(key->sizes[TDB_LOGIC_N]);
-    const int64_t k = number_at(key->sizes[TDB_LOGIC_K]);
+    const int64_t m = tdb_key_number(key->sizes[TDB_LOGIC_M]);
+    const int64_t n = tdb_key_number(key->sizes[TDB_LOGIC_N]);
+    const int64_t k = tdb_key_number(key->sizes[TDB_LOGIC_K]);
     const int64_t columns[] = {key->operations[0] ? m : k, key->operations[1] ? k : n, n};
     for (size_t matrix = 0; matrix < TDB_COUNT(columns); matrix++) {
         tdb_store_key_number(key->strides[matrix],
-                             tdb_product_of(number_at(key->leading[matrix]), columns[matrix]));
+                             tdb_product_of(tdb_key_number(key->leading[matrix]), columns[matrix]));
     }
 }
 
 static void imply_strides(tdb_override_key *key) {
-    if (number_at(key->sizes[TDB_LOGIC_BATCH]) > 1) {
+    if (tdb_key_number(key->sizes[TDB_LOGIC_BATCH]) > 1) {
         pack_strides(key);
         return;
     }
@@ -133,9 +129,7 @@ static tdb_status read_row(tdb_override_draft *draft, tdb_text line) {
 tdb_status tdb_read_rocblas_overrides(tdb_override_draft *draft) {
     draft->last_row_wins = true;
     for (tdb_text line; tdb_take_override_line(draft, &line);) {
-        while (line.length > 0 && tdb_is_blank(line.start[0])) {
-            line = tdb_text_from(line, 1);
-        }
+        line = tdb_without_indent(line);
         if (line.length > 0 && !tdb_text_contains(line, "transA")) {
             TDB_TRY(read_row(draft, line));
         } else if (tdb_text_contains(tdb_text_trim(line), "\r")) {
@@ -148,7 +142,7 @@ tdb_status tdb_read_rocblas_overrides(tdb_override_draft *draft) {
 
 static void write_numbers(const uint8_t (*places)[8], size_t count, tdb_buffer *out) {
     for (size_t position = 0; position < count; position++) {
-        tdb_buffer_format(out, "%" PRId64 ",", number_at(places[position]));
+        tdb_buffer_format(out, "%" PRId64 ",", tdb_key_number(places[position]));
     }
 }
 
