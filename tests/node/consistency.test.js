@@ -173,7 +173,7 @@ const COMMANDS = [
   [0, "timings a.debug b.debug.gz"],
   [0, "timings a.debug --json --top 5"],
   [0, "dashboard shards/ monolith.inc -o two.html"],
-  [2, "tune problems.txt --model missing.json --tp 0"],
+  [2, "tune problems.txt --budget"],
   [0, "doctor"],
   [0, "doctor --json"],
   [2, "verify --count 5 gemm f16 m=1 n=1 k=1"],

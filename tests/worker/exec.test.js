@@ -227,7 +227,7 @@ test("all devices share one problem's search, and one of them compares the leade
 test("bad usage says what to do", () => {
   const cwd = scratch({ "c.txt": "1" });
   for (const [commandLine, message] of [
-    [["--backend", "tpu", GEMM], /takes gpu, cpu, rocmlir, exec or replay/],
+    [["--backend", "tpu", GEMM], /takes gpu, cpu, blas, rocmlir, exec or replay/],
     [["--backend", "exec", GEMM], /needs --command/],
     [["--backend", "cpu", "--command", "x", GEMM], /--command is for --backend exec/],
     [exec("x", GEMM), /List them with --configs FILE/],
