@@ -67,11 +67,11 @@ function(tunedb_build_zlib target)
   tunedb_unpack_source(zlib_1.2.13.dfsg.orig.tar.bz2
                        71feb7947e3c00ef125f83b79a4e529bde31171e5babe48b391f06758d1ab0a1)
   set(root "${PROJECT_BINARY_DIR}/zlib-1.2.13.dfsg")
-  set(sources adler32.c inffast.c inflate.c inftrees.c zutil.c)
+  set(sources adler32.c crc32.c inffast.c inflate.c inftrees.c zutil.c)
   list(TRANSFORM sources PREPEND "${root}/")
   add_library(tunedb_zlib STATIC ${sources})
   target_include_directories(tunedb_zlib SYSTEM PUBLIC "${root}")
-  target_compile_definitions(tunedb_zlib INTERFACE TDB_HAS_ZLIB PRIVATE NO_GZIP)
+  target_compile_definitions(tunedb_zlib INTERFACE TDB_HAS_ZLIB PRIVATE Z_TESTN=1)
   target_link_libraries(${target} PRIVATE tunedb_zlib)
 endfunction()
 

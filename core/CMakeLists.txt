@@ -17,7 +17,7 @@ configure_file("${TUNEDB_XXHASH_HEADER}" "${generated}/system/xxhash.h" COPYONLY
 file(GLOB lookup_sources CONFIGURE_DEPENDS model/*.c model/operations/*.c libraries/*/lookup/*.c)
 add_library(tunedb_lookup STATIC ${lookup_sources}
   support/arena.c support/error.c support/hash.c support/text.c
-  support/text_search.c support/text_values.c
+  support/text_search.c support/text_values.c support/versions.c
   store/file.c store/table.c
   libraries/database.c libraries/registry.c)
 add_library(tunedb::lookup ALIAS tunedb_lookup)

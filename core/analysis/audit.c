@@ -2,12 +2,12 @@
 #include "analysis/audit.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
+#include "analysis/audit_devices.h"
 #include "analysis/audit_times.h"
 #include "analysis/estimates.h"
 #include "libraries/database.h"
-#include "model/device.h"
+#include "workloads/device_names.h"
 
 /* What is needed only while the problems are answered. */
 typedef struct {
@@ -23,69 +23,18 @@ const char *tdb_grade_name(tdb_grade grade) {
     return names[grade];
 }
 
-static tdb_grade grade_of(const tdb_answer *answer) {
+static tdb_grade grade_of(const tdb_answer *answer, const tdb_record *entry) {
     static const tdb_grade grades[] = {
         [TDB_MATCH_NONE] = TDB_GRADE_NONE,       [TDB_MATCH_EXACT] = TDB_GRADE_EXACT,
         [TDB_MATCH_NEAREST] = TDB_GRADE_NEAREST, [TDB_MATCH_PREDICTED] = TDB_GRADE_PREDICTED,
         [TDB_MATCH_GENERAL] = TDB_GRADE_GENERAL, [TDB_MATCH_DEFAULT] = TDB_GRADE_DEFAULT,
         [TDB_MATCH_ASKED] = TDB_GRADE_ASKED,     [TDB_MATCH_UNDETERMINED] = TDB_GRADE_UNDETERMINED};
-    const tdb_grade grade = grades[answer->match];
+    const bool has_file = entry->lacks_size && answer->match == TDB_MATCH_NEAREST;
+    const tdb_grade grade = has_file ? TDB_GRADE_EXACT : grades[answer->match];
     if (grade == TDB_GRADE_DEFAULT && answer->route == TDB_ROUTE_FALLBACK) {
         return TDB_GRADE_FALLBACK;
     }
     return answer->borrowed && grade < TDB_GRADE_BORROWED ? TDB_GRADE_BORROWED : grade;
-}
-
-/* Completes a device that a file names, with what the command line says of it. */
-static tdb_status complete_device(const tdb_audit *audit, tdb_device *device, tdb_error *error) {
-    const tdb_device *given = audit->query.device;
-    if (given == NULL) {
-        return TDB_OK;
-    }
-    const bool agrees = tdb_same(given->arch, device->arch) &&
-                        (device->cus == 0 || given->cus == 0 || device->cus == given->cus);
-    if (audit->ignores_named_devices || (agrees && (device->cus == 0 || given->cus != 0))) {
-        *device = *given;
-        return TDB_OK;
-    }
-    if (agrees) {
-        return TDB_OK;
-    }
-    char count[32] = "";
-    if (device->cus != 0) {
-        snprintf(count, sizeof count, " with %" PRIu32 " CUs", device->cus);
-    }
-    return TDB_WARN(audit->workload, error,
-                    "A file names %s%s, and its records are audited for that device. "
-                    "--override-device takes the command line's instead.",
-                    device->arch, count);
-}
-
-static tdb_status settle_devices(tdb_audit *audit, tdb_error *error) {
-    const tdb_workload *workload = audit->workload;
-    const size_t count = tdb_workload_device_count(workload);
-    for (size_t position = 0; position < count; position++) {
-        TDB_TRY(complete_device(audit, tdb_workload_device(workload, position), error));
-    }
-    audit->usual_device = audit->query.device == NULL && count == 1
-                              ? tdb_workload_device(workload, 0)
-                              : audit->query.device;
-    for (size_t position = 0; audit->query.device == NULL && position < tdb_workload_size(workload);
-         position++) {
-        if (tdb_workload_at(workload, position)->device != NULL) {
-            continue;
-        }
-        if (audit->usual_device == NULL) {
-            return TDB_FAIL(error, TDB_ERROR_USAGE,
-                            "the log does not say which GPU it is from. Name it with --gpu, or "
-                            "with --arch and --cus");
-        }
-        return tdb_remark(
-            &audit->workload->notes, error,
-            "Records that name no device were taken to be from the %s that others name.",
-            audit->usual_device->arch);
-    }
-    return TDB_OK;
 }
 
 /* An 8-bit float in the device's own encoding is one type, however a dialect spells it. */
@@ -109,13 +58,17 @@ tdb_status tdb_audit_ask(tdb_audit *audit, uint32_t entry, tdb_error *error) {
     return tdb_inquiry_ask(&audit->inquiry, &query, asked->order, error);
 }
 
-static void write_key(const tdb_inquiry *inquiry, tdb_buffer *key) {
+static void write_key(const tdb_inquiry *inquiry, const tdb_record *entry, tdb_buffer *key) {
     const tdb_device *device = inquiry->query.device;
     tdb_buffer_truncate(key, 0);
     tdb_add_problem_key(key, &inquiry->problem);
-    tdb_buffer_format(key, "%s %s %s %" PRIu32 " %s %s", inquiry->answer.library,
+    tdb_buffer_format(key, "%s %s %s %" PRIu32 " %s %s %s %d", inquiry->answer.library,
                       inquiry->answer.policy, device->arch, device->cus, device->product,
-                      inquiry->query.config ? inquiry->query.config : "");
+                      inquiry->query.config ? inquiry->query.config : "",
+                      tdb_db_library(inquiry->db, inquiry->answer.library)->library->goes_by_name
+                          ? device->name
+                          : "",
+                      entry->is_alternative + 2 * entry->lacks_size);
 }
 
 static void note_device(tdb_audit *audit, const tdb_device *device) {
@@ -127,8 +80,7 @@ static void note_device(tdb_audit *audit, const tdb_device *device) {
 }
 
 static const char *title_of(const char *library) {
-    static const char *const titles[] = {"hipBLASLt", "rocBLAS", "MIOpen", "AITER",
-                                         "vLLM",      "cuBLAS",  "cuDNN"};
+    static const char *const titles[] = {"rocBLAS", "cuBLAS", "cuDNN"};
     for (size_t each = 0; each < TDB_COUNT(titles); each++) {
         if (tdb_text_names(tdb_text_of(library), titles[each])) {
             return titles[each];
@@ -153,6 +105,32 @@ static void note_what_if(tdb_audit *audit, const tdb_record *entry) {
     }
 }
 
+static tdb_status add_notes(tdb_audit *audit, const tdb_audited *problem, tdb_error *error) {
+    const char *note = problem->tools->explaining.undetermined_note;
+    tdb_names *notes = &audit->workload->notes;
+    TDB_TRY(problem->grade == TDB_GRADE_UNDETERMINED && note != NULL
+                ? tdb_remark(notes, error, "%s", note)
+                : TDB_OK);
+    return problem->is_alternative
+               ? tdb_remark(notes, error,
+                            "A layer that several libraries might run is put to each. The totals "
+                            "count only the first, and each library's row has all of its own.")
+               : TDB_OK;
+}
+
+static tdb_status check_claim(tdb_audit *audit, const tdb_record *entry, tdb_error *error) {
+    const tdb_answer *answer = &audit->inquiry.answer;
+    const bool has_row = answer->table != NULL && answer->match != TDB_MATCH_NONE;
+    if (entry->claim == TDB_CLAIMS_NOTHING || has_row == (entry->claim == TDB_CLAIMS_HIT)) {
+        return TDB_OK;
+    }
+    return TDB_WARN(
+        audit->workload, error,
+        "%s logged a %s where its tables here give a %s. The grades are by these tables, "
+        "which may not be the ones that it ran with.",
+        audit->inquiry.tools->title, has_row ? "miss" : "hit", has_row ? "hit" : "miss");
+}
+
 static tdb_status add_problem(tdb_audit *audit, uint32_t position, merger *state,
                               tdb_error *error) {
     const tdb_inquiry *inquiry = &audit->inquiry;
@@ -160,7 +138,12 @@ static tdb_status add_problem(tdb_audit *audit, uint32_t position, merger *state
     const tdb_device *device = inquiry->query.device;
     tdb_config_view view;
     tdb_inquiry_view_pick(inquiry, &view);
-    tdb_audited added = {position, position, grade_of(&inquiry->answer), .kernel = TDB_NO_NAME,
+    tdb_audited added = {position,
+                         position,
+                         grade_of(&inquiry->answer, entry),
+                         .kernel = TDB_NO_NAME,
+                         .tools = inquiry->tools,
+                         .is_alternative = entry->is_alternative,
                          .estimate_us = tdb_estimate_time(&inquiry->problem, view.tiling, device)};
     if (audit->workload->kernel_names.count > 0) {
         TDB_TRY(tdb_find_kernel(&state->kernels, audit->workload,
@@ -168,7 +151,8 @@ static tdb_status add_problem(tdb_audit *audit, uint32_t position, merger *state
                                 &added.kernel, error));
     }
     note_what_if(audit, entry);
-    if (device->cus == 0) {
+    TDB_TRY(add_notes(audit, &added, error));
+    if (device->cus == 0 && tdb_has_arch(device)) {
         TDB_TRY(tdb_remark(&audit->workload->notes, error,
                            "The CU count of %s is not known, and was taken as %" PRIu32
                            " where one is needed. --cus or --gpu gives it.",
@@ -195,7 +179,7 @@ static void add_weight(tdb_audited *problem, const tdb_record *entry) {
 static tdb_status merge_entry(tdb_audit *audit, uint32_t position, merger *state,
                               tdb_error *error) {
     const tdb_record *entry = tdb_workload_at(audit->workload, position);
-    write_key(&audit->inquiry, &state->key);
+    write_key(&audit->inquiry, entry, &state->key);
     uint32_t number = 0;
     TDB_TRY(tdb_buffer_status(&state->key, error));
     TDB_TRY(tdb_names_add(&state->keys, tdb_buffer_text(&state->key), &number, error));
@@ -207,7 +191,8 @@ static tdb_status merge_entry(tdb_audit *audit, uint32_t position, merger *state
     }
     audit->traced_us += entry->ran != NULL ? entry->time.total_us : 0;
     note_device(audit, audit->inquiry.query.device);
-    return TDB_OK;
+    problem->is_claimed |= entry->claim != TDB_CLAIMS_NOTHING;
+    return check_claim(audit, entry, error);
 }
 
 /* A library has nothing to say of an operation that it has no table for, and is not expected to. */
@@ -272,23 +257,28 @@ static tdb_status consult(tdb_audit *audit, tdb_error *error) {
     return tdb_consultation_run(audit->consultation, error);
 }
 
+/* Alternatives come after all that counts, and equal weights go by FLOPs. */
+static int compare_by(const tdb_audited *first, const tdb_audited *second, int by_weight) {
+    int order = TDB_ORDER(first->is_alternative, second->is_alternative);
+    order = order != 0 ? order : by_weight;
+    order = order != 0 ? order : TDB_ORDER(second->flops, first->flops);
+    return order != 0 ? order : TDB_ORDER(first->entry, second->entry);
+}
+
 static int compare_by_flops(const void *left, const void *right) {
-    const tdb_audited *first = left;
-    const tdb_audited *second = right;
-    return first->flops != second->flops ? TDB_ORDER(second->flops, first->flops)
-                                         : TDB_ORDER(first->entry, second->entry);
+    return compare_by(left, right, 0);
 }
 
 static int compare_by_calls(const void *left, const void *right) {
-    const int order =
-        TDB_ORDER(((const tdb_audited *)right)->calls, ((const tdb_audited *)left)->calls);
-    return order != 0 ? order : compare_by_flops(left, right);
+    return compare_by(
+        left, right,
+        TDB_ORDER(((const tdb_audited *)right)->calls, ((const tdb_audited *)left)->calls));
 }
 
 static int compare_by_time(const void *left, const void *right) {
-    const int order =
-        TDB_ORDER(((const tdb_audited *)right)->time_us, ((const tdb_audited *)left)->time_us);
-    return order != 0 ? order : compare_by_flops(left, right);
+    return compare_by(
+        left, right,
+        TDB_ORDER(((const tdb_audited *)right)->time_us, ((const tdb_audited *)left)->time_us));
 }
 
 static void add_to_share(tdb_share *share, const tdb_audited *problem) {
@@ -298,9 +288,27 @@ static void add_to_share(tdb_share *share, const tdb_audited *problem) {
     share->time_us += problem->time_us;
 }
 
+static tdb_status add_to_library(tdb_audit *audit, const tdb_audited *problem, tdb_error *error) {
+    size_t position = 0;
+    while (position < tdb_audit_library_count(audit) &&
+           tdb_audit_library(audit, position)->tools != problem->tools) {
+        position++;
+    }
+    if (position == tdb_audit_library_count(audit)) {
+        tdb_buffer_add(&audit->libraries, &(tdb_library_shares){.tools = problem->tools},
+                       sizeof(tdb_library_shares));
+        TDB_TRY(tdb_buffer_status(&audit->libraries, error));
+    }
+    add_to_share(&tdb_audit_library(audit, position)->shares[problem->grade], problem);
+    add_to_share(&tdb_audit_library(audit, position)->total, problem);
+    return TDB_OK;
+}
+
 tdb_status tdb_audit_run(tdb_audit *audit, const tdb_db *db, tdb_arena *arena, tdb_error *error) {
     TDB_TRY(tdb_inquiry_init(&audit->inquiry, db, arena, error));
-    TDB_TRY(settle_devices(audit, error));
+    const tdb_device_facts facts = {audit->workload, audit->query.device,
+                                    audit->ignores_named_devices};
+    TDB_TRY(tdb_settle_devices(&facts, &audit->usual_device, error));
     TDB_TRY(audit->consultation != NULL ? consult(audit, error) : TDB_OK);
     static int (*const orders[])(const void *, const void *) = {[TDB_BY_TIME] = compare_by_time,
                                                                 [TDB_BY_FLOPS] = compare_by_flops,
@@ -315,6 +323,11 @@ tdb_status tdb_audit_run(tdb_audit *audit, const tdb_db *db, tdb_arena *arena, t
     tdb_buffer_sort(&audit->problems, sizeof(tdb_audited), orders[audit->weight]);
     for (size_t position = 0; position < tdb_audit_size(audit); position++) {
         const tdb_audited *problem = tdb_audit_at(audit, position);
+        TDB_TRY(add_to_library(audit, problem, error));
+        if (problem->is_alternative) {
+            continue;
+        }
+        audit->claimed_count += problem->is_claimed;
         add_to_share(&audit->shares[problem->grade], problem);
         add_to_share(&audit->total, problem);
         audit->estimated_count += problem->time_source == TDB_TIME_ESTIMATED;
@@ -326,4 +339,5 @@ tdb_status tdb_audit_run(tdb_audit *audit, const tdb_db *db, tdb_arena *arena, t
 void tdb_audit_free(tdb_audit *audit) {
     tdb_buffer_free(&audit->problems);
     tdb_buffer_free(&audit->unserved);
+    tdb_buffer_free(&audit->libraries);
 }

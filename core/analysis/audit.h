@@ -13,6 +13,12 @@ typedef struct {
     double time_us;
 } tdb_share;
 
+typedef struct {
+    const tdb_library_tools *tools;
+    tdb_share shares[TDB_GRADE_COUNT];
+    tdb_share total;
+} tdb_library_shares;
+
 typedef enum {
     TDB_BY_TIME,
     TDB_BY_FLOPS,
@@ -34,9 +40,11 @@ typedef struct {
     tdb_buffer problems; /* of tdb_audited, the heaviest first */
     tdb_share shares[TDB_GRADE_COUNT];
     tdb_share total;
+    tdb_buffer libraries; /* of tdb_library_shares, which alone count alternatives */
     size_t estimated_count;
-    double traced_us;    /* the time of the problems that a trace timed */
-    tdb_buffer unserved; /* the numbers of the entries that no loaded library takes */
+    size_t claimed_count; /* of problems from lines that count no calls */
+    double traced_us;     /* the time of the problems that a trace timed */
+    tdb_buffer unserved;  /* the numbers of the entries that no loaded library takes */
     /* The problems that were put to another library than their own, and the first one's two. */
     size_t what_if_count;
     const char *what_if_from, *what_if_to;
@@ -56,6 +64,14 @@ static inline size_t tdb_audit_size(const tdb_audit *audit) {
 
 static inline const tdb_audited *tdb_audit_at(const tdb_audit *audit, size_t position) {
     return &TDB_ITEMS(tdb_audited, audit->problems)[position];
+}
+
+static inline size_t tdb_audit_library_count(const tdb_audit *audit) {
+    return TDB_ITEM_COUNT(tdb_library_shares, audit->libraries);
+}
+
+static inline tdb_library_shares *tdb_audit_library(const tdb_audit *audit, size_t position) {
+    return &TDB_ITEMS(tdb_library_shares, audit->libraries)[position];
 }
 
 /* Leaves the answer for one of the workload's entries in the inquiry. */

@@ -2,6 +2,7 @@
 #ifndef TDB_ANALYSIS_AUDITED_H
 #define TDB_ANALYSIS_AUDITED_H
 
+#include "libraries/library_tools.h"
 #include "workloads/workload.h"
 
 /* How well a problem is served: its kind of match, or a table borrowed from another arch. */
@@ -30,7 +31,9 @@ typedef struct {
     uint32_t entry;          /* the first of the workload's that is this problem */
     uint32_t reworded_entry; /* one that is logged in another wording, or else the same */
     tdb_grade grade;
-    bool is_tuned_by_file; /* which makes it exact, whatever the tables have */
+    bool is_tuned_by_file;           /* which makes it exact, whatever the tables have */
+    const tdb_library_tools *tools;  /* of the library that answered */
+    bool is_alternative, is_claimed; /* as its records */
     uint64_t calls;
     double flops;       /* of all calls */
     tdb_call_time time; /* that was measured */

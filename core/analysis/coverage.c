@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "libraries/database.h"
+#include "workloads/device_names.h"
 
 const char *tdb_cell_state_name(tdb_cell_state state) {
     static const char *const names[TDB_CELL_STATE_COUNT] = {"own", "borrowed", "missing"};
@@ -123,6 +124,16 @@ static tdb_status choose_devices(tdb_tables tables, const tdb_device *only, tdb_
     return TDB_OK;
 }
 
+static tdb_status take_listed_devices(const tdb_loaded_library *loaded, tdb_arena *arena,
+                                      tdb_coverage *coverage, tdb_error *error) {
+    tdb_buffer devices = {0};
+    coverage->tools->coverage.list_devices(loaded->index, &devices);
+    coverage->device_count =
+        tdb_sort_devices(TDB_ITEMS(tdb_device, devices), TDB_ITEM_COUNT(tdb_device, devices));
+    coverage->devices = (void *)tdb_arena_take(arena, &devices);
+    return coverage->devices != NULL ? TDB_OK : TDB_FAIL_MEMORY(error);
+}
+
 static const char *gather_reason(const tdb_inquiry *inquiry, tdb_arena *arena) {
     tdb_buffer step = {0};
     tdb_buffer reason = {0};
@@ -143,7 +154,7 @@ static tdb_status survey_by_pick(tdb_inquiry *inquiry, const tdb_query *query, t
     TDB_TRY(tdb_inquiry_ask(inquiry, query, TDB_OWN_ORDER, error));
     const tdb_answer *answer = &inquiry->answer;
     *survey = (tdb_service){answer->match != TDB_MATCH_NONE ? answer->table : NULL, answer->policy,
-                            answer->borrowed, TDB_REACH_ALL};
+                            answer->borrowed, .reach = TDB_REACH_ALL};
     cell->evidence = answer->evidence;
     cell->reason = gather_reason(inquiry, arena);
     return TDB_OK;
@@ -166,6 +177,7 @@ static tdb_status fill_cell(tdb_inquiry *inquiry, const tdb_query *query, tdb_ar
     cell->state = survey.table != NULL ? served : TDB_CELL_MISSING;
     cell->table = survey.table;
     cell->reach = survey.reach;
+    cell->shape_count = survey.shape_count;
     coverage->totals[cell->state]++;
     coverage->own_by_evidence[cell->evidence] += cell->state == TDB_CELL_OWN;
     coverage->listed_only += survey.table != NULL && survey.reach == TDB_REACH_LISTED;
@@ -196,6 +208,12 @@ tdb_status tdb_coverage_plan(const tdb_db *db, const tdb_query *query, tdb_arena
     const tdb_loaded_library *loaded = tdb_db_library(db, query->library);
     *coverage = (tdb_coverage){.tools = tdb_tools_find(query->library), .policy = ""};
     TDB_TRY(choose_columns(loaded, arena, coverage, error));
+    TDB_TRY(query->device == NULL || loaded->library->goes_by_name
+                ? TDB_OK
+                : tdb_require_arch(query->device, error));
+    if (query->device == NULL && coverage->tools->coverage.list_devices != NULL) {
+        return take_listed_devices(loaded, arena, coverage, error);
+    }
     return choose_devices(loaded->tables, query->device, arena, coverage, error);
 }
 

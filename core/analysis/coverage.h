@@ -16,6 +16,7 @@ typedef struct {
     const tdb_table_info *table; /* NULL when missing */
     tdb_evidence evidence;
     tdb_reach reach;
+    size_t shape_count;
     const char *reason; /* the trail's words on how the table was found, or why none was */
 } tdb_cell;
 

@@ -4,6 +4,7 @@
 #include "libraries/best/lookup/measured.h"
 #include "libraries/database.h"
 #include "model/answer.h"
+#include "workloads/device_names.h"
 #include "workloads/short_form.h"
 
 enum {
@@ -154,10 +155,21 @@ static bool ignores_options(const tdb_inquiry *inquiry) {
            (table == NULL || !tdb_table_has_options(tdb_table_of(table)));
 }
 
+static tdb_status check_device(const tdb_inquiry *inquiry, tdb_error *error) {
+    const tdb_device *device = inquiry->query.device;
+    if (device == NULL || tdb_has_arch(device)) {
+        return TDB_OK;
+    }
+    const tdb_loaded_library *loaded = tdb_db_choose_library(inquiry->db, &inquiry->query);
+    return loaded != NULL && loaded->library->goes_by_name ? TDB_OK
+                                                           : tdb_require_arch(device, error);
+}
+
 tdb_status tdb_inquiry_ask(tdb_inquiry *inquiry, const tdb_query *query, tdb_matrix_order order,
                            tdb_error *error) {
     inquiry->query = *query;
     adopt_problem(inquiry, order);
+    TDB_TRY(check_device(inquiry, error));
     TDB_TRY(tdb_pick(inquiry->db, &inquiry->query, &inquiry->answer, error));
     inquiry->answer.step_count =
         tdb_smaller(inquiry->answer.step_count, inquiry->answer.step_capacity);

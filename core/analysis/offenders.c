@@ -29,12 +29,14 @@ tdb_status tdb_find_offenders(tdb_audit *audit, size_t most, tdb_buffer *offende
             continue;
         }
         TDB_TRY(tdb_audit_ask(audit, tdb_audit_at(audit, position)->entry, error));
+        const bool has_size =
+            !tdb_workload_at(audit->workload, tdb_audit_at(audit, position)->entry)->lacks_size;
         tdb_offender offender = {position, inquiry->problem, inquiry->query.device,
-                                 .padding = tdb_inquiry_padding(inquiry)};
+                                 .padding = has_size ? tdb_inquiry_padding(inquiry) : -1};
         tdb_config_view view;
         tdb_inquiry_view_pick(inquiry, &view);
         offender.tiling = view.tiling;
-        TDB_TRY(find_nearest(inquiry, &offender.nearest, error));
+        TDB_TRY(has_size ? find_nearest(inquiry, &offender.nearest, error) : TDB_OK);
         tdb_buffer_add(offenders, &offender, sizeof offender);
         TDB_TRY(tdb_buffer_status(offenders, error));
     }

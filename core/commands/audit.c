@@ -1,4 +1,5 @@
 /* `tunedb audit` reads logs, has them graded, and saves their untuned problems. */
+#include "analysis/audit_devices.h"
 #include "analysis/misses.h"
 #include "commands/audit_report.h"
 #include "commands/consulting.h"
@@ -68,13 +69,13 @@ static tdb_status read_options(tdb_invocation *run, tdb_audit *audit, uint32_t *
 static tdb_status read_device(auditor *state, tdb_device *device) {
     tdb_invocation *run = state->run;
     if (!tdb_names_device(run)) {
-        TDB_TRY(state->workload.devices.size == 0 ? tdb_take_local_gpu(run, 0, device) : TDB_OK);
+        TDB_TRY(!tdb_names_arch(&state->workload) ? tdb_take_local_gpu(run, 0, device) : TDB_OK);
         state->report.audit.query.device = device->arch[0] != '\0' ? device : NULL;
         return TDB_OK;
     }
     state->report.audit.query.device = device;
     if (tdb_argument(run, "arch") != NULL || tdb_argument(run, "gpu") != NULL ||
-        state->workload.devices.size == 0) {
+        !tdb_names_arch(&state->workload)) {
         return tdb_choose_device(run, device);
     }
     const tdb_device *named = tdb_workload_device(&state->workload, 0);
@@ -96,6 +97,9 @@ static const char *find_only_arch(const auditor *state) {
     const char *arch = given != NULL ? given->arch : NULL;
     for (size_t position = 0; position < tdb_workload_device_count(&state->workload); position++) {
         const char *named = tdb_workload_device(&state->workload, position)->arch;
+        if (tdb_same(named, TDB_UNKNOWN_ARCH)) {
+            continue;
+        }
         if (arch != NULL && !tdb_same(arch, named)) {
             return NULL;
         }
@@ -146,15 +150,15 @@ static tdb_status run_audit(tdb_invocation *run) {
     tdb_workload_free(&state->workload);
     tdb_audit_free(&state->report.audit);
     tdb_buffer_free(&state->report.offenders);
+    tdb_names_free(&state->report.untuned_files);
     tdb_names_free(&state->report.next_steps);
-
     return status;
 }
 
 static const tdb_option options[] = {
     TDB_DB_OPTION,
-    {"untuned-to", "FILE", "write the problems that are not exact, each in its library's dialect",
-     NULL},
+    {"untuned-to", "FILE",
+     "write the problems that are not exact, as each library's tuner takes them", NULL},
     {"untuned-as", "FORMAT", "write them as an untuned file of PyTorch's, with `tunableop`", NULL},
     TDB_MODEL_OPTIONS,
     {"worst", "N", "list this many offenders (10)", NULL},
@@ -175,6 +179,7 @@ const tdb_command tdb_audit_command = {
     .example = "tunedb audit --db hipblaslt.tdb --gpu mi300x model.log --untuned-to untuned.txt",
     .options = options,
     .takes_query = true,
+    .asks_any_library = true,
     .only_looks = true,
     .run = run_audit,
 };

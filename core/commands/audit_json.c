@@ -8,10 +8,11 @@
 #include "support/json.h"
 #include "workloads/short_form.h"
 
-static void write_shares(const tdb_audit *audit, tdb_buffer *out) {
+static void write_shares(const tdb_audit *audit, const tdb_share *shares, const tdb_share *total,
+                         tdb_buffer *out) {
     tdb_json_begin_object(out, "shares");
     for (tdb_grade grade = 0; grade < TDB_GRADE_COUNT; grade++) {
-        const tdb_share *share = &audit->shares[grade];
+        const tdb_share *share = &shares[grade];
         if (grade == TDB_GRADE_ASKED && audit->consultation == NULL) {
             continue;
         }
@@ -19,12 +20,27 @@ static void write_shares(const tdb_audit *audit, tdb_buffer *out) {
         tdb_json_integer(out, "problems", (int64_t)share->problems);
         tdb_json_integer(out, "calls", (int64_t)share->calls);
         tdb_json_fixed(out, "calls_percent",
-                       tdb_percent((double)share->calls, (double)audit->total.calls), 2);
-        tdb_json_fixed(out, "flops_percent", tdb_percent(share->flops, audit->total.flops), 2);
-        tdb_json_fixed(out, "time_percent", tdb_percent(share->time_us, audit->total.time_us), 2);
+                       tdb_percent((double)share->calls, (double)total->calls), 2);
+        tdb_json_fixed(out, "flops_percent", tdb_percent(share->flops, total->flops), 2);
+        tdb_json_fixed(out, "time_percent", tdb_percent(share->time_us, total->time_us), 2);
         tdb_json_end_object(out);
     }
     tdb_json_end_object(out);
+}
+
+static void write_libraries(const tdb_audit *audit, tdb_buffer *out) {
+    tdb_json_begin_array(out, "libraries");
+    for (size_t position = 0; position < tdb_audit_library_count(audit); position++) {
+        const tdb_library_shares *own = tdb_audit_library(audit, position);
+        tdb_json_begin_object(out, NULL);
+        tdb_json_string(out, "library", own->tools->name);
+        tdb_json_string(out, "title", own->tools->title);
+        tdb_json_integer(out, "problems", (int64_t)own->total.problems);
+        tdb_json_integer(out, "calls", (int64_t)own->total.calls);
+        write_shares(audit, own->shares, &own->total, out);
+        tdb_json_end_object(out);
+    }
+    tdb_json_end_array(out);
 }
 
 static void write_unserved(const tdb_audit *audit, tdb_buffer *out) {
@@ -110,6 +126,9 @@ static void write_evidence(const tdb_inquiry *inquiry, const tdb_audited *proble
             out, "ran_pick",
             tdb_kernel_is_of_pick(tdb_text_of(problem->ran), tdb_text_of(inquiry->answer.pick)));
     }
+    if (problem->is_alternative) {
+        tdb_json_flag(out, "alternative", true);
+    }
     if (problem->is_tuned_by_file) {
         tdb_json_flag(out, "tuned_by_file", true);
     }
@@ -164,9 +183,12 @@ tdb_status tdb_write_audit_json(tdb_invocation *run, tdb_audit_report *report) {
     tdb_describe_what_if(&report->audit, &what_if);
     write_composed("what_if", &what_if, out);
     tdb_write_workload_json(workload, out);
-    write_shares(&report->audit, out);
+    write_shares(&report->audit, report->audit.shares, &report->audit.total, out);
+    write_libraries(&report->audit, out);
+    tdb_json_integer(out, "logged_once", (int64_t)report->audit.claimed_count);
     write_unserved(&report->audit, out);
     tdb_json_integer(out, "untuned", (int64_t)report->untuned_count);
+    tdb_write_names_json("untuned_files", &report->untuned_files, out);
     tdb_write_names_json("next_steps", &report->next_steps, out);
     tdb_json_begin_array(out, "offenders");
     for (size_t position = 0; position < TDB_ITEM_COUNT(tdb_offender, report->offenders);

@@ -9,6 +9,7 @@ typedef struct {
     tdb_audit audit;
     tdb_buffer offenders; /* of tdb_offender */
     size_t untuned_count; /* lines that were written */
+    tdb_names untuned_files;
     tdb_names next_steps;
 } tdb_audit_report;
 

@@ -5,6 +5,8 @@
 #include "commands/arguments.h"
 #include "commands/audit_report.h"
 #include "commands/describe.h"
+#include "commands/local.h"
+#include "commands/query.h"
 #include "support/escape.h"
 #include "workloads/short_form.h"
 
@@ -55,6 +57,13 @@ static void describe_gaps(const tdb_audit *audit, tdb_buffer *text) {
         tdb_buffer_format(text, "They are %.1f%% of the trace's GPU time. ",
                           tdb_percent(audit->traced_us, workload->gpu_time_us));
     }
+    if (audit->claimed_count > 0) {
+        tdb_buffer_format(text,
+                          "That is only a guide: %zu problem%s logged once, whatever %s calls, and "
+                          "tuned ones may not be logged at all. ",
+                          audit->claimed_count, audit->claimed_count == 1 ? " is" : "s are",
+                          audit->claimed_count == 1 ? "its" : "their");
+    }
     if (workload->announced_misses > 0) {
         tdb_buffer_format(text,
                           "The log also announces %" PRIu64 " untuned layer%s, not counted here. ",
@@ -74,14 +83,17 @@ static void describe_why(const tdb_audited *problem, const tdb_offender *offende
         [TDB_GRADE_NEAREST] = "has the kernel of another size",
         [TDB_GRADE_PREDICTED] = "has a predicted kernel",
         [TDB_GRADE_GENERAL] = "has a kernel that is for any size",
-        [TDB_GRADE_BORROWED] = "has a kernel of another GPU's table",
+        [TDB_GRADE_BORROWED] = "has a kernel of a borrowed table",
         [TDB_GRADE_DEFAULT] = "has a default kernel",
         [TDB_GRADE_FALLBACK] = "has a fallback kernel, which is tuned for no GPU",
         [TDB_GRADE_ASKED] = "has a kernel that the library chooses as it runs",
         [TDB_GRADE_UNDETERMINED] = "has a kernel that the tables do not determine",
         [TDB_GRADE_NONE] = "has no kernel",
     };
-    if (problem->grade == TDB_GRADE_NEAREST && offender->nearest.is_found) {
+    const char *own_words = problem->tools->explaining.undetermined_words;
+    if (problem->grade == TDB_GRADE_UNDETERMINED && own_words != NULL) {
+        tdb_buffer_add_string(text, own_words);
+    } else if (problem->grade == TDB_GRADE_NEAREST && offender->nearest.is_found) {
         tdb_buffer_add_string(text, "has the kernel of ");
         tdb_short_form_write_sizes(&offender->nearest.problem, text);
     } else {
@@ -99,11 +111,22 @@ static void describe_offender(const tdb_audit *audit, const tdb_offender *offend
     tdb_short_form_write_sizes(&offender->problem, text);
     tdb_buffer_add_letter(text, ' ');
     describe_why(problem, offender, text);
+    if (tdb_audit_library_count(audit) > 1) {
+        tdb_buffer_format(text, " in %s", problem->tools->title);
+    }
 }
 
 static void add_word(tdb_buffer *text, const char *word) {
     tdb_buffer_add_letter(text, ' ');
     tdb_escape_shell(text, tdb_text_of(word));
+}
+
+static void add_operands(const tdb_invocation *run, tdb_buffer *text) {
+    for (size_t position = 0; position < run->operands.count; position++) {
+        const char *operand = run->operands.items[position];
+        tdb_buffer_add_string(text, operand[0] == '-' && operand[1] != '\0' ? " ./" : " ");
+        tdb_escape_shell(text, tdb_text_of(operand));
+    }
 }
 
 /* The command at hand, and a file for its untuned problems. */
@@ -117,11 +140,40 @@ static void describe_own_command(const tdb_invocation *run, tdb_buffer *text) {
         }
     }
     tdb_buffer_add_string(text, " --untuned-to untuned.txt");
-    for (size_t position = 0; position < run->operands.count; position++) {
-        const char *operand = run->operands.items[position];
-        tdb_buffer_add_string(text, operand[0] == '-' && operand[1] != '\0' ? " ./" : " ");
-        tdb_escape_shell(text, tdb_text_of(operand));
+    add_operands(run, text);
+}
+
+static const tdb_audited *first_untuned(const tdb_audit *audit) {
+    for (size_t position = 0; position < tdb_audit_size(audit); position++) {
+        if (tdb_audit_at(audit, position)->grade != TDB_GRADE_EXACT) {
+            return tdb_audit_at(audit, position);
+        }
     }
+    return NULL;
+}
+
+/* Whether the problem is of this machine's own BLAS, on its own GPU, and can be read again. */
+static bool can_tune_here(const tdb_invocation *run, const tdb_audited *problem) {
+    const tdb_installable *kind = tdb_first_installed_kind(run->installations);
+    const char *source = tdb_argument(run, "db");
+    for (size_t position = 0; position < run->operands.count; position++) {
+        kind = tdb_same(run->operands.items[position], "-") ? NULL : kind;
+    }
+    return kind != NULL && tdb_same(kind->library, problem->tools->name) &&
+           !tdb_names_device(run) && (source == NULL || tdb_means_installed(run->host, source));
+}
+
+static void describe_tune_arguments(const tdb_invocation *run, tdb_buffer *text) {
+    add_operands(run, text);
+    for (const tdb_setting *each = run->settings; each < run->settings + run->setting_count;
+         each++) {
+        if (tdb_text_names(tdb_text_of(each->option->name),
+                           "model tp tokens data-type trans order")) {
+            tdb_buffer_format(text, " --%s", each->option->name);
+            add_word(text, each->value);
+        }
+    }
+    tdb_buffer_add_string(text, " -o tuned/");
 }
 
 /* A step has its command between its first two backticks. */
@@ -130,13 +182,16 @@ static void describe_next(const tdb_invocation *run, const tdb_audit_report *rep
     if (report->audit.total.problems == 0) {
         return;
     }
-    if (report->audit.shares[TDB_GRADE_EXACT].problems == report->audit.total.problems) {
+    if (first_untuned(&report->audit) == NULL) {
         tdb_buffer_add_string(text, "None of these problems is left to tune.");
     } else if (report->next_steps.count > 0) {
         tdb_text step = tdb_names_at(&report->next_steps, 0);
         tdb_text_take(&step, '`');
         tdb_buffer_add_string(text, "Next: ");
         tdb_buffer_add_text(text, tdb_text_take(&step, '`'));
+    } else if (can_tune_here(run, first_untuned(&report->audit))) {
+        tdb_buffer_add_string(text, "Next: tunedb tune");
+        describe_tune_arguments(run, text);
     } else if (tdb_argument(run, "untuned-to") == NULL) {
         tdb_buffer_add_string(text, "Next: ");
         describe_own_command(run, text);

@@ -46,6 +46,31 @@ static void write_shares(const tdb_audit *audit, tdb_page *page) {
     tdb_page_end_table(page, 2);
 }
 
+static void write_libraries(const tdb_audit *audit, tdb_buffer *text, tdb_page *page) {
+    if (tdb_audit_library_count(audit) < 2) {
+        return;
+    }
+    tdb_page_heading(page, "By library");
+    tdb_page_headings(page, "|>tuned time|>calls|problems");
+    for (size_t position = 0; position < tdb_audit_library_count(audit); position++) {
+        const tdb_library_shares *own = tdb_audit_library(audit, position);
+        tdb_buffer_truncate(text, 0);
+        for (tdb_grade grade = 0; grade < TDB_GRADE_COUNT; grade++) {
+            if (own->shares[grade].problems > 0) {
+                tdb_buffer_format(text, "%s%zu %s", text->size > 0 ? ", " : "",
+                                  own->shares[grade].problems, word_for(grade));
+            }
+        }
+        tdb_page_cell(page, TDB_PLAIN, "%s", own->tools->title);
+        tdb_page_figure(page, TDB_PLAIN, "%.1f%%",
+                        tdb_percent(own->shares[TDB_GRADE_EXACT].time_us, own->total.time_us));
+        tdb_page_figure(page, TDB_PLAIN, "%" PRIu64, own->total.calls);
+        tdb_page_cell(page, TDB_PLAIN, "%s", tdb_buffer_string(text));
+        tdb_page_end_row(page);
+    }
+    tdb_page_end_table(page, 2);
+}
+
 static void write_kernels(const tdb_audited *problem, const tdb_offender *offender,
                           tdb_page *page) {
     const tdb_tiling tile = offender->tiling;
@@ -84,6 +109,9 @@ static void write_offender(const tdb_audit *audit, const tdb_offender *offender,
     tdb_page_cell(page, offender->nearest.is_found ? TDB_PLAIN : TDB_FAINT, "%s",
                   offender->nearest.is_found ? tdb_buffer_string(text) : "-");
     tdb_buffer_truncate(text, 0);
+    if (tdb_audit_library_count(audit) > 1) {
+        tdb_buffer_format(text, "%s: ", problem->tools->title);
+    }
     tdb_short_form_write(&offender->problem, text);
     if (audit->has_several_devices) {
         tdb_buffer_add_string(text, " on ");
@@ -165,9 +193,15 @@ static void write_unserved(const tdb_audit *audit, tdb_buffer *text, tdb_page *p
     }
 }
 
-static void write_next_steps(const tdb_audit_report *report, const char *path, tdb_page *page) {
-    tdb_page_heading(page, "Wrote %zu untuned problem%s to %s", report->untuned_count,
-                     tdb_plural(report->untuned_count), path);
+static void write_next_steps(const tdb_audit_report *report, tdb_page *page) {
+    const tdb_names *files = &report->untuned_files;
+    if (files->count == 1) {
+        tdb_page_heading(page, "Wrote %zu untuned problem%s to %s", report->untuned_count,
+                         tdb_plural(report->untuned_count), tdb_names_at(files, 0).start);
+    } else {
+        tdb_page_heading(page, "Wrote %zu untuned problems to %" PRIu32 " files",
+                         report->untuned_count, files->count);
+    }
     for (uint32_t number = 0; number < report->next_steps.count; number++) {
         tdb_buffer_add_string(page->out, "  ");
         tdb_page_text(page, TDB_PLAIN, tdb_names_at(&report->next_steps, number).start);
@@ -181,12 +215,13 @@ tdb_status tdb_write_audit_text(tdb_invocation *run, tdb_audit_report *report) {
     tdb_names reasons = {0};
     tdb_write_audit_summary(run, report, &text, &page);
     write_shares(&report->audit, &page);
+    write_libraries(&report->audit, &text, &page);
     write_offenders(report, &text, &page);
     const tdb_status status = write_reasons(&report->audit, &reasons, &text, &page, run->error);
     write_unserved(&report->audit, &text, &page);
     tdb_write_workload_text(report->audit.workload, &text, &page);
     if (tdb_argument(run, "untuned-to") != NULL) {
-        write_next_steps(report, tdb_argument(run, "untuned-to"), &page);
+        write_next_steps(report, &page);
     }
     run->out.failed |= text.failed;
     tdb_buffer_free(&text);

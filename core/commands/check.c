@@ -10,6 +10,7 @@
 #include "commands/opening.h"
 #include "commands/pytorch.h"
 #include "commands/query.h"
+#include "libraries/reading.h"
 #include "support/folder.h"
 #include "support/json.h"
 
@@ -123,8 +124,9 @@ static void write_text(const tdb_check *check, size_t file_count, tdb_buffer *te
 
 static bool is_measurement(const tdb_host *host, const char *path) {
     tdb_override_facts facts;
-    return tdb_same(path, "-") || tdb_path_has_ending(path, ".debug .gz") ||
-           (tdb_path_has_ending(path, ".tsv .csv") && !tdb_identify_overrides(host, path, &facts));
+    return tdb_same(path, "-") || tdb_path_has_ending(path, ".debug") ||
+           (tdb_path_has_ending(path, ".tsv .csv .gz") && !tdb_is_claimed(host, path) &&
+            !tdb_identify_overrides(host, path, &facts));
 }
 
 /* Moves the files of measurements out of the operands. */

@@ -32,6 +32,8 @@ typedef struct {
     bool uses_bundled;               /* it is among the sources, though nothing named it */
     bool is_step;                    /* of another command, which tells the user what to do next */
     tdb_installations installations; /* this machine's, once they have been looked for */
+    tdb_found_places places;         /* the same */
+    bool asks_any_library;           /* as its command does */
     tdb_consultation consultation;
     tdb_buffer out;  /* printed when the command succeeds, if not flushed before */
     bool unanswered; /* makes the exit status 1: a problem has no answer, or a check failed */
@@ -46,6 +48,8 @@ typedef struct {
     bool is_program;  /* runs as tunedb-NAME, and not as a command of tunedb */
     bool takes_query; /* adds the options that describe a device, a library and its policy */
     bool only_looks;  /* writes no tables, and so goes on past a folder's unreadable files */
+    /* Each problem goes to its own library, to which a GPU may be only a name. */
+    bool asks_any_library;
     void (*write_more_help)(tdb_page *page); /* may be NULL */
     tdb_status (*run)(tdb_invocation *run);
 } tdb_command;

@@ -55,6 +55,9 @@ static void write_cell_json(const tdb_coverage *coverage, size_t row, size_t col
     tdb_json_optional_string(out, "lender", tdb_buffer_string(text));
     tdb_json_optional_string(out, "evidence",
                              cell->table ? tdb_evidence_name(cell->evidence) : NULL);
+    if (coverage->tools->coverage.layout == TDB_BY_SHAPES) {
+        tdb_json_integer(out, "shapes", (int64_t)cell->shape_count);
+    }
     tdb_json_string(out, "reason", cell->reason);
     tdb_json_end_object(out);
 }
@@ -150,6 +153,7 @@ const tdb_command tdb_coverage_command = {
     .example = "tunedb coverage --db rocmlir.tdb",
     .options = options,
     .takes_query = true,
+    .asks_any_library = true,
     .only_looks = true,
     .run = run_coverage,
 };

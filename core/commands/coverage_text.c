@@ -30,7 +30,10 @@ static void write_cell_text(const tdb_coverage *coverage, size_t row, size_t col
 
     const tdb_cell *cell = tdb_coverage_cell(coverage, row, column);
     tdb_buffer_truncate(text, 0);
-    if (cell->state == TDB_CELL_BORROWED) {
+    if (coverage->tools->coverage.layout == TDB_BY_SHAPES && cell->table != NULL) {
+        tdb_page_cell(page, state_styles[cell->state], "%s%zu",
+                      cell->state == TDB_CELL_BORROWED ? "<" : "", cell->shape_count);
+    } else if (cell->state == TDB_CELL_BORROWED) {
         tdb_describe_lender(&coverage->devices[row], &coverage->columns[column].problem,
                             cell->table, text);
         tdb_page_cell(page, state_styles[cell->state], "<%s", tdb_buffer_string(text));
@@ -67,9 +70,12 @@ static const char *device_name(const tdb_coverage *coverage, size_t row, tdb_buf
 }
 
 static void write_by_operation(const tdb_coverage *coverage, tdb_buffer *text, tdb_page *page) {
-    tdb_page_paragraph(
-        page, TDB_FAINT, "",
-        "<gfx1100/f32 is borrowed from the table of that arch and type. `tunedb pick` tells why.");
+    tdb_page_paragraph(page, TDB_FAINT, "",
+                       coverage->tools->coverage.layout == TDB_BY_SHAPES
+                           ? "A cell counts the shapes that have rows; any other shape is a miss. "
+                             "< marks the file of another GPU."
+                           : "<gfx1100/f32 is borrowed from the table of that arch and type. "
+                             "`tunedb pick` tells why.");
     for (size_t first = 0, end = 0; first < coverage->column_count; first = end) {
         end = group_end(coverage, first);
         write_labels(coverage, coverage->columns[first].group, first, page);
@@ -235,13 +241,14 @@ void tdb_write_coverage_text(const tdb_coverage *coverage, tdb_buffer *text, tdb
     tdb_buffer_format(text, "%s under policy %s: %zu own, %zu borrowed, %zu missing",
                       coverage->tools->title, coverage->policy, coverage->totals[TDB_CELL_OWN],
                       coverage->totals[TDB_CELL_BORROWED], coverage->totals[TDB_CELL_MISSING]);
-    if (coverage->listed_only > 0) {
+    if (coverage->listed_only > 0 && coverage->tools->coverage.layout != TDB_BY_SHAPES) {
         tdb_buffer_format(text, "; %zu serve listed sizes only", coverage->listed_only);
     }
     tdb_page_paragraph(page, TDB_BOLD, "", tdb_buffer_string(text));
     void (*const writers[])(const tdb_coverage *, tdb_buffer *,
                             tdb_page *) = {[TDB_BY_OPERATION] = write_by_operation,
                                            [TDB_BY_DEVICE] = write_by_device,
-                                           [TDB_BY_OUTCOME] = write_by_outcome};
+                                           [TDB_BY_OUTCOME] = write_by_outcome,
+                                           [TDB_BY_SHAPES] = write_by_operation};
     writers[coverage->tools->coverage.layout](coverage, text, page);
 }

@@ -211,5 +211,6 @@ const tdb_command tdb_diff_command = {
     .example = "tunedb diff rocmlir.tdb tuned.tdb --overlay --markdown --fail-on lost-coverage",
     .options = options,
     .takes_query = true,
+    .asks_any_library = true,
     .run = run_diff,
 };

@@ -87,6 +87,7 @@ static tdb_status diagnose(tdb_invocation *run, tdb_doctor_report *report, const
 static tdb_status examine(tdb_invocation *run, tdb_doctor_report *report) {
     TDB_TRY(tdb_find_gpus(run->host, &run->arena, &report->gpus, run->error));
     TDB_TRY(tdb_find_installations(run->host, &run->arena, &report->installations, run->error));
+    TDB_TRY(tdb_find_places(run->host, &run->arena, &report->places, run->error));
     const tdb_installations all = report->installations;
     report->archs = TDB_NEW(&run->arena, tdb_supported_archs, all.count + 1);
     report->diagnoses = TDB_NEW(&run->arena, tdb_diagnosis, all.count * report->gpus.count + 1);

@@ -55,6 +55,16 @@ static void write_installation(const tdb_doctor_report *report, size_t position,
     tdb_json_end_object(out);
 }
 
+static void write_place(const tdb_found_place *place, tdb_buffer *out) {
+    tdb_json_begin_object(out, NULL);
+    tdb_json_string(out, "library", place->placement.library);
+    tdb_json_optional_string(out, "role", place->placement.role);
+    tdb_json_string(out, "found_by", place->found_by);
+    tdb_json_string(out, "tables", place->path);
+    tdb_json_integer(out, "files", (int64_t)place->file_count);
+    tdb_json_end_object(out);
+}
+
 void tdb_write_doctor_json(const tdb_doctor_report *report, tdb_buffer *out) {
     tdb_json_begin_object(out, NULL);
     tdb_json_begin_array(out, "gpus");
@@ -65,6 +75,11 @@ void tdb_write_doctor_json(const tdb_doctor_report *report, tdb_buffer *out) {
     tdb_json_begin_array(out, "installations");
     for (size_t position = 0; position < report->installations.count; position++) {
         write_installation(report, position, out);
+    }
+    tdb_json_end_array(out);
+    tdb_json_begin_array(out, "places");
+    for (size_t position = 0; position < report->places.count; position++) {
+        write_place(&report->places.items[position], out);
     }
     tdb_json_end_array(out);
     tdb_json_end_line(out);

@@ -5,6 +5,7 @@
 #include "commands/page.h"
 #include "machine/archs.h"
 #include "machine/gpus.h"
+#include "machine/places.h"
 
 /* What one GPU gets from the installation that commands take. */
 typedef struct {
@@ -17,6 +18,7 @@ typedef struct {
 typedef struct {
     tdb_local_gpus gpus;
     tdb_installations installations;
+    tdb_found_places places;
     tdb_supported_archs *archs; /* of each installation */
     tdb_diagnosis *diagnoses;   /* in the order of their GPUs */
     size_t diagnosis_count;

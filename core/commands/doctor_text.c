@@ -87,10 +87,31 @@ static void write_installations(const tdb_doctor_report *report, tdb_buffer *tex
     }
 }
 
+static void write_places(const tdb_doctor_report *report, tdb_buffer *text, tdb_page *page) {
+    for (size_t position = 0; position < report->places.count; position++) {
+        const tdb_found_place *place = &report->places.items[position];
+        tdb_buffer_format(text, "%s has %zu file%s here, found through %s.",
+                          tdb_tools_find(place->placement.library)->title, place->file_count,
+                          tdb_plural(place->file_count), place->found_by);
+        tdb_page_composed(page, place->file_count > 0 ? TDB_BOLD : TDB_DOUBTFUL, "  ", text);
+        tdb_page_paragraph(page, TDB_PLAIN, "    tables    ", place->path);
+    }
+    const tdb_library_tools *tools = NULL;
+    for (size_t position = 0; (tools = tdb_tools_at(position)) != NULL; position++) {
+        if (tools->reading.places != NULL && !tdb_has_place(report->places, tools->name)) {
+            tdb_buffer_add_item(text, ", ", tools->title);
+        }
+    }
+    if (text->size > 0) {
+        tdb_page_composed(page, TDB_FAINT, "  No tables were found of: ", text);
+    }
+}
+
 void tdb_write_doctor_text(const tdb_doctor_report *report, tdb_page *page) {
     tdb_buffer text = {0};
     write_gpus(report, &text, page);
     write_installations(report, &text, page);
+    write_places(report, &text, page);
     page->out->failed |= text.failed;
     tdb_buffer_free(&text);
 }

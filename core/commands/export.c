@@ -18,6 +18,8 @@ typedef struct {
     tdb_sources lists;
     tdb_sources before;
     tdb_sources after;
+    tdb_sources *apart; /* for a format that merges, what is selected of each source */
+    size_t apart_count;
 } exporter;
 
 static void consider(exporter *state, const tdb_export_format *format,
@@ -67,7 +69,7 @@ static tdb_status read_options(exporter *state) {
     tdb_invocation *run = state->run;
     /* A source may be the very file or folder that is updated. */
     tdb_strings inputs = {0};
-    if (!state->format->updates) {
+    if (!state->format->updates && !state->format->merges) {
         TDB_TRY(tdb_all_arguments(run, "db", true, &inputs));
     }
     TDB_TRY(tdb_output_argument(run, inputs, "PATH", &state->path));
@@ -154,6 +156,37 @@ static tdb_status export_lists(exporter *state, tdb_export job) {
     return TDB_OK;
 }
 
+static tdb_status open_apart(exporter *state, const char *path, tdb_sources *selected) {
+    tdb_invocation *run = state->run;
+    tdb_sources whole = {.library = state->library->name};
+    tdb_builder builder = {0};
+    tdb_status status = tdb_open_named(run, &path, 1, &whole);
+    status = status == TDB_OK ? select_tables(state, whole.db, &builder) : status;
+    status = open_built(status, &builder, selected, run->error);
+    tdb_sources_close(run->host, &whole);
+    return tdb_blame(status, run->error, path, 0);
+}
+
+static tdb_status export_merged(exporter *state) {
+    tdb_invocation *run = state->run;
+    tdb_strings paths;
+    TDB_TRY(tdb_all_arguments(run, "db", true, &paths));
+    if (paths.count == 0) {
+        return TDB_FAIL(run->error, TDB_ERROR_USAGE,
+                        "give the files or folders to write with --db");
+    }
+    tdb_export_source *sources = TDB_NEW(&run->arena, tdb_export_source, paths.count);
+    state->apart = TDB_NEW(&run->arena, tdb_sources, paths.count);
+    TDB_TRY(sources != NULL && state->apart != NULL ? TDB_OK : TDB_FAIL_MEMORY(run->error));
+    for (size_t position = 0; position < paths.count; position++) {
+        state->apart_count++;
+        TDB_TRY(open_apart(state, paths.items[position], &state->apart[position]));
+        sources[position] = (tdb_export_source){paths.items[position], state->apart[position].db};
+    }
+    return state->format->write(&(tdb_export){run->host, .path = state->path, .error = run->error,
+                                              .sources = sources, .source_count = paths.count});
+}
+
 static tdb_status export_tables(exporter *state) {
     tdb_invocation *run = state->run;
     const tdb_db *db = NULL;
@@ -164,10 +197,13 @@ static tdb_status export_tables(exporter *state) {
         return tdb_export_winners(run, state->format);
     }
     TDB_TRY(read_options(state));
+    if (state->format->merges) {
+        return export_merged(state);
+    }
     TDB_TRY(tdb_open_sources(run, true, &db));
     TDB_TRY(open_built(select_tables(state, db, &builder), &builder, &state->selected, run->error));
     const tdb_export job = {run->host, state->selected.db, state->path, tdb_argument(run, "arch"),
-                            run->error};
+                            .error = run->error};
     if (state->format->writes_lists) {
         return export_lists(state, job);
     }
@@ -185,6 +221,9 @@ static tdb_status run_export(tdb_invocation *run) {
     tdb_sources_close(run->host, &state.lists);
     tdb_sources_close(run->host, &state.before);
     tdb_sources_close(run->host, &state.after);
+    for (size_t position = 0; position < state.apart_count; position++) {
+        tdb_sources_close(run->host, &state.apart[position]);
+    }
     return status;
 }
 

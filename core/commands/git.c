@@ -1,6 +1,8 @@
 /* Makes a sparse checkout of a library's tuning files. */
 #include "commands/git.h"
 
+#include "support/folder.h"
+
 enum {
     MAX_GIT_ARGUMENTS = 64,
     FOLDER_SIZE = 4096,
@@ -12,7 +14,21 @@ typedef struct {
     const char *url;
     const char *ref; /* empty for the default branch */
     const char *folder;
+    const tdb_repository *shorthand; /* NULL for a URL */
 } checkout;
+
+/* NULL past the end. */
+static const tdb_repository *repository_at(size_t position) {
+    const tdb_library_tools *tools = NULL;
+    for (size_t library = 0; (tools = tdb_tools_at(library)) != NULL; library++) {
+        for (const tdb_repository *each = tools->reading.repositories; each && each->name; each++) {
+            if (position-- == 0) {
+                return each;
+            }
+        }
+    }
+    return NULL;
+}
 
 /* Where a location's path starts. An '@' before that belongs to a user name. */
 static size_t path_start(tdb_text location) {
@@ -39,12 +55,11 @@ static tdb_status split_location(tdb_invocation *run, const char *location, chec
         return TDB_FAIL(run->error, TDB_ERROR_USAGE, "--git takes URL or URL@REF, not '%s'",
                         location);
     }
-    const tdb_library_tools *tools = NULL;
-    for (size_t position = 0; (tools = tdb_tools_at(position)) != NULL; position++) {
-        if (tools->reading.repository != NULL && tdb_same(state->url, tools->name)) {
-            state->url = tools->reading.repository;
-        }
+    const tdb_repository *each = NULL;
+    for (size_t position = 0; (each = repository_at(position)) != NULL; position++) {
+        state->shorthand = tdb_same(state->url, each->name) ? each : state->shorthand;
     }
+    state->url = state->shorthand != NULL ? state->shorthand->url : state->url;
     return TDB_OK;
 }
 
@@ -58,9 +73,12 @@ static tdb_status choose_paths(const checkout *state) {
     const char *arguments[MAX_GIT_ARGUMENTS] = {"-C", state->folder, "sparse-checkout", "set",
                                                 "--no-cone"};
     size_t count = 5;
-    const tdb_library_tools *tools = NULL;
-    for (size_t position = 0; (tools = tdb_tools_at(position)) != NULL; position++) {
-        for (const char *const *path = tools->reading.tuning_paths; path && *path; path++) {
+    const tdb_repository *named = state->shorthand;
+    const tdb_repository *each = NULL;
+    for (size_t position = 0; (each = repository_at(position)) != NULL; position++) {
+        const bool is_wanted =
+            named == NULL || named == each || !(named->is_apart || each->is_apart);
+        for (const char *const *path = each->paths; is_wanted && *path != NULL; path++) {
             arguments[count++] = *path;
         }
     }
@@ -90,6 +108,26 @@ static tdb_status check_out(const checkout *state) {
                "--detach", commit, "--");
 }
 
+static bool is_packed_text(const char *path) {
+    return tdb_text_ends_with(tdb_text_of(path), ".txt.bz2");
+}
+
+static tdb_status ignore_output(void *state, const char *bytes, size_t size) {
+    (void)state;
+    (void)bytes;
+    (void)size;
+    return TDB_OK;
+}
+
+/* Where no program can be run, the file's reader says what to do. */
+static tdb_status unpack(void *context, const char *path) {
+    const tdb_invocation *run = ((const checkout *)context)->run;
+    const char *const arguments[] = {"bzip2", "-d", "--", path, NULL};
+    return run->host->run_program != NULL ? run->host->run_program(run->host->context, arguments,
+                                                                   ignore_output, NULL, run->error)
+                                          : TDB_OK;
+}
+
 tdb_status tdb_git_fetch(tdb_invocation *run, const char *location, const char **folder) {
     const tdb_host *host = run->host;
     if (host->run_git == NULL || host->make_scratch_folder == NULL) {
@@ -110,5 +148,7 @@ tdb_status tdb_git_fetch(tdb_invocation *run, const char *location, const char *
         tdb_error_set(run->error, status, "%s. Check the address, the ref and the network",
                       cause.message);
     }
-    return tdb_blame(status, run->error, location, 0);
+    TDB_TRY(tdb_blame(status, run->error, location, 0));
+    return tdb_blame(tdb_walk_folder(host, scratch, is_packed_text, unpack, &state, run->error),
+                     run->error, location, 0);
 }

@@ -125,7 +125,7 @@ static tdb_status run_import(tdb_invocation *run) {
 static const tdb_option options[] = {
     {"output", "FILE", "the .tdb file to write", NULL},
     {"git", "URL[@REF]",
-     "fetch a repository's tuning files; rocmlir, hipblaslt and rocprim stand for AMD's", NULL},
+     "fetch a repository's tuning files; a library's name, or rocblas, stands for its own", NULL},
     {"arch", "ARCH", "keep only this arch's own tables; may be repeated", NULL},
     {"keep-going", NULL, "succeed even if some files of a folder cannot be read", NULL},
     TDB_JSON_OPTION,

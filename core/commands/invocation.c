@@ -29,6 +29,7 @@ tdb_status tdb_run_command(tdb_invocation *run, const tdb_command *command,
     }
     TDB_TRY(tdb_arguments_parse(run, command, arguments, count));
     run->sources.keeps_going = command->only_looks;
+    run->asks_any_library = command->asks_any_library;
     return command->run(run);
 }
 

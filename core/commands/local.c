@@ -98,6 +98,12 @@ tdb_status tdb_find_local_installations(tdb_invocation *run) {
                : tdb_find_installations(run->host, &run->arena, &run->installations, run->error);
 }
 
+tdb_status tdb_find_local_places(tdb_invocation *run) {
+    return run->places.items != NULL
+               ? TDB_OK
+               : tdb_find_places(run->host, &run->arena, &run->places, run->error);
+}
+
 void tdb_tell_installation(const tdb_invocation *run, const tdb_installation *installation) {
     size_t others = 0;
     for (size_t position = 0; position < run->installations.count; position++) {

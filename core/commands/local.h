@@ -5,6 +5,7 @@
 
 #include "commands/command.h"
 #include "machine/gpus.h"
+#include "machine/places.h"
 
 /* The name that stands for the installed libraries among sources. */
 #define TDB_INSTALLED "installed"
@@ -25,8 +26,9 @@ void tdb_name_installation(const tdb_installation *installation, tdb_buffer *tex
  */
 tdb_status tdb_take_local_gpu(tdb_invocation *run, uint32_t cus, tdb_device *device);
 
-/* Looks at the machine once, and keeps the result in `run`. */
+/* Each looks at the machine once, and keeps the result in `run`. */
 tdb_status tdb_find_local_installations(tdb_invocation *run);
+tdb_status tdb_find_local_places(tdb_invocation *run);
 
 void tdb_tell_installation(const tdb_invocation *run, const tdb_installation *installation);
 

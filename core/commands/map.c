@@ -85,6 +85,7 @@ const tdb_command tdb_map_command = {
     .example = "tunedb map --db hipblaslt.tdb --gpu mi300x 'gemm f16 m=1 n=1 k=4096'",
     .options = options,
     .takes_query = true,
+    .asks_any_library = true,
     .only_looks = true,
     .run = run_map,
 };

@@ -1,6 +1,8 @@
 /* Chooses and opens a command's sources. */
 #include "commands/opening.h"
 
+#include <stdio.h>
+
 #include "analysis/overrides.h"
 #include "commands/local.h"
 #include "machine/overlay_record.h"
@@ -58,9 +60,34 @@ static tdb_status add_installed(tdb_invocation *run, uint32_t kinds, tdb_buffer 
     return tdb_buffer_status(paths, run->error);
 }
 
-static tdb_status require_installed(tdb_invocation *run, uint32_t kinds, tdb_buffer *paths) {
+/* Adds the places of the blank-separated libraries, or with NULL of all. */
+static tdb_status add_places(tdb_invocation *run, const char *libraries, tdb_buffer *paths) {
+    TDB_TRY(tdb_find_local_places(run));
+    for (size_t position = 0; position < run->places.count; position++) {
+        const tdb_found_place *place = &run->places.items[position];
+        const char *title = tdb_tools_find(place->placement.library)->title;
+        if (libraries != NULL &&
+            !tdb_text_names(tdb_text_of(place->placement.library), libraries)) {
+            continue;
+        }
+        if (place->file_count > 0) {
+            tdb_host_tell(run->host,
+                          "tunedb: note: taking the tables of %s in %s, found through %s", title,
+                          place->path, place->found_by);
+            add_path(paths, place->path);
+        } else if (run->host->inspect(run->host->context, place->path) == TDB_PATH_MISSING) {
+            tdb_host_tell(run->host, "tunedb: warning: %s leads %s to %s, which is not there",
+                          place->found_by, title, place->path);
+        }
+    }
+    return tdb_buffer_status(paths, run->error);
+}
+
+static tdb_status require_installed(tdb_invocation *run, uint32_t kinds, const char *libraries,
+                                    tdb_buffer *paths) {
     const size_t before = paths->size;
     TDB_TRY(add_installed(run, kinds, paths));
+    TDB_TRY(add_places(run, libraries, paths));
     return paths->size > before
                ? TDB_OK
                : TDB_FAIL(run->error, TDB_ERROR_USAGE,
@@ -71,6 +98,8 @@ static tdb_status require_installed(tdb_invocation *run, uint32_t kinds, tdb_buf
 static tdb_status open_paths(tdb_invocation *run, tdb_status status, tdb_buffer *paths,
                              tdb_sources *sources) {
     status = status == TDB_OK ? tdb_buffer_status(paths, run->error) : status;
+    sources->places = run->places;
+    sources->library = sources->library != NULL ? sources->library : tdb_argument(run, "library");
     if (status == TDB_OK) {
         status = tdb_sources_open(run->host, TDB_ITEMS(const char *, *paths),
                                   TDB_ITEM_COUNT(const char *, *paths), sources, run->error);
@@ -90,7 +119,7 @@ tdb_status tdb_open_named(tdb_invocation *run, const char *const *paths, size_t 
     tdb_status status = TDB_OK;
     for (size_t position = 0; status == TDB_OK && position < count; position++) {
         if (tdb_means_installed(run->host, paths[position])) {
-            status = require_installed(run, EVERY_KIND, &expanded);
+            status = require_installed(run, EVERY_KIND, NULL, &expanded);
             continue;
         }
         if (count > 1 && is_empty_overlay(run->host, paths[position])) {
@@ -124,9 +153,12 @@ static tdb_status add_bundled(tdb_invocation *run, tdb_buffer *paths) {
 
 static tdb_status open_default(tdb_invocation *run) {
     tdb_buffer paths = {0};
-    const tdb_installable *named = tdb_installable_find(tdb_argument(run, "library"));
-    if (named != NULL) {
-        return open_paths(run, require_installed(run, bit_of(named), &paths), &paths,
+    const char *library = tdb_argument(run, "library");
+    const tdb_installable *named = tdb_installable_find(library);
+    const tdb_library_tools *tools = library != NULL ? tdb_tools_find(library) : NULL;
+    if (named != NULL || (tools != NULL && tools->reading.places != NULL)) {
+        const uint32_t kinds = named != NULL ? bit_of(named) : 0;
+        return open_paths(run, require_installed(run, kinds, library, &paths), &paths,
                           &run->sources);
     }
     const tdb_status status = add_bundled(run, &paths);
@@ -166,8 +198,36 @@ tdb_status tdb_open_sources(tdb_invocation *run, bool with_operands, const tdb_d
     return require_tables(run, *db);
 }
 
-static bool is_library_line(const tdb_record *record) {
-    return record->library != NULL && record->problem.operation == TDB_GEMM;
+bool tdb_may_ask_machine(const tdb_invocation *run, const tdb_db *db) {
+    return run->asks_any_library && (db == NULL || run->uses_bundled) &&
+           tdb_argument(run, "library") == NULL;
+}
+
+static bool is_placed(const tdb_invocation *run, const tdb_record *record) {
+    return record->library != NULL && tdb_has_place(run->places, record->library);
+}
+
+static bool is_blas_line(const tdb_invocation *run, const tdb_record *record) {
+    return record->library != NULL && record->problem.operation == TDB_GEMM &&
+           run->installations.count > 0 && !is_placed(run, record);
+}
+
+/* The bundled database is for only some operations. Any other asks the first library that is. */
+static void give_to_place(const tdb_invocation *run, tdb_record *record) {
+    const tdb_db *bundled = run->sources.db;
+    const char *operation = tdb_problem_operation_name(&record->problem);
+    for (size_t position = 0; bundled != NULL && position < tdb_table_count(bundled); position++) {
+        if (tdb_same(tdb_table_at(bundled, position)->operation, operation)) {
+            return;
+        }
+    }
+    for (size_t position = 0; record->library == NULL && position < run->places.count; position++) {
+        const tdb_found_place *place = &run->places.items[position];
+        if (place->file_count > 0 &&
+            tdb_tools_take(tdb_tools_find(place->placement.library), record->problem.operation)) {
+            record->library = place->placement.library;
+        }
+    }
 }
 
 /* The installed library that is to answer a library's line: its own, else the first. */
@@ -184,6 +244,7 @@ typedef struct {
     uint32_t kinds;
     const tdb_installable *substitute; /* that gets lines of a library which is not installed */
     bool needs_bundled;
+    char libraries[128]; /* that have places; blank-separated */
 } demand;
 
 static demand assign_libraries(const tdb_invocation *run, tdb_buffer *records,
@@ -191,7 +252,13 @@ static demand assign_libraries(const tdb_invocation *run, tdb_buffer *records,
     demand wanted = {0};
     for (size_t position = 0; position < TDB_ITEM_COUNT(tdb_record, *records); position++) {
         tdb_record *record = &TDB_ITEMS(tdb_record, *records)[position];
-        if (is_library_line(record)) {
+        if (is_placed(run, record)) {
+            const size_t length = strlen(wanted.libraries);
+            if (!tdb_text_names(tdb_text_of(record->library), wanted.libraries)) {
+                snprintf(wanted.libraries + length, sizeof wanted.libraries - length, "%s ",
+                         record->library);
+            }
+        } else if (is_blas_line(run, record)) {
             const tdb_installable *kind = choose_kind(run, record);
             const bool is_own =
                 tdb_same(record->caller ? record->caller : record->library, kind->name);
@@ -221,6 +288,7 @@ static tdb_status open_installed_for(tdb_invocation *run, tdb_buffer *records) {
     tdb_buffer paths = {0};
     tdb_status status = run->uses_bundled ? add_bundled(run, &paths) : TDB_OK;
     status = status == TDB_OK ? add_installed(run, wanted.kinds, &paths) : status;
+    status = status == TDB_OK ? add_places(run, wanted.libraries, &paths) : status;
     if (wanted.substitute != NULL) {
         tdb_host_tell(run->host,
                       "tunedb: note: lines of a library that is not installed are put to %s, so "
@@ -230,20 +298,24 @@ static tdb_status open_installed_for(tdb_invocation *run, tdb_buffer *records) {
     return open_paths(run, status, &paths, &run->sources);
 }
 
-static bool has_library_line(const tdb_buffer *records) {
+static tdb_status find_demand(tdb_invocation *run, tdb_buffer *records, bool *asks_machine) {
+    TDB_TRY(tdb_find_local_places(run));
     for (size_t position = 0; position < TDB_ITEM_COUNT(tdb_record, *records); position++) {
-        if (is_library_line(&TDB_ITEMS(tdb_record, *records)[position])) {
-            return true;
+        tdb_record *record = &TDB_ITEMS(tdb_record, *records)[position];
+        if (record->library == NULL && run->places.count > 0) {
+            give_to_place(run, record);
         }
+        TDB_TRY(record->library != NULL ? tdb_find_local_installations(run) : TDB_OK);
+        *asks_machine |= is_placed(run, record) || is_blas_line(run, record);
     }
-    return false;
+    return TDB_OK;
 }
 
 tdb_status tdb_open_sources_for(tdb_invocation *run, tdb_buffer *records, const tdb_db **db) {
-    const bool is_open = (*db == NULL || run->uses_bundled) && !tdb_argument(run, "library");
-    if (is_open && has_library_line(records)) {
-        TDB_TRY(tdb_find_local_installations(run));
-        TDB_TRY(run->installations.count > 0 ? open_installed_for(run, records) : TDB_OK);
+    bool asks_machine = false;
+    TDB_TRY(tdb_may_ask_machine(run, *db) ? find_demand(run, records, &asks_machine) : TDB_OK);
+    if (asks_machine) {
+        TDB_TRY(open_installed_for(run, records));
         *db = run->sources.db;
     }
     return require_tables(run, *db);

@@ -25,4 +25,7 @@ tdb_status tdb_open_sources_for(tdb_invocation *run, tdb_buffer *records, const 
  * arch. This can replace `db`. */
 tdb_status tdb_reach_tables(tdb_invocation *run, const tdb_table_info *table, const tdb_db **db);
 
+/* Whether nothing has named a source, so that the problems decide which are opened. */
+bool tdb_may_ask_machine(const tdb_invocation *run, const tdb_db *db);
+
 #endif

@@ -204,6 +204,7 @@ const tdb_command tdb_pick_command = {
     .example = "tunedb pick --db rocmlir.tdb --gpu mi300x 'gemm f16 m=1 n=768 k=768'",
     .options = options,
     .takes_query = true,
+    .asks_any_library = true,
     .only_looks = true,
     .run = run_pick,
 };

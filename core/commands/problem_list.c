@@ -4,6 +4,9 @@
 #include <inttypes.h>
 
 #include "commands/arguments.h"
+#include "commands/local.h"
+#include "commands/opening.h"
+#include "libraries/database.h"
 #include "support/names.h"
 #include "workloads/problems.h"
 #include "workloads/values.h"
@@ -162,6 +165,31 @@ static tdb_status read_all(tdb_invocation *run, tdb_record_sink *sink) {
     return files.count > 0 ? TDB_OK : read_operands(run, sink);
 }
 
+static bool is_on_machine(const tdb_invocation *run, const char *library) {
+    const tdb_installable *kind = tdb_first_installed_kind(run->installations);
+    return tdb_has_place(run->places, library) ||
+           (kind != NULL && tdb_same(kind->library, library));
+}
+
+static tdb_status list_libraries(tdb_invocation *run, const tdb_db *db, tdb_record_sink *sink) {
+    const bool may_ask_machine = tdb_may_ask_machine(run, db);
+    const char *only = tdb_argument(run, "library");
+    tdb_buffer names = {0};
+    const tdb_library_tools *tools = NULL;
+    TDB_TRY(may_ask_machine ? tdb_find_local_places(run) : TDB_OK);
+    TDB_TRY(may_ask_machine && run->places.count > 0 ? tdb_find_local_installations(run) : TDB_OK);
+    for (size_t position = 0; run->asks_any_library && (tools = tdb_tools_at(position)) != NULL;
+         position++) {
+        const bool is_there = (db != NULL && tdb_db_library(db, tools->name) != NULL) ||
+                              (may_ask_machine && is_on_machine(run, tools->name));
+        if (is_there && (only == NULL || tdb_tools_find(only) == tools)) {
+            tdb_buffer_add_item(&names, " ", tools->name);
+        }
+    }
+    sink->libraries = tdb_arena_take(&run->arena, &names);
+    return sink->libraries != NULL ? TDB_OK : TDB_FAIL_MEMORY(run->error);
+}
+
 tdb_status tdb_prepare_sink(tdb_invocation *run, const tdb_db *db, const tdb_device *device,
                             tdb_record_sink *sink) {
     tdb_buffer algorithms = {0};
@@ -172,6 +200,7 @@ tdb_status tdb_prepare_sink(tdb_invocation *run, const tdb_db *db, const tdb_dev
                               .algorithms = tdb_arena_take(&run->arena, &algorithms),
                               .error = run->error};
     TDB_TRY(sink->algorithms != NULL ? read_types(run, sink) : TDB_FAIL_MEMORY(run->error));
+    TDB_TRY(list_libraries(run, db, sink));
     return read_table_options(run, sink);
 }
 

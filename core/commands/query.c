@@ -27,12 +27,24 @@ static tdb_status check_one_arch(const tdb_device *device, const char *given, td
     return TDB_OK;
 }
 
+static bool is_only_a_name(const tdb_invocation *run, const char *arch, const char *product) {
+    return run->asks_any_library && product != NULL &&
+           (arch != NULL ? tdb_same(arch, TDB_UNKNOWN_ARCH) : tdb_is_driver_name(product));
+}
+
 tdb_status tdb_read_device(const tdb_invocation *run, tdb_device *device) {
     const char *arch = tdb_argument(run, "arch");
     const char *product = tdb_argument(run, "gpu");
     uint32_t cus = 0;
     TDB_TRY(tdb_number_argument(run, "cus", 1, UINT32_MAX, &cus));
-    TDB_TRY(tdb_device_by_names(device, arch, product, cus, run->error));
+    const tdb_status status = tdb_device_by_names(device, arch, product, cus, run->error);
+    if (status != TDB_OK && is_only_a_name(run, arch, product)) {
+        *device = (tdb_device){.arch = TDB_UNKNOWN_ARCH, .cus = cus};
+        tdb_text_copy(tdb_text_of(product), device->product, sizeof device->product);
+        tdb_text_copy(tdb_text_of(product), device->name, sizeof device->name);
+        return TDB_OK;
+    }
+    TDB_TRY(status);
     TDB_TRY(check_one_arch(device, arch, run->error));
     return check_one_arch(device, product, run->error);
 }

@@ -28,8 +28,8 @@ static tdb_status read_tokens(const tdb_invocation *run, tdb_model_request *requ
 }
 
 /* A model's folder stands for the config in it. */
-static tdb_status read_model(tdb_invocation *run, tdb_workload *workload) {
-    tdb_model_request request = {.path = tdb_argument(run, "model")};
+static tdb_status read_model(tdb_invocation *run, const char *libraries, tdb_workload *workload) {
+    tdb_model_request request = {tdb_argument(run, "model"), .libraries = libraries};
     uint32_t ranks = 1;
     if (request.path == NULL) {
         return TDB_OK;
@@ -99,6 +99,6 @@ tdb_status tdb_read_workload(tdb_invocation *run, const tdb_db *db, tdb_workload
     TDB_TRY(tdb_prepare_sink(run, db, &device, &settings));
     TDB_TRY(
         tdb_read_logs(run->host, run->operands.items, run->operands.count, &settings, workload));
-    TDB_TRY(read_model(run, workload));
+    TDB_TRY(read_model(run, settings.libraries, workload));
     return tdb_workload_size(workload) > 0 ? TDB_OK : fail_without_problems(run, workload);
 }

@@ -132,7 +132,7 @@ static bool takes(const tdb_loaded_library *loaded, const tdb_query *query) {
 }
 
 /* How well a library's closest table suits the query: its operation counts most, then arch, type.
- * The problem's options outweigh all three. */
+ * The problem's options outweigh all three, and being asked last outweighs those. */
 static int suitability(const tdb_loaded_library *loaded, const tdb_query *query) {
     if (!takes(loaded, query)) {
         return -1;
@@ -148,7 +148,8 @@ static int suitability(const tdb_loaded_library *loaded, const tdb_query *query)
         best = score > best ? score : best;
     }
     return best +
-           8 * (loaded->library->depends_on_options && tdb_problem_has_options(query->problem));
+           8 * (loaded->library->depends_on_options && tdb_problem_has_options(query->problem)) +
+           16 * (best >= 4 && !loaded->library->is_asked_last);
 }
 
 const tdb_loaded_library *tdb_db_choose_library(const tdb_db *db, const tdb_query *query) {

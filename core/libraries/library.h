@@ -37,6 +37,8 @@ struct tdb_library {
     bool is_column_major;            /* in its gemms */
     bool depends_on_options;         /* of a problem, such as a gemm's bias */
     bool has_long_configs;           /* of TDB_PICK_SIZE, in place of TDB_CONFIG_SIZE */
+    bool is_asked_last; /* for a query that names no library, if another has the operation */
+    bool goes_by_name;  /* of a GPU, whose arch may then be unknown */
 };
 
 /* Defines tdb_library_NAME() from the other members of its tdb_library. */

@@ -3,6 +3,7 @@
 
 #include "libraries/database.h"
 #include "support/folder.h"
+#include "support/inflate.h"
 #include "support/lines.h"
 
 static const tdb_library_tools *owner_of_master(const char *path) {
@@ -79,9 +80,6 @@ static tdb_status check_is_text(const tdb_source_file *file) {
     if (file->contents.length == 0) {
         return TDB_FAIL(file->error, TDB_ERROR_INPUT, "the file is empty");
     }
-    if (tdb_text_starts_with(file->contents, "\x1F\x8B")) {
-        return TDB_FAIL(file->error, TDB_ERROR_INPUT, "the file is compressed. Unpack it first");
-    }
     return tdb_require_text(file->contents, file->error);
 }
 
@@ -104,6 +102,28 @@ static tdb_status read_unrecognised(const tdb_source_file *file, tdb_reading *re
                               : TDB_FAIL(file->error, TDB_ERROR_INPUT,
                                          "this is neither a .tdb file nor a library's tuning "
                                          "table. Give one of those, or a checkout");
+}
+
+static const tdb_library_tools *find_claimant(const tdb_source_file *file) {
+    const tdb_library_tools *tools = NULL;
+    for (size_t position = 0; (tools = tdb_tools_at(position)) != NULL; position++) {
+        if (tools->reading.claims != NULL && tools->reading.claims(file)) {
+            break;
+        }
+    }
+    return tools;
+}
+
+bool tdb_is_claimed(const tdb_host *host, const char *path) {
+    tdb_error unwanted;
+    tdb_source_file file = {host, path, tdb_path_name(path), .is_named = true};
+    if (host->inspect(host->context, path) != TDB_PATH_FILE ||
+        tdb_host_map(host, path, &file.contents, &unwanted) != TDB_OK) {
+        return false;
+    }
+    const bool is_claimed = find_claimant(&file) != NULL;
+    tdb_host_unmap(host, file.contents);
+    return is_claimed;
 }
 
 static tdb_status read_contents(const tdb_source_file *file, tdb_reading *reading) {
@@ -130,7 +150,24 @@ static tdb_status read_contents(const tdb_source_file *file, tdb_reading *readin
             return overrides->read(file);
         }
     }
-    return read_unrecognised(file, reading);
+    reading->tools = find_claimant(file);
+    return reading->tools != NULL ? reading->tools->reading.read(file)
+                                  : read_unrecognised(file, reading);
+}
+
+/* A folder may have any other gzipped file, which need not unpack. */
+static tdb_status read_gzipped(tdb_source_file file, tdb_reading *reading) {
+    tdb_buffer unpacked = {0};
+    tdb_status status = tdb_inflate(file.contents, &unpacked, file.error);
+    if (status == TDB_OK) {
+        file.contents = tdb_buffer_text(&unpacked);
+        status = read_contents(&file, reading);
+    } else {
+        reading->tools = find_claimant(&file);
+        status = reading->tools != NULL || file.is_named ? status : TDB_OK;
+    }
+    tdb_buffer_free(&unpacked);
+    return status;
 }
 
 /* Such a file may be packed or have a twin, so its library opens it. */
@@ -158,6 +195,7 @@ void tdb_read_one(const tdb_host *host, tdb_reading *reading) {
                             .findings = &reading->findings,
                             .error = &reading->error,
                             .surroundings = reading->surroundings,
+                            .place = reading->place,
                             .is_named = reading->is_named,
                             .arch = reading->arch,
                             .referrals = &reading->referrals,
@@ -171,7 +209,9 @@ void tdb_read_one(const tdb_host *host, tdb_reading *reading) {
     if (reading->status != TDB_OK) {
         return;
     }
-    reading->status = tdb_blame(read_contents(&file, reading), file.error, file.path, 0);
+    const tdb_status status =
+        tdb_is_gzipped(file.contents) ? read_gzipped(file, reading) : read_contents(&file, reading);
+    reading->status = tdb_blame(status, file.error, file.path, 0);
     if (!is_mapped) {
         tdb_host_unmap(host, file.contents);
     }

@@ -10,9 +10,10 @@ typedef struct {
     bool is_named;
     bool is_deferred; /* a .tdb file in a folder, which is read only if no other file has tables */
     tdb_text mapped;  /* its contents, if they are there already: a pipe gives them only once */
-    const char *arch; /* as in tdb_source_file, like the next two */
+    const char *arch; /* as in tdb_source_file, like the next three */
     tdb_surroundings surroundings;
     const tdb_table *referrer;
+    tdb_placement place;
 
     tdb_status status;
     tdb_error error;
@@ -32,6 +33,9 @@ tdb_status tdb_plan_readings(const tdb_host *host, const char *path, tdb_arena *
 /* Lists the paths of the masters among the readings, in the arena. */
 tdb_status tdb_list_masters(const tdb_reading *readings, size_t count, tdb_arena *arena,
                             tdb_surroundings *surroundings, tdb_error *error);
+
+/* Whether a library takes the file by its name or its first lines. */
+bool tdb_is_claimed(const tdb_host *host, const char *path);
 
 void tdb_read_one(const tdb_host *host, tdb_reading *reading);
 

@@ -296,12 +296,40 @@ static tdb_status take_source(loader *state, tdb_reading *readings, size_t count
     return take_referred(state, first_referred);
 }
 
+static const tdb_placement *find_placement(const tdb_sources *sources, const char *path) {
+    for (size_t position = 0; position < sources->places.count; position++) {
+        if (sources->places.items[position].path == path) {
+            return &sources->places.items[position].placement;
+        }
+    }
+    return NULL;
+}
+
+/* The places of one library are one source, so that none replaces another's tables. */
+static bool joins_next(const tdb_sources *sources, const char *const *paths) {
+    const tdb_placement *first = find_placement(sources, paths[0]);
+    const tdb_placement *second = find_placement(sources, paths[1]);
+    return first != NULL && second != NULL && tdb_same(first->library, second->library);
+}
+
+static tdb_status plan(loader *state, const char *path, tdb_arena *arena, tdb_buffer *planned) {
+    const tdb_placement *place = find_placement(state->sources, path);
+    size_t next = TDB_ITEM_COUNT(tdb_reading, *planned);
+    TDB_TRY(tdb_plan_readings(state->host, path, arena, planned, state->error));
+    for (; place != NULL && next < TDB_ITEM_COUNT(tdb_reading, *planned); next++) {
+        tdb_reading *reading = &TDB_ITEMS(tdb_reading, *planned)[next];
+        reading->place = *place;
+        reading->origin = reading->path;
+    }
+    return TDB_OK;
+}
+
 static tdb_status load(loader *state, const char *const *paths, size_t path_count, tdb_arena *arena,
                        tdb_buffer *planned) {
     size_t *starts = TDB_NEW(arena, size_t, path_count + 1);
     TDB_TRY(starts != NULL ? TDB_OK : TDB_FAIL_MEMORY(state->error));
     for (size_t source = 0; source < path_count; source++) {
-        TDB_TRY(tdb_plan_readings(state->host, paths[source], arena, planned, state->error));
+        TDB_TRY(plan(state, paths[source], arena, planned));
         starts[source + 1] = TDB_ITEM_COUNT(tdb_reading, *planned);
     }
     TDB_TRY(tdb_buffer_reserve(planned, 0) != NULL ? TDB_OK : TDB_FAIL_MEMORY(state->error));
@@ -309,7 +337,10 @@ static tdb_status load(loader *state, const char *const *paths, size_t path_coun
     if (state->sources->mapped.start != NULL) {
         readings->mapped = state->sources->mapped;
     }
-    tdb_surroundings surroundings = {.validators = state->sources->validators};
+    tdb_surroundings surroundings = {.validators = state->sources->validators,
+                                     .sources = paths,
+                                     .source_count = path_count,
+                                     .library = state->sources->library};
     TDB_TRY(tdb_list_masters(readings, starts[path_count], arena, &surroundings, state->error));
     for (size_t position = 0; position < starts[path_count]; position++) {
         readings[position].surroundings = surroundings;
@@ -322,10 +353,13 @@ static tdb_status load(loader *state, const char *const *paths, size_t path_coun
     }
     state->defers =
         state->sources->is_lazy && tdb_masters_stand_alone(readings, starts[path_count]);
-    for (size_t source = 0; source < path_count; source++) {
-        const tdb_status status =
-            take_source(state, &readings[starts[source]], starts[source + 1] - starts[source]);
+    for (size_t source = 0, first = 0; source < path_count; source++) {
+        if (source + 1 < path_count && joins_next(state->sources, &paths[source])) {
+            continue;
+        }
+        const tdb_status status = take_source(state, &readings[first], starts[source + 1] - first);
         TDB_TRY(tdb_blame(status, state->error, paths[source], 0));
+        first = starts[source + 1];
     }
     return finish(state);
 }

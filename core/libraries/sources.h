@@ -13,7 +13,10 @@ typedef struct {
     bool is_lazy;
     const char *arch;    /* the only one that will be asked about; NULL for any */
     bool is_never_asked; /* its tables are only listed or copied, and need no preparing */
-    tdb_text validators; /* as in tdb_surroundings */
+    tdb_text validators; /* as in tdb_surroundings, like the next */
+    const char *library;
+    /* A path that is one of these, by its address, is read as its library reads that place. */
+    tdb_found_places places;
     size_t file_count;
     size_t unreadable_count;
     tdb_db *db;

@@ -7,6 +7,10 @@
     EACH(rocmlir)                                                                                  \
     EACH(hipblaslt)                                                                                \
     EACH(rocprim)                                                                                  \
+    EACH(aiter)                                                                                    \
+    EACH(vllm)                                                                                     \
+    EACH(sglang)                                                                                   \
+    EACH(miopen)                                                                                   \
     EACH(custom)
 
 #define DECLARE(name) extern const tdb_library_tools tdb_##name##_tools;

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "machine/paths.h"
+#include "machine/roots.h"
 
 enum {
     MAX_SONAME = 12,
@@ -11,14 +11,7 @@ enum {
 };
 
 /* The folders of shared libraries, below each kind of place. */
-#define IN_PACKAGES(packages)                                                                      \
-    packages "torch/lib " packages "_rocm_sdk_libraries*/lib " packages "_rocm_sdk_libraries*/"    \
-             "bin "
-#define IN_PYTHON                                                                                  \
-    IN_PACKAGES("lib/python3*/site-packages/")                                                     \
-    IN_PACKAGES("lib64/python3*/site-packages/")                                                   \
-    IN_PACKAGES("lib/python3*/dist-packages/")                                                     \
-    IN_PACKAGES("local/lib/python3*/dist-packages/") IN_PACKAGES("Lib/site-packages/")
+#define IN_PACKAGES "torch/lib _rocm_sdk_libraries*/lib _rocm_sdk_libraries*/bin "
 #define IN_PREFIX "lib lib64 bin core/lib core*/lib lib/*-linux-gnu "
 #define IN_SYSTEM                                                                                  \
     "opt/rocm/lib opt/rocm/core/lib opt/rocm/core*/lib opt/rocm-*/lib usr/lib/*-linux-gnu "        \
@@ -135,76 +128,35 @@ static tdb_status search_folder(void *context, const char *folder) {
     return TDB_OK;
 }
 
-/* `patterns` are blank-separated. Without any, the root itself is searched. */
 static tdb_status search_below(finder *state, const char *root, const char *patterns) {
-    tdb_text rest = tdb_text_trim(tdb_text_of(patterns));
-    do {
-        TDB_TRY(tdb_visit_matches(state->host, root, tdb_text_take_word(&rest), search_folder,
-                                  state, state->error));
-    } while (rest.length > 0);
-    return TDB_OK;
+    return tdb_visit_matches(state->host, root, tdb_text_of(patterns), search_folder, state,
+                             state->error);
 }
 
-static const char *on_machine(finder *state, tdb_text path, const char *ending) {
-    tdb_buffer whole = {0};
-    tdb_add_machine_path(state->host, path, &whole);
-    tdb_buffer_add_string(&whole, ending);
-    const char *kept = tdb_arena_take(state->arena, &whole);
-    state->found.failed |= kept == NULL;
-    return kept != NULL ? kept : "";
-}
-
-/* Empty when it is unset. The host's own text lasts only until its next call. */
-static tdb_text variable(finder *state, const char *name) {
-    const char *value = state->host->environment(state->host->context, name);
-    const char *kept = value != NULL ? keep_text(state, tdb_text_of(value)) : NULL;
-    return tdb_text_of(kept != NULL ? kept : "");
-}
-
-static tdb_status search_variable(finder *state, const char *name, bool is_list,
-                                  const char *patterns) {
-    state->found_by = name;
-    for (tdb_text rest = variable(state, name); rest.length > 0;) {
-        const tdb_text root = tdb_text_take(&rest, is_list ? ':' : '\0');
-        TDB_TRY(root.length > 0 ? search_below(state, on_machine(state, root, ""), patterns)
-                                : TDB_OK);
-    }
-    return TDB_OK;
-}
-
-/* The environment of the first python3 on the PATH, and the user's own packages. */
-static tdb_status search_plain_python(finder *state) {
-    state->found_by = "the Python on the PATH";
-    const tdb_text home = variable(state, "HOME");
-    TDB_TRY(home.length > 0 ? search_below(state, on_machine(state, home, "/.local"), IN_PYTHON)
-                            : TDB_OK);
-    for (tdb_text rest = variable(state, "PATH"); rest.length > 0;) {
-        tdb_text folder = tdb_text_take(&rest, ':');
-        if (tdb_text_ends_with(folder, "/bin") &&
-            exists(state, on_machine(state, folder, "/python3"), TDB_PATH_FILE)) {
-            folder.length -= strlen("bin");
-            return search_below(state, on_machine(state, folder, ""), IN_PYTHON);
-        }
-    }
-    return TDB_OK;
-}
-
-static tdb_status search_python(finder *state) {
-    TDB_TRY(search_variable(state, "PYTHONPATH", true, IN_PACKAGES("")));
-    if (variable(state, "VIRTUAL_ENV").length > 0) {
-        return search_variable(state, "VIRTUAL_ENV", false, IN_PYTHON);
-    }
-    TDB_TRY(search_variable(state, "CONDA_PREFIX", false, IN_PYTHON "lib"));
-    return search_plain_python(state);
+static tdb_status search_packages(void *state, const char *folder) {
+    return search_below(state, folder, IN_PACKAGES);
 }
 
 static tdb_status search_machine(finder *state) {
-    TDB_TRY(search_variable(state, "ROCM_PATH", false, IN_PREFIX));
-    TDB_TRY(search_python(state));
-    TDB_TRY(search_variable(state, "LD_LIBRARY_PATH", true, ""));
-    TDB_TRY(search_variable(state, "HIP_PATH", false, IN_PREFIX));
-    state->found_by = "the system's folders";
-    return search_below(state, on_machine(state, tdb_text_of("/"), ""), IN_SYSTEM);
+    static const char *const patterns[] = {[TDB_ROOT_PREFIX] = IN_PREFIX,
+                                           [TDB_ROOT_PACKAGES] = IN_PACKAGES,
+                                           [TDB_ROOT_LIBRARIES] = "",
+                                           [TDB_ROOT_SYSTEM] = IN_SYSTEM};
+    tdb_roots roots;
+    TDB_TRY(tdb_find_roots(state->host, state->arena, &roots, state->error));
+    for (const tdb_root *root = roots.items; root < roots.items + roots.count; root++) {
+        state->found_by = root->found_by;
+        TDB_TRY(search_below(state, root->path, patterns[root->kind]));
+    }
+    return TDB_OK;
+}
+
+static tdb_status search_source(finder *state, const char *source) {
+    TDB_TRY(search_below(state, source, ""));
+    TDB_TRY(search_below(state, source, IN_PREFIX IN_PACKAGES));
+    TDB_TRY(tdb_visit_matches(state->host, source, tdb_text_of(TDB_SITE_PACKAGES), search_packages,
+                              state, state->error));
+    return search_below(state, source, IN_SYSTEM);
 }
 
 /* Searches each folder above `path`, and keeps the installations whose tables hold it. */
@@ -251,10 +203,7 @@ static tdb_status finish(finder *state, tdb_status status, size_t room, tdb_inst
 tdb_status tdb_find_installations_at(const tdb_host *host, const char *source, tdb_arena *arena,
                                      tdb_installations *found, tdb_error *error) {
     finder state = {host, arena, .found_by = "the command line", .error = error};
-    tdb_status status = search_below(&state, source, "");
-    if (status == TDB_OK) {
-        status = search_below(&state, source, IN_PREFIX IN_PACKAGES("") IN_PYTHON IN_SYSTEM);
-    }
+    tdb_status status = search_source(&state, source);
     if (status == TDB_OK && state.found.size == 0) {
         status = search_above(&state, source);
     }
@@ -284,11 +233,13 @@ const tdb_installable *tdb_first_installed_kind(tdb_installations found) {
 /* The library that lies around such tables is the one that they were built with. Without it, the
  * one that the machine would load reads them. */
 static tdb_status redirect(finder *state, const tdb_installable *kind, tdb_installations *found) {
-    const tdb_text value = variable(state, kind->tables_variable);
+    const tdb_text value =
+        tdb_keep_variable(state->host, kind->tables_variable, state->arena, &state->found.failed);
     if (value.length == 0) {
         return TDB_OK;
     }
-    const char *tables = on_machine(state, value, "");
+    const char *tables =
+        tdb_keep_machine_path(state->host, value, "", state->arena, &state->found.failed);
     tdb_installations around;
     tdb_path beneath;
     TDB_TRY(tdb_find_installations_at(state->host,

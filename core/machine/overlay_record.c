@@ -36,7 +36,9 @@ const char *tdb_find_overlay(const tdb_host *host, const char *source, const tdb
 bool tdb_has_overlay_tables(const tdb_host *host, const char *source) {
     tdb_path storage;
     for (size_t position = 0; position < tdb_installable_count(); position++) {
-        if (tdb_find_overlay(host, source, tdb_installable_at(position), &storage) != NULL) {
+        const tdb_installable *kind = tdb_installable_at(position);
+        if (has_record(host, source, kind) ||
+            tdb_find_overlay(host, source, kind, &storage) == storage.text) {
             return true;
         }
     }

@@ -11,20 +11,21 @@ void tdb_add_machine_path(const tdb_host *host, tdb_text path, tdb_buffer *out) 
     tdb_buffer_add_text(out, path);
 }
 
-static size_t count_digits(const char *text) {
-    return strspn(text, "0123456789");
+const char *tdb_keep_machine_path(const tdb_host *host, tdb_text path, const char *ending,
+                                  tdb_arena *arena, bool *failed) {
+    tdb_buffer whole = {0};
+    tdb_add_machine_path(host, path, &whole);
+    tdb_buffer_add_string(&whole, ending);
+    const char *kept = tdb_arena_take(arena, &whole);
+    *failed |= kept == NULL;
+    return kept != NULL ? kept : "";
 }
 
-int tdb_compare_versions(const void *left, const void *right) {
-    const char *first = *(const char *const *)left;
-    const char *second = *(const char *const *)right;
-    for (; *first != '\0' && *first == *second; first++, second++) {
-        if (count_digits(first) != count_digits(second)) {
-            break;
-        }
-    }
-    const int by_length = TDB_ORDER(count_digits(first), count_digits(second));
-    return by_length != 0 ? by_length : TDB_ORDER((unsigned char)*first, (unsigned char)*second);
+tdb_text tdb_keep_variable(const tdb_host *host, const char *name, tdb_arena *arena, bool *failed) {
+    const char *value = host->environment(host->context, name);
+    const char *kept = value != NULL ? tdb_arena_copy(arena, tdb_text_of(value)) : "";
+    *failed |= kept == NULL;
+    return tdb_text_of(kept != NULL ? kept : "");
 }
 
 typedef struct {
@@ -115,8 +116,8 @@ static tdb_status expand(expansion *state, const char *folder, tdb_text pattern,
     return tdb_buffer_status(&state->found, state->error);
 }
 
-tdb_status tdb_visit_matches(const tdb_host *host, const char *folder, tdb_text pattern,
-                             tdb_path_visitor visit, void *state, tdb_error *error) {
+static tdb_status visit_pattern(const tdb_host *host, const char *folder, tdb_text pattern,
+                                tdb_path_visitor visit, void *state, tdb_error *error) {
     expansion search = {host, .error = error};
     size_t next = 0;
     tdb_status status = expand(&search, folder, pattern, &next);
@@ -126,4 +127,13 @@ tdb_status tdb_visit_matches(const tdb_host *host, const char *folder, tdb_text 
     tdb_buffer_free(&search.found);
     tdb_arena_free(&search.arena);
     return status;
+}
+
+tdb_status tdb_visit_matches(const tdb_host *host, const char *folder, tdb_text patterns,
+                             tdb_path_visitor visit, void *state, tdb_error *error) {
+    patterns = tdb_text_trim(patterns);
+    do {
+        TDB_TRY(visit_pattern(host, folder, tdb_text_take_word(&patterns), visit, state, error));
+    } while (patterns.length > 0);
+    return TDB_OK;
 }

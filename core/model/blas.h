@@ -12,14 +12,18 @@ typedef enum {
     TDB_MATRIX_COUNT,
 } tdb_blas_matrix;
 
-/* Where a gemm keeps rocBLAS's own options in `named`. */
+/* Where a gemm keeps its later options in `named`. */
 enum {
     TDB_GEMM_ATOMICS_ALLOWED,
     TDB_GEMM_ATOMICS_NOT_ALLOWED,
     TDB_GEMM_FLAGS,
     TDB_GEMM_BETA_VALUE, /* a tdb_factor_value, which counts when beta is not 0 */
     TDB_GEMM_OUT_OF_PLACE,
+    TDB_GEMM_SCALE_BLOCK_N, /* the weights that share a scale; 0 for the usual block */
+    TDB_GEMM_SCALE_BLOCK_K,
 };
+
+#define TDB_USUAL_SCALE_BLOCK 128
 
 /* What a solution can ask of alpha or beta. */
 typedef enum {

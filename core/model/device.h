@@ -57,6 +57,17 @@ typedef struct {
     uint16_t pci_id; /* 0 where no table depends on it */
 } tdb_product;
 
+/* The arch of a GPU that is known only by its driver's name. */
+#define TDB_UNKNOWN_ARCH "unknown"
+
+/* Whether a name is such as a driver gives: "AMD Instinct MI300X", or with underscores. */
+static inline bool tdb_is_driver_name(const char *name) {
+    const tdb_text text = tdb_text_of(name);
+    return tdb_text_starts_with(text, "AMD ") || tdb_text_starts_with(text, "NVIDIA ") ||
+           tdb_text_ends_with(text, " Graphics") ||
+           (name[0] != tdb_lower(name[0]) && strchr(name, '_') != NULL);
+}
+
 /* The offset of the first name such as "gfx942", or the text's length. */
 size_t tdb_find_gfx(tdb_text text);
 

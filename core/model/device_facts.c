@@ -55,10 +55,10 @@ const tdb_arch *tdb_arch_find(const char *name) {
 
 /* Removes brand words from the front of `model`, and packaging words from its end. */
 static tdb_text strip_branding(tdb_text model) {
-    static const char *const brands[] = {"amd", "instinct", "radeon", "tm",
-                                         "ai",  "pro",      "rx",     "nvidia"};
-    static const char *const endings[] = {"graphics", "accelerator", "vf",      "hf",
-                                          "oam",      "apu",         "80gbhbm3"};
+    static const char brands[][9] = {"amd", "instinct", "radeon", "tm",
+                                     "ai",  "pro",      "rx",     "nvidia"};
+    static const char endings[][12] = {"graphics", "accelerator", "vf",      "hf",
+                                       "oam",      "apu",         "80gbhbm3"};
     for (size_t brand = 0; brand < TDB_COUNT(brands); brand++) {
         if (tdb_text_starts_with(model, brands[brand])) {
             model = tdb_text_from(model, strlen(brands[brand]));
@@ -115,11 +115,11 @@ uint32_t tdb_device_likely_cus(const tdb_device *device) {
 }
 
 const char *tdb_family_name(const tdb_arch *facts) {
-    static const char *const names[] = {"CDNA", "RDNA", "GCN", "NVIDIA"};
+    static const char names[][7] = {"CDNA", "RDNA", "GCN", "NVIDIA"};
     return facts ? names[facts->family] : "other";
 }
 
 const char *tdb_matrix_unit_name(tdb_matrix_unit unit) {
-    static const char *const names[] = {"none", "MFMA", "WMMA", "MMA"};
+    static const char names[][7] = {"none", "MFMA", "WMMA", "MMA"};
     return names[unit];
 }

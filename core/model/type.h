@@ -36,6 +36,18 @@ static inline tdb_type tdb_table_type(tdb_type type) {
 /* The encoding that an 8-bit float type has on a device whose own is `native`. */
 tdb_fp8_encoding tdb_type_encoding(tdb_type type, tdb_fp8_encoding native);
 
+/* Spells an 8-bit float of the device's own encoding out. */
+static inline tdb_type tdb_type_on(tdb_type type, const tdb_device *device) {
+    const bool is_fnuz = device->facts != NULL && device->facts->fp8 == TDB_ENCODING_FNUZ;
+    if (type == TDB_FP8) {
+        return is_fnuz ? TDB_FP8_FNUZ : TDB_FP8_OCP;
+    }
+    if (type == TDB_BF8) {
+        return is_fnuz ? TDB_BF8_FNUZ : TDB_BF8_OCP;
+    }
+    return type;
+}
+
 /* At least 1; 0 for TDB_STRUCT and TDB_TYPE_UNSET. */
 uint32_t tdb_type_bytes(tdb_type type);
 

@@ -5,8 +5,8 @@
 #include <stdio.h>
 
 const char *tdb_status_name(tdb_status status) {
-    static const char *const names[] = {"ok",      "usage", "input", "unsupported",
-                                        "damaged", "limit", "io",    "memory"};
+    static const char names[][12] = {"ok",      "usage", "input", "unsupported",
+                                     "damaged", "limit", "io",    "memory"};
     return (size_t)status < TDB_COUNT(names) ? names[status] : "unknown";
 }
 

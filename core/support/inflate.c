@@ -1,4 +1,4 @@
-/* Unpacks a zlib stream that is all in memory. */
+/* Unpacks a zlib or gzip stream that is all in memory. */
 #include "support/inflate.h"
 
 /* The header names the method, has no dictionary, and is a multiple of 31. */
@@ -13,7 +13,8 @@ bool tdb_is_deflated(tdb_text data) {
 #include <zlib.h>
 
 enum {
-    CHUNK_BYTES = 1 << 18
+    CHUNK_BYTES = 1 << 18,
+    EITHER_HEADER = 32,
 };
 
 static tdb_status drain(z_stream *stream, tdb_buffer *out, tdb_error *error) {
@@ -29,6 +30,10 @@ static tdb_status drain(z_stream *stream, tdb_buffer *out, tdb_error *error) {
         TDB_TRY(tdb_buffer_status(out, error));
         result = inflate(stream, Z_NO_FLUSH);
         tdb_buffer_commit(out, (char *)stream->next_out);
+        if (result == Z_STREAM_END &&
+            tdb_is_gzipped((tdb_text){(const char *)stream->next_in, stream->avail_in})) {
+            result = inflateReset(stream);
+        }
     }
     if (result == Z_MEM_ERROR) {
         return TDB_FAIL_MEMORY(error);
@@ -40,7 +45,7 @@ static tdb_status drain(z_stream *stream, tdb_buffer *out, tdb_error *error) {
 
 tdb_status tdb_inflate(tdb_text data, tdb_buffer *out, tdb_error *error) {
     z_stream stream = {.next_in = (Bytef *)data.start, .avail_in = (uInt)data.length};
-    if (inflateInit(&stream) != Z_OK) {
+    if (inflateInit2(&stream, MAX_WBITS + EITHER_HEADER) != Z_OK) {
         return TDB_FAIL_MEMORY(error);
     }
     const tdb_status status = drain(&stream, out, error);

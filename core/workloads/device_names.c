@@ -13,7 +13,7 @@ static const char *const marketing_names[][2] = {
     {"strixpoint", "Radeon 890M"}, {"hx370", "Radeon 890M"},   {"hx375", "Radeon 890M"},
     {"hxpro370", "Radeon 890M"},   {"ai9365", "Radeon 880M"},  {"krackan", "Radeon 860M"},
     {"ai7350", "Radeon 860M"},     {"mi325", "MI325X"},        {"mi355", "MI355X"},
-    {"h100sxm", "H100"},           {"h200sxm", "H200"},
+    {"mi350", "MI350X"},           {"h100sxm", "H100"},        {"h200sxm", "H200"},
 };
 
 static const tdb_product *find_by_marketing_name(tdb_text name) {
@@ -73,8 +73,8 @@ static tdb_status respell(const char **name, uint32_t cus, const tdb_product **p
     return TDB_OK;
 }
 
-tdb_status tdb_device_by_names(tdb_device *device, const char *arch, const char *product,
-                               uint32_t cus, tdb_error *error) {
+static tdb_status init_by_names(tdb_device *device, const char *arch, const char *product,
+                                uint32_t cus, tdb_error *error) {
     const tdb_product *as_arch = NULL;
     const tdb_product *named = NULL;
     TDB_TRY(respell(&arch, cus, &as_arch, error));
@@ -86,6 +86,40 @@ tdb_status tdb_device_by_names(tdb_device *device, const char *arch, const char 
     TDB_TRY(tdb_device_init(device, arch, NULL, cus != 0 ? cus : named->cus, error));
     tdb_text_copy(tdb_text_of(named->name), device->product, sizeof device->product);
     return TDB_OK;
+}
+
+/* Files may be named by these. */
+static void keep_name(tdb_device *device, const char *name) {
+    if (name != NULL && (tdb_is_driver_name(name) || strstr(name, "xnack+") != NULL)) {
+        tdb_text_copy(tdb_text_trim(tdb_text_of(name)), device->name, sizeof device->name);
+    }
+}
+
+tdb_status tdb_device_by_names(tdb_device *device, const char *arch, const char *product,
+                               uint32_t cus, tdb_error *error) {
+    TDB_TRY(init_by_names(device, arch, product, cus, error));
+    keep_name(device, arch);
+    keep_name(device, product);
+    return TDB_OK;
+}
+
+tdb_device tdb_device_of_table(const tdb_table_info *table) {
+    tdb_device device;
+    if (tdb_device_by_names(&device, table->arch, table->product, table->cus, NULL) != TDB_OK) {
+        device = (tdb_device){.arch = TDB_UNKNOWN_ARCH};
+    }
+    tdb_text_copy(tdb_text_of(table->product), device.product, sizeof device.product);
+    keep_name(&device, table->product);
+    return device;
+}
+
+tdb_status tdb_require_arch(const tdb_device *device, tdb_error *error) {
+    tdb_device unwanted;
+    if (tdb_has_arch(device)) {
+        return TDB_OK;
+    }
+    TDB_TRY(tdb_device_by_names(&unwanted, NULL, device->name, device->cus, error));
+    return TDB_FAIL(error, TDB_ERROR_USAGE, "the GPU's arch is not known. Give it with --arch");
 }
 
 tdb_status tdb_read_device_name(tdb_text name, uint32_t cus, tdb_device *device, tdb_error *error) {
@@ -106,5 +140,6 @@ tdb_status tdb_read_device_name(tdb_text name, uint32_t cus, tdb_device *device,
                         TDB_SHOWN(name));
     }
     device->is_respelled = false;
+    device->name[0] = '\0';
     return TDB_OK;
 }

@@ -13,4 +13,14 @@ tdb_status tdb_device_by_names(tdb_device *device, const char *arch, const char 
 /* Reads what a file says of its device: an arch, a product, or a product and then its arch. */
 tdb_status tdb_read_device_name(tdb_text name, uint32_t cus, tdb_device *device, tdb_error *error);
 
+/* A device that gets this table. It has the table's own name for its product. */
+tdb_device tdb_device_of_table(const tdb_table_info *table);
+
+static inline bool tdb_has_arch(const tdb_device *device) {
+    return !tdb_same(device->arch, TDB_UNKNOWN_ARCH);
+}
+
+/* Fails for a device that has only a name, and says why that tells no arch. */
+tdb_status tdb_require_arch(const tdb_device *device, tdb_error *error);
+
 #endif

@@ -2,6 +2,7 @@
 #ifndef TDB_WORKLOADS_DIALECT_H
 #define TDB_WORKLOADS_DIALECT_H
 
+#include "support/cells.h"
 #include "workloads/record.h"
 
 /* A line in which a dialect is to look for its record. */
@@ -25,6 +26,12 @@ typedef struct {
     tdb_text rest;     /* another record, where two processes wrote into one line; usually empty */
 } tdb_found_record;
 
+/* A table that is in a library's own format. `places` are the columns that its dialect reads. */
+typedef struct {
+    uint32_t kind;
+    uint8_t places[32];
+} tdb_claimed_table;
+
 struct tdb_dialect {
     /* What each of its records holds, in lower case. Of the markers in a line the first wins,
      * whatever a launcher or a logger put before it. Dialects that have none are asked last. */
@@ -41,6 +48,12 @@ struct tdb_dialect {
     tdb_status (*read)(tdb_text text, tdb_record_sink *sink);
     /* False when it cannot say all of the problem. NULL for a dialect that is only read. */
     bool (*write)(const tdb_problem *problem, tdb_buffer *out);
+
+    /* For a library that also lists problems in tables of its own. Both may be NULL. */
+    bool (*claim_table)(const char *file, const tdb_row *header, const tdb_record_sink *sink,
+                        tdb_claimed_table *claimed);
+    tdb_status (*read_table_row)(const tdb_claimed_table *claimed, const tdb_row *row,
+                                 tdb_record record, tdb_record_sink *sink);
 };
 
 /* The line from `offset` on, without a comment, and the quotes and empty cells that a spreadsheet

@@ -8,8 +8,11 @@
     EACH(hipblaslt_trace)                                                                          \
     EACH(rocblas_trace)                                                                            \
     EACH(bench_device)                                                                             \
-    EACH(aiter_miss)                                                                               \
-    EACH(engine_miss)                                                                              \
+    EACH(aiter_gemm)                                                                               \
+    EACH(aiter_moe)                                                                                \
+    EACH(vllm)                                                                                     \
+    EACH(sglang)                                                                                   \
+    EACH(miopen_key)                                                                               \
     EACH(miopen_search)                                                                            \
     EACH(miopen_driver)                                                                            \
     EACH(tunableop)                                                                                \

@@ -172,6 +172,11 @@ static int64_t widened(const driver_line *line, size_t axis) {
            (int64_t)line->output_pads[axis];
 }
 
+static void mark_given(driver_line *line, const char *field) {
+    line->draft.given |= (uint64_t)1
+                         << tdb_slot_find(line->draft.problem.operation, tdb_text_of(field));
+}
+
 /* A transposed conv is the backward-data pass of the conv that goes from its output to its input.
  */
 static void untranspose(driver_line *line) {
@@ -185,6 +190,8 @@ static void untranspose(driver_line *line) {
     }
     memcpy(conv->input_layout, given.output_layout, sizeof conv->input_layout);
     memcpy(conv->output_layout, given.input_layout, sizeof conv->output_layout);
+    mark_given(line, "in_layout");
+    mark_given(line, "out_layout");
     line->directions =
         (line->directions & 4) | (line->directions & 1) << 1 | (line->directions & 2) >> 1;
 }
@@ -210,8 +217,7 @@ static void apply_pad_mode(driver_line *line) {
         const bool is_padded = tdb_text_names(line->pad_mode, "same") && filter > last_step;
         tdb_field_set(problem, field_of(problem, axes[axis].pad),
                       is_padded ? (filter - last_step) / 2 : 0);
-        line->draft.given |= (uint64_t)1
-                             << tdb_slot_find(problem->operation, tdb_text_of(axes[axis].pad));
+        mark_given(line, axes[axis].pad);
     }
 }
 
@@ -255,6 +261,16 @@ static tdb_status read_flags(driver_line *line, tdb_text flags, tdb_record_sink 
     return TDB_OK;
 }
 
+/* MIOpen logs such a line's -k for one group, and never its extra output. */
+static tdb_status mend_logged_transpose(driver_line *line, tdb_record_sink *sink) {
+    tdb_conv *conv = &line->draft.problem.conv;
+    conv->k = conv->groups > 1 && conv->k > 0 ? tdb_product_of(conv->k, conv->groups) : conv->k;
+    return conv->stride_h > 1 || conv->stride_w > 1
+               ? TDB_NOTE(sink, "MIOpen does not log the output padding of a transposed "
+                                "convolution. It was taken as 0.")
+               : TDB_OK;
+}
+
 static tdb_status read_command(tdb_text text, tdb_record_sink *sink) {
     const bool is_logged = tdb_text_starts_with(text, LOGGED_FOLDER);
     text = tdb_command_text(tdb_text_from(text, is_logged ? strlen(LOGGED_FOLDER) : 0));
@@ -269,7 +285,7 @@ static tdb_status read_command(tdb_text text, tdb_record_sink *sink) {
     if (line.dimensions != 2 && line.dimensions != 3) {
         return tdb_sink_refuse(sink, verb, "is neither 2-D nor 3-D here");
     }
-    if (line.dimensions == 3 && sink->may_drop &&
+    if (line.dimensions == 3 && sink->may_drop && !tdb_sink_has_library(sink, "miopen") &&
         (sink->unused_operations & TDB_OPERATION_BIT(TDB_CONV3D)) != 0) {
         return tdb_sink_refuse(sink, verb, "is 3-D here, and no loaded table is for that");
     }
@@ -279,6 +295,7 @@ static tdb_status read_command(tdb_text text, tdb_record_sink *sink) {
     if (is_logged && sink->is_file && !line.is_timed) {
         return tdb_fail_cut("-t", sink->error);
     }
+    TDB_TRY(is_logged && line.is_transposed ? mend_logged_transpose(&line, sink) : TDB_OK);
     TDB_TRY(sink_directions(&line, sink));
     return sink->is_file && !tdb_has_word(text, "-f ") && !tdb_has_word(text, "--forw")
                ? TDB_NOTE(sink, "Where a line has no -F, it was taken as all three directions, as "

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "model/blas.h"
 #include "support/json_parser.h"
 #include "support/lines.h"
 #include "workloads/model_config.h"
@@ -12,11 +13,16 @@ enum {
     MAX_CONFIG_BYTES = 16 << 20,
 };
 
+/* The libraries to which an engine may give a layer. */
+static const char *const of_plain_layers[] = {"hipblaslt", "aiter", NULL};
+static const char *const of_experts_and_blocks[] = {"aiter", "vllm", "sglang", NULL};
+
 typedef struct {
     const tdb_model_config *model;
     int64_t ranks, tokens;
     tdb_workload *workload;
     tdb_error *error;
+    const char *libraries;
 } stepper;
 
 typedef struct {
@@ -48,6 +54,23 @@ static tdb_status skip_weight_only(const stepper *state, const tdb_record *recor
     return TDB_OK;
 }
 
+/* Adds the record for each of the back ends that is there. Of those, all but the
+ * first are alternatives. With none, it goes to its own library. */
+static tdb_status add_for_back_ends(const stepper *state, tdb_record record,
+                                    const char *const *back_ends) {
+    TDB_TRY(tdb_problem_check(&record.problem, state->error));
+    tdb_problem_tidy(&record.problem);
+    for (; *back_ends != NULL; back_ends++) {
+        if (tdb_text_names(tdb_text_of(*back_ends), state->libraries)) {
+            record.library = *back_ends;
+            TDB_TRY(tdb_workload_add(state->workload, &record, state->error));
+            record.is_alternative = true;
+        }
+    }
+    return record.is_alternative ? TDB_OK
+                                 : tdb_workload_add(state->workload, &record, state->error);
+}
+
 /* In BLAS's terms a linear layer is TN, with the tokens as n. */
 static tdb_status add_linear(const stepper *state, linear_layer layer) {
     const tdb_model_config *model = state->model;
@@ -75,9 +98,13 @@ static tdb_status add_linear(const stepper *state, linear_layer layer) {
         /* hipBLASLt has no scales for blocks of 128. */
         record.library = quantisation->block != 0 ? "aiter" : record.library;
     }
-    TDB_TRY(tdb_problem_check(&record.problem, state->error));
-    tdb_problem_tidy(&record.problem);
-    return tdb_workload_add(state->workload, &record, state->error);
+    if (is_quantised && quantisation->block != 0 && quantisation->block != TDB_USUAL_SCALE_BLOCK) {
+        record.problem.named[TDB_GEMM_SCALE_BLOCK_N] = quantisation->block;
+        record.problem.named[TDB_GEMM_SCALE_BLOCK_K] = quantisation->block;
+    }
+    return add_for_back_ends(state, record,
+                             is_quantised && quantisation->block != 0 ? of_experts_and_blocks
+                                                                      : of_plain_layers);
 }
 
 /* Ranks share a key-value head when there are fewer of those. */
@@ -135,7 +162,9 @@ static tdb_status quantise_experts(const stepper *state, tdb_problem *problem) {
     problem->type_b = quantisation->type;
     problem->type_out = state->model->type;
     if (quantisation->is_weight_only) {
-        return TDB_OK;
+        const bool has_groups = quantisation->type == TDB_I4;
+        return tdb_problem_set(problem, "block_k", has_groups ? TDB_USUAL_SCALE_BLOCK : 0,
+                               state->error);
     }
     problem->type = quantisation->type;
     TDB_TRY(tdb_problem_set(problem, "block_n", quantisation->block, state->error));
@@ -163,9 +192,7 @@ static tdb_status add_experts(const stepper *state) {
             tdb_problem_set(&record.problem, sizes[each].field, sizes[each].value, state->error));
     }
     TDB_TRY(quantise_experts(state, &record.problem));
-    TDB_TRY(tdb_problem_check(&record.problem, state->error));
-    tdb_problem_tidy(&record.problem);
-    TDB_TRY(tdb_workload_add(state->workload, &record, state->error));
+    TDB_TRY(add_for_back_ends(state, record, of_experts_and_blocks));
     TDB_TRY(add_linear(state, (linear_layer){model->experts, model->hidden, model->expert_layers,
                                              .is_plain = true}));
     return add_mlp(state, model->shared_intermediate, model->expert_layers);
@@ -187,8 +214,8 @@ static tdb_status add_steps(const tdb_model_request *request, const tdb_node *ro
     tdb_model_config model;
     TDB_TRY(tdb_model_config_read(root, &model, error));
     for (size_t each = 0; each < request->token_count; each++) {
-        TDB_TRY(
-            add_step(&(stepper){&model, request->ranks, request->tokens[each], workload, error}));
+        TDB_TRY(add_step(&(stepper){&model, request->ranks, request->tokens[each], workload, error,
+                                    request->libraries}));
     }
     TDB_TRY(model.is_type_assumed
                 ? tdb_remark(&workload->notes, error,

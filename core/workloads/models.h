@@ -9,7 +9,8 @@
 
 typedef struct {
     const char *path;
-    int64_t ranks; /* of tensor parallelism */
+    const char *libraries; /* as in a sink: each gets the layers that it might run */
+    int64_t ranks;         /* of tensor parallelism */
     int64_t tokens[TDB_MAX_TOKEN_COUNTS];
     size_t token_count;
 } tdb_model_request;

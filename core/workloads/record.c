@@ -60,6 +60,27 @@ tdb_status tdb_sink_refuse(tdb_record_sink *sink, tdb_text what, const char *why
                           : TDB_FAIL(sink->error, TDB_ERROR_INPUT, "%.*s %s", TDB_SHOWN(what), why);
 }
 
+tdb_status tdb_sink_announce(tdb_record_sink *sink, const char *who, tdb_claim claim,
+                             tdb_text layer) {
+    sink->announced_misses += claim == TDB_CLAIMS_MISS;
+    sink->other_calls++;
+    return sink->may_drop
+               ? TDB_OK
+               : TDB_FAIL(sink->error, TDB_ERROR_INPUT,
+                          "%s says that it has %s tuned config for %.*s, and its tables are not "
+                          "read. Give them with --db",
+                          who, claim == TDB_CLAIMS_MISS ? "no" : "a", TDB_SHOWN(layer));
+}
+
+tdb_status tdb_sink_device(tdb_record_sink *sink, const tdb_device *device, tdb_record *record) {
+    if (device->arch[0] == '\0' || sink->is_log) {
+        record->device = device->arch[0] != '\0' ? device : NULL;
+        return TDB_OK;
+    }
+    return TDB_NOTE(sink, "The GPU that a line names was left aside for the command's own. "
+                          "`tunedb audit` takes the line's.");
+}
+
 tdb_status tdb_record_set_config(tdb_record *record, tdb_text text, char storage[TDB_CONFIG_SIZE],
                                  tdb_error *error) {
     record->config = text.length > 0 ? storage : NULL;

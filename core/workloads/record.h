@@ -14,13 +14,23 @@ typedef struct {
 
 typedef struct tdb_dialect tdb_dialect;
 
+/* What a program says of its own tables. It says so once, however often it makes the call. */
+typedef enum {
+    TDB_CLAIMS_NOTHING,
+    TDB_CLAIMS_MISS,
+    TDB_CLAIMS_HIT,
+} tdb_claim;
+
 /* Every pointer may be NULL. Of a record that a reader passes on, `config`, `ran` and `device` last
  * only for the visit. */
 typedef struct {
     tdb_problem problem;
     tdb_matrix_order order;
-    bool once;                  /* its dialect drops repeats of a problem */
-    bool is_tuned;              /* its file is one that gives the problem a tuned kernel */
+    bool once;           /* its dialect drops repeats of a problem */
+    bool is_tuned;       /* its file is one that gives the problem a tuned kernel */
+    bool lacks_size;     /* its line has no count of tokens, so the problem's is made up */
+    bool is_alternative; /* another record has the same work, for another library */
+    tdb_claim claim;
     const char *library;        /* that its dialect implies */
     const char *origin;         /* its dialect's library, where `library` has been set to another */
     const char *caller;         /* the BLAS library whose call it is */
@@ -57,6 +67,7 @@ typedef struct {
     tdb_type types[TDB_TYPE_COUNT]; /* for problems that name none; ends with TDB_TYPE_UNSET */
     tdb_type last_resort;           /* when they name none, nor does their dialect, nor `types` */
     const char *algorithms; /* of primitives, beside the usual ones; blank-separated, or NULL */
+    const char *libraries;  /* whose tables can be asked; blank-separated, or NULL */
     const char *transposes; /* such as "TN", for the rows of tables that have none; or NULL */
     tdb_matrix_order order; /* of the rows of tables that do not show theirs */
     tdb_status (*visit)(void *state, const tdb_record *record);
@@ -101,6 +112,17 @@ tdb_status tdb_sink_draft(tdb_record_sink *sink, const tdb_draft *draft, tdb_rec
 
 /* For a record of what no table decides: "axpy", "is no GEMM". */
 tdb_status tdb_sink_refuse(tdb_record_sink *sink, tdb_text what, const char *why);
+
+static inline bool tdb_sink_has_library(const tdb_record_sink *sink, const char *library) {
+    return sink->libraries != NULL && tdb_text_names(tdb_text_of(library), sink->libraries);
+}
+
+/* For a claim of a library whose tables are not there. */
+tdb_status tdb_sink_announce(tdb_record_sink *sink, const char *who, tdb_claim claim,
+                             tdb_text layer);
+
+/* Gives a log's record the device that its line names, unless that has no arch. */
+tdb_status tdb_sink_device(tdb_record_sink *sink, const tdb_device *device, tdb_record *record);
 
 /* Gives a record the config of this text, unless that is empty. */
 tdb_status tdb_record_set_config(tdb_record *record, tdb_text text, char storage[TDB_CONFIG_SIZE],

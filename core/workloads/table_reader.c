@@ -1,7 +1,7 @@
 /* Follows a table's header and rows through the lines of a file. */
 #include "workloads/table_reader.h"
 
-#include "workloads/dialect.h"
+#include "workloads/dialects.h"
 
 enum {
     MAX_LINES_IN_A_ROW = 50
@@ -57,6 +57,17 @@ static tdb_text without_solution_number(tdb_text line, bool *is_later) {
     return is_numbered ? rest : line;
 }
 
+static void find_owner(tdb_table_layout *layout, const char *file, const tdb_row *header,
+                       const tdb_record_sink *sink) {
+    layout->owner = NULL;
+    for (const tdb_dialect *const *each = tdb_dialects; *each != NULL && !layout->owner; each++) {
+        if ((*each)->claim_table != NULL &&
+            (*each)->claim_table(file, header, sink, &layout->claimed)) {
+            layout->owner = *each;
+        }
+    }
+}
+
 static tdb_status take_header(tdb_table_reader *reader, const tdb_line *line, tdb_record_sink *sink,
                               bool *is_header) {
     tdb_row header;
@@ -68,6 +79,7 @@ static tdb_status take_header(tdb_table_reader *reader, const tdb_line *line, td
         reader->has_rows = false;
         reader->repeats_a_problem = is_later || reader->follows_winner;
         reader->follows_winner = false;
+        find_owner(&reader->layout, line->file, &header, sink);
         TDB_TRY(tdb_table_layout_finish(&reader->layout, &header, reader->follows_version, sink));
     }
     return TDB_OK;

@@ -88,6 +88,12 @@ static bool is_field(const tdb_columns *columns, size_t column) {
     return is_taken;
 }
 
+static bool is_owners(const tdb_table_layout *layout, size_t column) {
+    const uint8_t *places = layout->claimed.places;
+    return layout->owner != NULL &&
+           memchr(places, (int)column, sizeof layout->claimed.places) != NULL;
+}
+
 tdb_status tdb_table_layout_finish(tdb_table_layout *layout, const tdb_row *header,
                                    bool follows_version, tdb_record_sink *sink) {
     find_format(layout, header, follows_version);
@@ -105,7 +111,8 @@ tdb_status tdb_table_layout_finish(tdb_table_layout *layout, const tdb_row *head
             layout->places[role] = column;
             layout->time_unit_us =
                 role == TDB_ROLE_TIME ? find_time_unit(name) : layout->time_unit_us;
-        } else if (layout->caller == NULL || !tdb_text_names(name, printed_columns)) {
+        } else if (!is_owners(layout, column) &&
+                   (layout->caller == NULL || !tdb_text_names(name, printed_columns))) {
             TDB_TRY(TDB_NOTE(sink, "The column '%.*s' is not known, and was ignored.",
                              TDB_SHOWN(name)));
         }
@@ -282,14 +289,20 @@ tdb_status tdb_table_read_row(tdb_table_layout *layout, const tdb_row *row, tdb_
         rest.library = "hipblaslt";
         rest.order = TDB_COLUMN_MAJOR;
     }
-    TDB_TRY(tdb_columns_read_row(&layout->columns, row, &draft, sink->error));
-    TDB_TRY(draft.problem.operation == TDB_GEMM ? complete_gemm(layout, row, &draft, sink)
-                                                : TDB_OK);
+    if (layout->owner == NULL) {
+        TDB_TRY(tdb_columns_read_row(&layout->columns, row, &draft, sink->error));
+        TDB_TRY(draft.problem.operation == TDB_GEMM ? complete_gemm(layout, row, &draft, sink)
+                                                    : TDB_OK);
+    }
     if (sink->is_log) {
         TDB_TRY(read_weight(layout, row, &rest, sink));
         TDB_TRY(rest.calls > 0 ? read_device(layout, row, &rest, &device, sink) : TDB_OK);
     } else if (cell_of(layout, row, TDB_ROLE_DEVICE).length > 0) {
         TDB_TRY(note_once(layout, NO_DEVICE, sink));
     }
-    return rest.calls > 0 ? tdb_sink_draft(sink, &draft, rest) : TDB_OK;
+    if (rest.calls == 0) {
+        return TDB_OK;
+    }
+    return layout->owner != NULL ? layout->owner->read_table_row(&layout->claimed, row, rest, sink)
+                                 : tdb_sink_draft(sink, &draft, rest);
 }

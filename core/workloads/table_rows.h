@@ -3,7 +3,7 @@
 #define TDB_WORKLOADS_TABLE_ROWS_H
 
 #include "workloads/columns.h"
-#include "workloads/record.h"
+#include "workloads/dialect.h"
 
 typedef enum {
     TDB_ROLE_CALLS,
@@ -22,10 +22,12 @@ typedef struct {
     size_t places[TDB_ROLE_COUNT]; /* TDB_MAX_CELLS for none */
     size_t transpose_column; /* which tells a row of a library's own format from other output */
     double time_unit_us;
-    bool counts_as_hip;   /* its CU counts are HIP's */
-    bool is_override;     /* its library takes each row's solution in place of its own pick */
-    const char *caller;   /* the BLAS library whose own format it is, or NULL */
-    uint32_t notes_given; /* a bit for each, as every row would give the same */
+    bool counts_as_hip;       /* its CU counts are HIP's */
+    bool is_override;         /* its library takes each row's solution in place of its own pick */
+    const char *caller;       /* the BLAS library whose own format it is, or NULL */
+    uint32_t notes_given;     /* a bit for each, as every row would give the same */
+    const tdb_dialect *owner; /* that reads the rows' problems itself, or NULL */
+    tdb_claimed_table claimed;
 } tdb_table_layout;
 
 /* Completes a layout whose columns were just read from this header, and notes those that mean

@@ -10,7 +10,7 @@ tdb_status tdb_workload_keep_device(tdb_workload *workload, const tdb_device **d
     const size_t count = tdb_workload_device_count(workload);
     for (size_t position = 0; position < count; position++) {
         const tdb_device *known = tdb_workload_device(workload, position);
-        if (tdb_same(known->arch, (*device)->arch) &&
+        if (tdb_same(known->arch, (*device)->arch) && tdb_same(known->name, (*device)->name) &&
             tdb_same(known->product, (*device)->product) && known->cus == (*device)->cus) {
             *device = known;
             return TDB_OK;
@@ -35,6 +35,8 @@ static tdb_status number_record(tdb_workload *workload, const tdb_record *record
     tdb_buffer_add_u64(&key, (uintptr_t)record->wording);
     tdb_buffer_add_letter(&key, (char)record->order);
     tdb_buffer_add_letter(&key, (char)record->is_tuned);
+    tdb_buffer_add_letter(&key, (char)record->claim);
+    tdb_buffer_add_letter(&key, (char)record->is_alternative);
     tdb_add_problem_key(&key, &record->problem);
     const char *const names[] = {record->library, record->caller, record->config, record->ran};
     for (size_t position = 0; position < TDB_COUNT(names); position++) {

@@ -168,7 +168,7 @@ static tdb_status make_random(tdb_blas_operands *operands, uint8_t named_type, d
                               void **tensor, tdb_error *error) {
     const bool is_named = named_type != TDB_ANY_TYPE;
     const tdb_type type = is_named ? named_type : TDB_BF16;
-    const double bytes = count * (is_named ? tdb_type_bytes(type) : sizeof(double));
+    const double bytes = count * (double)(is_named ? tdb_type_bytes(type) : sizeof(double));
     TDB_TRY(allocate(operands, bytes, tensor, error));
     return fill(operands, type, TDB_MATRIX_COUNT, *tensor, (size_t)bytes, error);
 }

@@ -14,6 +14,8 @@ void fuzz_prepare(void) {
         {"installed.tdb", FUZZ_SEEDS "/database/installed.tdb"},
         {"rocprim.tdb", FUZZ_SEEDS "/database/revised.tdb"},
         {"tuned.tdb", FUZZ_SEEDS "/database/tuned.tdb"},
+        {"keyed.tdb", FUZZ_SEEDS "/database/keyed.tdb"},
+        {"serving.log", FUZZ_SEEDS "/workload/serving.log"},
         {"monolith.inc", FUZZ_SEEDS "/rocmlir/exported.inc"},
         {"grid.yaml", FUZZ_SEEDS "/logic/grid.yaml"},
         {"scan.hpp", FUZZ_SEEDS "/rocprim/layout-d.hpp"},

@@ -135,6 +135,17 @@ static fuzz_verdict edit_master(tdb_text input) {
         "audit|--db=input|--gpu=mi308x|log",                                                       \
         "map|--db=input|--gpu=mi300x|--side=3|--json|gemm f16 m=1 n=1 k=64"
 
+/* These libraries read a file by its name. */
+#define MOE_FILE "E=8,N=256,device_name=AMD_Instinct_MI300X.json"
+#define BLOCK_FILE                                                                                 \
+    "N=512,K=1024,device_name=AMD_Instinct_MI300X,dtype=fp8_w8a8,block_shape=[128, 128].json"
+#define FIND_DB "gfx942130.HIP.fdb.txt"
+#define PERF_DB "gfx942130.db.txt"
+#define CONV "conv f16 n=2 c=64 h=56 w=56 k=64 y=3 x=3 pad=1"
+#define KEYED(file)                                                                                \
+    "check|" file "|--json", "coverage|" file, "diff|keyed.tdb|" file "|--gpu=mi300x",             \
+        "audit|--db=" file "|--gpu=mi300x|--json|--explain|serving.log|--untuned-to=out"
+
 // clang-format off
 const fuzz_target fuzz_targets[] = {
     {"database", open_database, {QUERIES,
@@ -146,6 +157,10 @@ const fuzz_target fuzz_targets[] = {
         "export|--db=input|--format=rocmlir-shards|--order=portfolio|-o|out",
         "export|--db=input|--format=rocmlir-monolith|-o|monolith.inc",
         "export|--db=input|--format=migraphx|-o|out",
+        "export|--db=input|--format=aiter|-o|out",
+        "export|--db=input|--format=sglang|-o|out",
+        "export|--db=input|--format=miopen|-o|out",
+        "audit|--db=input|--gpu=mi300x|serving.log|--untuned-to=out",
         "export|--db=input|--format=rocprim|-o|scan.hpp"}},
     {"rocmlir", NULL, {IMPORT, QUERIES,
         "export|--db=tuned.tdb|--format=rocmlir-monolith|-o|input",
@@ -183,11 +198,21 @@ const fuzz_target fuzz_targets[] = {
         "export|--db=input|--format=rocprim|-o|scan.hpp",
         "gen|cache.json|--base=input|-o|out.tdb",
         "export|--db=rocprim.tdb|--format=rocprim|-o|input"}},
+    {"aiter", NULL, {IMPORT, KEYED("input"),
+        "export|--db=input|--db=keyed.tdb|--format=aiter|-o|out"}},
+    {"triton", NULL, {"import|" MOE_FILE "|" BLOCK_FILE "|-o|out.tdb", KEYED(MOE_FILE),
+        "check|" BLOCK_FILE,
+        "pick|--db=" BLOCK_FILE "|--gpu=mi300x|gemm fp8 m=9 n=512 k=1024",
+        "export|--db=keyed.tdb|--db=" MOE_FILE "|--format=vllm|-o|out"}},
+    {"miopen", NULL, {"import|" FIND_DB "|" PERF_DB "|-o|out.tdb", KEYED(FIND_DB),
+        "pick|--db=keyed.tdb|--db=" PERF_DB "|--gpu=mi300x|" CONV,
+        "export|--db=keyed.tdb|--db=" FIND_DB "|--db=" PERF_DB "|--format=miopen|-o|out"}},
     {"workload", NULL, {
         "audit|--db=logic.tdb|--db=rocmlir.tdb|--gpu=mi300x|input|--untuned-to=out",
         "pick|--db=tuned.tdb|--gpu=mi300x|--json|--explain|--problems=input",
         "pick|--db=logic.tdb|--gpu=mi300x|--problems=input",
         "audit|--db=rocprim.tdb|--db=rocmlir.tdb|--arch=gfx942|--json|input|log|--untuned-to=out",
+        "audit|--db=keyed.tdb|input|--gpu=mi300x|--json|--untuned-to=out",
         "compare|input|input"}},
     {"model", NULL, {"audit|--db=rocmlir.tdb|--gpu=mi300x|--model=input|--tp=2|--tokens=3"}},
     {"measurements", NULL, {
@@ -213,7 +238,10 @@ void fuzz_put_input(tdb_text input) {
     fixture.messages[0] = '\0';
     fixture_put("input", input);
     fixture_put("input.dat", input); /* which a master's Placeholder can name */
-    fixture_put("input_Alik_Bjlk_ZB.yaml", input);
+    const char *const names[] = {"input_Alik_Bjlk_ZB.yaml", MOE_FILE, BLOCK_FILE, FIND_DB, PERF_DB};
+    for (size_t position = 0; position < TDB_COUNT(names); position++) {
+        fixture_put(names[position], input);
+    }
 }
 
 fuzz_verdict fuzz_run(const fuzz_target *target, tdb_text input, bool runs_all) {

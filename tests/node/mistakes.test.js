@@ -13,7 +13,7 @@ const seed = (path) => readFileSync(join(SEEDS, path));
 const SHARD = shard("gfx942_gemm_f16", [LARGE]);
 const cwd = scratch({
   "one.inc": SHARD,
-  "one.gz": gzipSync(SHARD),
+  "one.gz": gzipSync(SHARD).subarray(0, 40),
   "grid.yaml": table(),
   "equality.yaml": table({ kind: "Equality" }),
   "quoted.yaml": listLogic({ header: "'{Architecture: gfx942, CUCount: 80}'" }),
@@ -43,7 +43,7 @@ const MISTAKES = [
   ["pick --json=yes", "--json takes no value"],
   ["pick --db one.inc --gpu mi300x --problems comments.txt", "there is no problem to answer"],
   [`pick --db one.inc --library rocprim ${GEMM}`, "no tables of library rocprim"],
-  [`pick --db one.gz ${GEMM}`, "the file is compressed"],
+  [`pick --db one.gz ${GEMM}`, "damaged or cut short"],
   [`pick --db custom.tdb --policy target ${GEMM}`, "policy"],
   [`pick --db custom.tdb --config a=1 ${GEMM}`, "cannot validate a given config"],
   [`pick --db grid.yaml --config a=1 ${GEMM}`, "cannot validate a given config"],

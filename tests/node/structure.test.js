@@ -20,11 +20,11 @@ const LAYERS = {
   commands: 9,
   cli: 10,
 };
-/** `best` is no library, but the policy that they share. `tunedb logic` is hipBLASLt's command. */
+/** `best`, `keyed` and `triton` are what libraries share. `tunedb logic` is hipBLASLt's command. */
 function libraryOf(path) {
   return path.startsWith("commands/logic/")
     ? "hipblaslt"
-    : path.match(/^libraries\/(?!best)(\w+)\/(?:lookup|tools)\//)?.[1];
+    : path.match(/^libraries\/(?!best|keyed|triton)(\w+)\/(?:lookup|tools)\//)?.[1];
 }
 
 function faultOf(file, header) {

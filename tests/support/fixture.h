@@ -11,9 +11,9 @@
 /* The host allocates nothing, so that tests can count and fail the core's allocations. */
 typedef struct {
     struct {
-        char path[64];
+        char path[128];
         tdb_text contents;
-    } files[32];
+    } files[48];
     size_t file_count;
     size_t chunk_size;   /* of streams; 0 for whole files */
     size_t call_count;   /* of those that read or write a file or the output */

@@ -18,6 +18,11 @@ delete process.env.NODE_EXTRA_CA_CERTS;
 
 /** No test may meet this machine's own GPUs or ROCm. */
 process.env.TUNEDB_SYSROOT = "/nonexistent";
+for (const name of Object.keys(process.env)) {
+  if (/^(AITER_|MIOPEN_|VLLM_|SGLANG_|GPU_ARCHS$|CU_NUM$)/.test(name)) {
+    delete process.env[name];
+  }
+}
 
 export const corpus = (path) => join(process.env.TUNEDB_CORPUS ?? "", path);
 export const needsCorpus = { skip: !process.env.TUNEDB_CORPUS && "TUNEDB_CORPUS is not set" };

@@ -10,7 +10,7 @@ static tdb_status read_folder(tdb_tuner *tuner) {
     while (tdb_text_ends_with(folder, "/")) {
         folder.length--;
     }
-    if (folder.length == 0 || tdb_is_standard_output(given)) {
+    if (given == NULL || folder.length == 0 || tdb_is_standard_output(given)) {
         return TDB_FAIL(run->error, TDB_ERROR_USAGE,
                         "name a folder for the results, as in -o tuned/");
     }

@@ -55,6 +55,7 @@ typedef struct {
     uint32_t chiplets;     /* 0 when unknown */
     const tdb_arch *facts; /* private; NULL for an arch of no known family */
     bool is_respelled; /* the arch was given in capitals or after a triple, as no GPU reports it */
+    char name[64];     /* may be set to the driver's name, or to the arch with "xnack+" */
 } tdb_device;
 
 /* Describes a device by its arch ("amdgcn-amd-amdhsa:gfx942:sramecc+:xnack-"), its product name

@@ -20,6 +20,7 @@ typedef enum {
     TDB_BY_OPERATION, /* a matrix of devices and types for each */
     TDB_BY_DEVICE,    /* a matrix of groups and labels for each */
     TDB_BY_OUTCOME,   /* for each group, the devices that fare alike */
+    TDB_BY_SHAPES,    /* as by operation, with the count of shapes in each cell */
 } tdb_coverage_layout;
 
 typedef enum {
@@ -34,6 +35,7 @@ typedef struct {
     const char *policy;
     bool borrowed;
     tdb_reach reach;
+    size_t shape_count; /* that have rows, where the layout shows them */
 } tdb_service;
 
 /* A search for the problems that tables were tuned for. */
@@ -49,15 +51,19 @@ typedef struct {
 bool tdb_search_takes_table(const tdb_tuned_search *search, const tdb_table_info *table);
 bool tdb_search_takes_problem(const tdb_tuned_search *search, const tdb_problem *problem);
 
+/* Adds tdb_coverage_columns. */
+typedef tdb_status (*tdb_column_lister)(const void *index, tdb_arena *arena, tdb_buffer *columns,
+                                        tdb_error *error);
+
 /* All of it is optional. By default, coverage is one typical pick for each operation and type that
  * has a table. */
 typedef struct {
     tdb_coverage_layout layout;
     const tdb_problem_kind *usual_kinds; /* shown even with no table; ends with no type */
     bool serves_only_own_arch;           /* no table is ever lent to another arch */
-    /* Adds tdb_coverage_columns, in place of those of the kinds. */
-    tdb_status (*list_columns)(const void *index, tdb_arena *arena, tdb_buffer *columns,
-                               tdb_error *error);
+    tdb_column_lister list_columns;      /* in place of those of the kinds */
+    /* Adds the tdb_devices to show, in place of all archs and the tables' devices. */
+    void (*list_devices)(const void *index, tdb_buffer *devices);
     /* Stands in for the typical pick. */
     tdb_status (*survey)(const void *index, const tdb_query *query, tdb_service *survey,
                          tdb_buffer *reason, tdb_error *error);

@@ -35,6 +35,8 @@ typedef struct {
     const char
         *variant_name;      /* what its own tables' variant is, such as "section"; else a kernel */
     bool has_one_candidate; /* so a list of candidates would only repeat the pick */
+    /* What an audit says of an undetermined problem, after its name, and once of all such. */
+    const char *undetermined_words, *undetermined_note;
 } tdb_explaining_tools;
 
 static inline void tdb_describe_config(const tdb_explaining_tools *tools, const tdb_query *query,

@@ -5,11 +5,19 @@
 #include "libraries/hooks/overrides.h"
 
 typedef struct {
+    const char *path;
+    const tdb_db *db;
+} tdb_export_source;
+
+typedef struct {
     const tdb_host *host;
     const tdb_db *db; /* only the tables to write */
     const char *path;
     const char *arch; /* as the user spelled it, or NULL */
     tdb_error *error;
+    /* In place of `db`, for a format that merges. */
+    const tdb_export_source *sources;
+    size_t source_count;
 } tdb_export;
 
 typedef struct {
@@ -22,6 +30,7 @@ typedef struct {
     /* In place of `write`, for a file that names an installed library's solutions. */
     tdb_status (*write_winners)(const tdb_winner_job *job, tdb_buffer *out);
     const char *reader; /* the installed library that reads such a file; NULL for PyTorch */
+    bool merges;        /* the rows of all sources, of which none replaces another's tables */
 } tdb_export_format;
 
 /* Optional. */

@@ -3,14 +3,18 @@
 #define TDB_LIBRARIES_HOOKS_READING_H
 
 #include "libraries/findings.h"
+#include "libraries/hooks/places.h"
 #include "store/builder.h"
 #include "support/host.h"
 
-/* What a file that names an installed library's solutions is compared with. */
+/* What a file's reader knows of all sources together. */
 typedef struct {
     const char **masters; /* the paths of those among all sources */
     size_t master_count;
     tdb_text validators; /* the lines that the user's PyTorch would write; empty when unknown */
+    const char *const *sources;
+    size_t source_count;
+    const char *library; /* that the command is about; or NULL */
 } tdb_surroundings;
 
 /* A library's own file on its way into a database. Several are read at once, so a reader prints
@@ -24,10 +28,12 @@ typedef struct {
     tdb_findings *findings;
     tdb_error *error;
     tdb_surroundings surroundings;
+    tdb_placement place;
+    bool is_named;    /* by the user. Only then are a master's contents there */
+    const char *arch; /* the only one that will be asked about; NULL for any */
 
     /* The rest is for tdb_master_tools. */
-    bool is_named;    /* by the user. Only then are the contents there */
-    const char *arch; /* the only one that will be asked about; NULL for any */
+
     /* Gets a table that stands for each file which the master names. Its origin is that name. */
     tdb_builder *referrals;
     const tdb_table *referrer; /* the one that stands for this file */
@@ -42,8 +48,18 @@ typedef struct {
     tdb_status (*read_referred)(const tdb_source_file *file);
 } tdb_master_tools;
 
+/* What `import --git NAME` fetches. */
+typedef struct {
+    const char *name; /* NULL ends a list */
+    const char *url;
+    const char *const *paths; /* sparse-checkout patterns, which end with NULL */
+    bool is_apart;            /* its files come only under its own name, or with a URL */
+} tdb_repository;
+
 typedef struct {
     bool (*recognises)(tdb_text contents);
+    /* In its place, for a library whose files' names are a part of their tables. */
+    bool (*claims)(const tdb_source_file *file);
     tdb_status (*read)(const tdb_source_file *file);
 
     /* The rest is optional. */
@@ -55,10 +71,8 @@ typedef struct {
     tdb_status (*check_unrecognised)(const tdb_source_file *file);
     /* Adds the findings that show only in all tables together. */
     tdb_status (*check)(const void *index, tdb_findings *findings, tdb_error *error);
-    /* For `import --git`: where the checkout is, and sparse-checkout patterns that end with NULL.
-     */
-    const char *repository;
-    const char *const *tuning_paths;
+    const tdb_repository *repositories;
+    const tdb_place *places;
     const tdb_master_tools *masters;
 } tdb_reading_tools;
 

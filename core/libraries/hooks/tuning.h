@@ -6,11 +6,21 @@
 #include "libraries/hooks/rows.h"
 #include "libraries/space.h"
 
+/* One problem in a file for a library's own tuner. Problems whose files have one name share it. */
+typedef struct {
+    tdb_buffer name;
+    tdb_buffer heading; /* the file's first lines, if it has any */
+    tdb_buffer line;    /* empty when there is nothing to tune */
+    tdb_buffer next_step;
+} tdb_tuner_input;
+
 /* Every member is optional. */
 typedef struct {
     /* What tunes a file of untuned problems, which the word FILE stands for. It has a whole command
      * between backticks. */
     const char *next_step;
+    /* In its place, for a library whose tuners take files of their own. */
+    void (*write_untuned)(const tdb_query *query, const tdb_answer *answer, tdb_tuner_input *input);
     /* Adds the library's own tuning space, without the quick list. */
     tdb_status (*enumerate)(const tdb_space_request *request, tdb_space *space, tdb_error *error);
     /* Whether measurements of this config belong to the library. */

@@ -24,30 +24,44 @@ static const tdb_field fields[] = {
 };
 // clang-format on
 
-static tdb_conv_axis depth_of(const tdb_problem *problem) {
+tdb_conv_axis tdb_conv_depth(const tdb_problem *problem) {
     const int64_t *named = problem->named;
+    if (problem->operation != TDB_CONV3D) {
+        return TDB_FLAT;
+    }
     return (tdb_conv_axis){named[DEPTH],    named[FILTER],    named[STRIDE],
                            named[DILATION], named[PAD_FRONT], named[PAD_BACK]};
 }
 
+void tdb_conv_set_depth(tdb_problem *problem, tdb_conv_axis depth) {
+    int64_t *named = problem->named;
+    named[DEPTH] = depth.input;
+    named[FILTER] = depth.filter;
+    named[STRIDE] = depth.stride;
+    named[DILATION] = depth.dilation;
+    named[PAD_FRONT] = depth.pad_before;
+    named[PAD_BACK] = depth.pad_after;
+}
+
 static tdb_status check(const tdb_problem *problem, tdb_error *error) {
-    return tdb_conv_check(&problem->conv, depth_of(problem), error);
+    return tdb_conv_check(&problem->conv, tdb_conv_depth(problem), error);
 }
 
 static int64_t kernel_count(const tdb_problem *problem) {
-    return tdb_conv_kernel_count(&problem->conv, depth_of(problem));
+    return tdb_conv_kernel_count(&problem->conv, tdb_conv_depth(problem));
 }
 
 static tdb_gemm_shape shape(const tdb_problem *problem, int64_t kernel) {
-    return tdb_conv_shape(&problem->conv, depth_of(problem), problem->conv.direction, kernel);
+    return tdb_conv_shape(&problem->conv, tdb_conv_depth(problem), problem->conv.direction, kernel);
 }
 
 static double flops(const tdb_problem *problem) {
-    return tdb_shape_flops(tdb_conv_shape(&problem->conv, depth_of(problem), TDB_FORWARD, 0));
+    return tdb_shape_flops(tdb_conv_shape(&problem->conv, tdb_conv_depth(problem), TDB_FORWARD, 0));
 }
 
 static double bytes(const tdb_problem *problem) {
-    const tdb_conv_elements elements = tdb_conv_count_elements(&problem->conv, depth_of(problem));
+    const tdb_conv_elements elements =
+        tdb_conv_count_elements(&problem->conv, tdb_conv_depth(problem));
     return tdb_operand_bytes(problem, elements.filter, elements.input, elements.output);
 }
 

@@ -32,8 +32,7 @@ static conv_axes axes_of(const tdb_conv *conv, tdb_conv_axis depth) {
     }};
 }
 
-/* Below 1 when the filter does not fit the input. */
-static int64_t output_size(tdb_conv_axis axis) {
+int64_t tdb_conv_output_size(tdb_conv_axis axis) {
     const int64_t slack =
         axis.input + axis.pad_before + axis.pad_after - axis.dilation * (axis.filter - 1) - 1;
     return slack < 0 ? 0 : slack / axis.stride + 1;
@@ -53,7 +52,7 @@ static int64_t phase_count(tdb_conv_axis axis) {
 /* How many positions along an axis each backward-data kernel writes. */
 static int64_t slice_length(tdb_conv_axis axis) {
     const int64_t extended =
-        output_size(axis) + tdb_divide_up(axis.dilation * (axis.filter - 1), axis.stride);
+        tdb_conv_output_size(axis) + tdb_divide_up(axis.dilation * (axis.filter - 1), axis.stride);
     const int64_t skipped = axis.pad_before - axis.dilation * (phase_count(axis) - 1);
     const int64_t left = skipped > 0 ? skipped / axis.stride : 0;
     const int64_t reach = tdb_divide_up(axis.pad_before + axis.input - 1, axis.stride) + 1;
@@ -77,7 +76,7 @@ tdb_status tdb_conv_check(const tdb_conv *conv, tdb_conv_axis depth, tdb_error *
         }
     }
     for (const tdb_conv_axis *axis = axes.each; axis < axes.each + AXIS_COUNT; axis++) {
-        if (output_size(*axis) < 1) {
+        if (tdb_conv_output_size(*axis) < 1) {
             return TDB_FAIL(error, TDB_ERROR_INPUT, "the filter is larger than the padded input");
         }
     }
@@ -117,7 +116,7 @@ tdb_gemm_shape tdb_conv_shape(const tdb_conv *conv, tdb_conv_axis depth, int64_t
     int64_t pixels = conv->n;
     for (const tdb_conv_axis *axis = axes.each; axis < axes.each + AXIS_COUNT; axis++) {
         window = tdb_product_of(window, axis->filter);
-        pixels = tdb_product_of(pixels, output_size(*axis));
+        pixels = tdb_product_of(pixels, tdb_conv_output_size(*axis));
     }
     const int64_t filters = conv->k / conv->groups;
     return direction == TDB_FORWARD ? (tdb_gemm_shape){conv->groups, filters, pixels, window}

@@ -53,6 +53,13 @@ typedef struct {
 /* The depth of a convolution in the plane. */
 #define TDB_FLAT ((tdb_conv_axis){1, 1, 1, 1, 0, 0})
 
+/* TDB_FLAT unless the problem is 3-D. */
+tdb_conv_axis tdb_conv_depth(const tdb_problem *problem);
+void tdb_conv_set_depth(tdb_problem *problem, tdb_conv_axis depth);
+
+/* Below 1 when the filter does not fit the input. */
+int64_t tdb_conv_output_size(tdb_conv_axis axis);
+
 tdb_status tdb_conv_check(const tdb_conv *conv, tdb_conv_axis depth, tdb_error *error);
 
 /* A strided backward-data pass runs as several kernels. */

@@ -72,6 +72,8 @@ static const tdb_field fields[] = {
     TDB_FIELD("flags",               NUMBER, named[TDB_GEMM_FLAGS],               ""),
     TDB_FIELD("beta_value",          CHOICE, named[TDB_GEMM_BETA_VALUE],          "", .choices = beta_values),
     TDB_FIELD("outofplace",          FLAG,   named[TDB_GEMM_OUT_OF_PLACE],        ""),
+    TDB_FIELD("scale_block_n",       AMOUNT, named[TDB_GEMM_SCALE_BLOCK_N],       "block_n"),
+    TDB_FIELD("scale_block_k",       AMOUNT, named[TDB_GEMM_SCALE_BLOCK_K],       "block_k"),
 };
 // clang-format on
 
@@ -133,6 +135,10 @@ static void tidy(tdb_problem *problem) {
     }
     if (!blas->nonzero_beta) {
         problem->named[TDB_GEMM_BETA_VALUE] = TDB_FACTOR_ONE;
+    }
+    for (size_t side = TDB_GEMM_SCALE_BLOCK_N; side <= TDB_GEMM_SCALE_BLOCK_K; side++) {
+        gemm->scaled |= problem->named[side] != 0;
+        problem->named[side] *= problem->named[side] != TDB_USUAL_SCALE_BLOCK;
     }
     tidy_layout(gemm);
 }

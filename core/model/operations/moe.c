@@ -1,24 +1,7 @@
 /* A mixture-of-experts layer on one rank. Each token goes to `topk` experts, each of which is a
  * product from `hidden` up to `inter` columns and one back down. The problem's three types are
  * those of the activations, the weights and the result. */
-#include "model/problem.h"
-
-/* Places among the problem's named values. */
-enum {
-    TOKENS,
-    EXPERTS,
-    INTER,
-    HIDDEN,
-    TOPK,
-    ACTIVATION,
-    GATED,
-    QUANT,
-    BLOCK_N,
-    BLOCK_K,
-    WEIGHT_FIRST,
-    EXPERT_MASK,
-    DOWN,
-};
+#include "model/operations/moe.h"
 
 /* Some tables have neither in their key, so a problem may leave them out. */
 enum {
@@ -41,39 +24,40 @@ static const char quantisations[] = "none no QuantType.No, "
 
 // clang-format off
 static const tdb_field fields[] = {
-    TDB_FIELD("tokens",       SIZE,   named[TOKENS],       "token num_tokens", .typical = 1024),
-    TDB_FIELD("experts",      SIZE,   named[EXPERTS],      "expert num_experts", .typical = 8),
-    TDB_FIELD("inter",        SIZE,   named[INTER],        "inter_dim intermediate_size", .typical = 7168),
-    TDB_FIELD("hidden",       AMOUNT, named[HIDDEN],       "model_dim hidden_size"),
-    TDB_FIELD("topk",         AMOUNT, named[TOPK],         ""),
-    TDB_FIELD("activation",   CHOICE, named[ACTIVATION],   "act_type", .choices = activations),
-    TDB_FIELD("gated",        FLAG,   named[GATED],        "use_g1u1", .fallback = 1),
-    TDB_FIELD("quant",        CHOICE, named[QUANT],        "q_type", .choices = quantisations),
-    TDB_FIELD("block_n",      AMOUNT, named[BLOCK_N],      ""),
-    TDB_FIELD("block_k",      AMOUNT, named[BLOCK_K],      ""),
-    TDB_FIELD("weight_first", FLAG,   named[WEIGHT_FIRST], "doweight_stage1"),
-    TDB_FIELD("expert_mask",  FLAG,   named[EXPERT_MASK],  ""),
-    TDB_FIELD("down",         FLAG,   named[DOWN],         ""),
+    TDB_FIELD("tokens",       SIZE,   named[TDB_MOE_TOKENS],       "token num_tokens", .typical = 1024),
+    TDB_FIELD("experts",      SIZE,   named[TDB_MOE_EXPERTS],      "expert num_experts", .typical = 8),
+    TDB_FIELD("inter",        SIZE,   named[TDB_MOE_INTER],        "inter_dim intermediate_size", .typical = 7168),
+    TDB_FIELD("hidden",       AMOUNT, named[TDB_MOE_HIDDEN],       "model_dim hidden_size"),
+    TDB_FIELD("topk",         AMOUNT, named[TDB_MOE_TOPK],         ""),
+    TDB_FIELD("activation",   CHOICE, named[TDB_MOE_ACTIVATION],   "act_type", .choices = activations),
+    TDB_FIELD("gated",        FLAG,   named[TDB_MOE_GATED],        "use_g1u1", .fallback = 1),
+    TDB_FIELD("quant",        CHOICE, named[TDB_MOE_QUANT],        "q_type", .choices = quantisations),
+    TDB_FIELD("block_n",      AMOUNT, named[TDB_MOE_BLOCK_N],      ""),
+    TDB_FIELD("block_k",      AMOUNT, named[TDB_MOE_BLOCK_K],      ""),
+    TDB_FIELD("weight_first", FLAG,   named[TDB_MOE_WEIGHT_FIRST], "doweight_stage1"),
+    TDB_FIELD("expert_mask",  FLAG,   named[TDB_MOE_EXPERT_MASK],  ""),
+    TDB_FIELD("down",         FLAG,   named[TDB_MOE_DOWN],         ""),
 };
 // clang-format on
 
 static const tdb_shorthand shorthands[] = {{"block block_shape", "block_n block_k"}, {0}};
 
 static int64_t hidden_size(const tdb_problem *problem) {
-    return problem->named[HIDDEN] != 0 ? problem->named[HIDDEN] : ASSUMED_HIDDEN;
+    return problem->named[TDB_MOE_HIDDEN] != 0 ? problem->named[TDB_MOE_HIDDEN] : ASSUMED_HIDDEN;
 }
 
 /* The pairs of a token and an expert that this rank computes. */
 static int64_t routed_count(const tdb_problem *problem) {
     const int64_t *named = problem->named;
-    const int64_t topk = named[TOPK] != 0 ? named[TOPK] : ASSUMED_TOPK;
-    return tdb_product_of(named[TOKENS], topk < named[EXPERTS] ? topk : named[EXPERTS]);
+    const int64_t topk = named[TDB_MOE_TOPK] != 0 ? named[TDB_MOE_TOPK] : ASSUMED_TOPK;
+    return tdb_product_of(named[TDB_MOE_TOKENS],
+                          topk < named[TDB_MOE_EXPERTS] ? topk : named[TDB_MOE_EXPERTS]);
 }
 
 /* Under expert parallelism a token also chooses among the experts of other ranks. */
 static tdb_status check(const tdb_problem *problem, tdb_error *error) {
     const int64_t *named = problem->named;
-    return named[TOPK] <= named[EXPERTS] || named[EXPERT_MASK]
+    return named[TDB_MOE_TOPK] <= named[TDB_MOE_EXPERTS] || named[TDB_MOE_EXPERT_MASK]
                ? TDB_OK
                : TDB_FAIL(error, TDB_ERROR_INPUT,
                           "topk is more than the experts. If other ranks have the rest, add "
@@ -85,14 +69,15 @@ static tdb_gemm_shape shape(const tdb_problem *problem, int64_t kernel) {
     (void)kernel;
     const int64_t *named = problem->named;
     const int64_t routed = routed_count(problem);
-    const int64_t busy_experts = routed < named[EXPERTS] ? routed : named[EXPERTS];
+    const int64_t busy_experts = routed < named[TDB_MOE_EXPERTS] ? routed : named[TDB_MOE_EXPERTS];
     return (tdb_gemm_shape){busy_experts, tdb_divide_up(routed, busy_experts),
-                            named[INTER] * (1 + named[GATED]), hidden_size(problem)};
+                            named[TDB_MOE_INTER] * (1 + named[TDB_MOE_GATED]),
+                            hidden_size(problem)};
 }
 
 static double weights_per_expert(const tdb_problem *problem) {
-    const double matrices = 2 + (double)problem->named[GATED];
-    return matrices * (double)problem->named[INTER] * (double)hidden_size(problem);
+    const double matrices = 2 + (double)problem->named[TDB_MOE_GATED];
+    return matrices * (double)problem->named[TDB_MOE_INTER] * (double)hidden_size(problem);
 }
 
 static double flops(const tdb_problem *problem) {
@@ -100,7 +85,7 @@ static double flops(const tdb_problem *problem) {
 }
 
 static double bytes(const tdb_problem *problem) {
-    const double states = (double)problem->named[TOKENS] * (double)hidden_size(problem);
+    const double states = (double)problem->named[TDB_MOE_TOKENS] * (double)hidden_size(problem);
     const double weights = (double)shape(problem, 0).g * weights_per_expert(problem);
     return tdb_operand_bytes(problem, states, weights, states);
 }
@@ -109,9 +94,9 @@ static bool resize(tdb_problem *problem, size_t number) {
     static const int64_t tokens[] = {1, 41, 1024, 8192};
     static const int64_t widths[] = {256, 1408, 7168};
     static const int64_t experts[] = {8, 256};
-    problem->named[TOKENS] = TDB_TAKE_COORDINATE(&number, tokens);
-    problem->named[INTER] = TDB_TAKE_COORDINATE(&number, widths);
-    problem->named[EXPERTS] = TDB_TAKE_COORDINATE(&number, experts);
+    problem->named[TDB_MOE_TOKENS] = TDB_TAKE_COORDINATE(&number, tokens);
+    problem->named[TDB_MOE_INTER] = TDB_TAKE_COORDINATE(&number, widths);
+    problem->named[TDB_MOE_EXPERTS] = TDB_TAKE_COORDINATE(&number, experts);
     return number == 0;
 }
 

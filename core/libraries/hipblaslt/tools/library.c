@@ -159,6 +159,12 @@ static void describe_entry(const tdb_table_info *table, uint32_t index, tdb_conf
 static const char *const tuning_paths[] = {"**/rocblaslt/src/Tensile/Logic/asm_full/**/*.yaml",
                                            "/library/src/blas3/Tensile/Logic/asm_full/**/*.yaml",
                                            NULL};
+static const char *const rocblas_paths[] = {"**/library/src/blas3/Tensile/Logic/asm_full/**/*.yaml",
+                                            NULL};
+static const tdb_repository repositories[] = {
+    {"hipblaslt", "https://github.com/ROCm/rocm-libraries.git", .paths = tuning_paths},
+    {"rocblas", "https://github.com/ROCm/rocm-libraries.git", rocblas_paths, .is_apart = true},
+    {0}};
 
 const tdb_library_tools tdb_hipblaslt_tools = {
     .name = "hipblaslt",
@@ -172,8 +178,7 @@ const tdb_library_tools tdb_hipblaslt_tools = {
                 .wants = tdb_is_logic_path,
                 .check_unrecognised = tdb_hipblaslt_check_unrecognised,
                 .check = tdb_hipblaslt_check,
-                .repository = "https://github.com/ROCm/rocm-libraries.git",
-                .tuning_paths = tuning_paths,
+                .repositories = repositories,
                 .masters = &tdb_hipblaslt_masters},
     .explaining = {.describe_step = tdb_hipblaslt_describe_step,
                    .describe_entry = describe_entry,

@@ -74,6 +74,9 @@ tdb_status tdb_read_overrides(const tdb_source_file *file) {
     static tdb_status (*const readers[TDB_OVERRIDE_KIND_COUNT])(tdb_override_draft *) = {
         tdb_read_hipblaslt_overrides, tdb_read_rocblas_overrides, tdb_read_tunableop_results};
     const tdb_override_kind kind = kind_of(file->contents);
+    if (kind == TDB_OVERRIDE_KIND_COUNT) {
+        return TDB_FAIL(file->error, TDB_ERROR_INPUT, "this is no override file");
+    }
     tdb_override_draft draft = {file, .header.kind = (uint8_t)kind, .rest = file->contents};
     find_stamps(file, &draft.stamps);
     tdb_status status = readers[kind](&draft);

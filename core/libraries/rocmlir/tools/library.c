@@ -76,6 +76,8 @@ static const char *const tuning_paths[] = {
     "QuickTuningPerfconfigs.inc",     "**/QuickTuningDb/*.inc",        "**/QuickTuningShards/*.inc",
     "**/QuickTuningProblemMap/*.inc", "/mlir/**/Rock/Tuning/**/*.inc", NULL,
 };
+static const tdb_repository repositories[] = {
+    {"rocmlir", "https://github.com/ROCm/rocMLIR.git", .paths = tuning_paths}, {0}};
 
 static bool wants(const char *path) {
     return tdb_path_has_ending(path, ".inc");
@@ -100,8 +102,7 @@ const tdb_library_tools tdb_rocmlir_tools = {
                 .read = tdb_rocmlir_read,
                 .wants = wants,
                 .check = tdb_rocmlir_check,
-                .repository = "https://github.com/ROCm/rocMLIR.git",
-                .tuning_paths = tuning_paths},
+                .repositories = repositories},
     .explaining = {.describe_step = tdb_rocmlir_describe_step,
                    .describe_config = tdb_rocmlir_describe_config,
                    .assess = tdb_rocmlir_assess,

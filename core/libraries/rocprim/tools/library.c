@@ -49,6 +49,8 @@ static const tdb_export_format formats[] = {
 
 static const char *const tuning_paths[] = {"**/rocprim/device/detail/config/*.hpp",
                                            "**/rocprim/device/config_types.hpp", NULL};
+static const tdb_repository repositories[] = {
+    {"rocprim", "https://github.com/ROCm/rocm-libraries.git", .paths = tuning_paths}, {0}};
 
 const tdb_library_tools tdb_rocprim_tools = {
     .name = TDB_ROCPRIM,
@@ -59,8 +61,7 @@ const tdb_library_tools tdb_rocprim_tools = {
                 .read = tdb_rocprim_read,
                 .wants = tdb_rocprim_wants,
                 .check = tdb_rocprim_check,
-                .repository = "https://github.com/ROCm/rocm-libraries.git",
-                .tuning_paths = tuning_paths},
+                .repositories = repositories},
     .explaining = {.describe_step = tdb_rocprim_describe_step,
                    .describe_answer = tdb_rocprim_describe_answer,
                    .variant_name = "generation",

@@ -1,0 +1,14 @@
+/* What AITER's rows are for, and what is wrong with them. */
+#ifndef TDB_AITER_TOOLS_ROWS_H
+#define TDB_AITER_TOOLS_ROWS_H
+
+#include "libraries/keyed/tools/surveying.h"
+
+extern const tdb_keyed_words tdb_aiter_words;
+
+tdb_status tdb_aiter_list_columns(const void *index, tdb_arena *arena, tdb_buffer *columns,
+                                  tdb_error *error);
+
+tdb_status tdb_aiter_check(const void *index, tdb_findings *findings, tdb_error *error);
+
+#endif
