@@ -243,7 +243,8 @@ static tdb_status answer_all(tdb_audit *audit, merger *state, tdb_error *error) 
             tdb_buffer_add(&audit->unserved, &position, sizeof position);
         }
     }
-    return tdb_audit_size(audit) == 0 ? refusal : tdb_buffer_status(&audit->unserved, error);
+    TDB_TRY(tdb_buffer_status(&audit->unserved, error));
+    return tdb_audit_size(audit) == 0 ? refusal : TDB_OK;
 }
 
 /* A problem that fails here is skipped later. */

@@ -1,9 +1,10 @@
 // `import --git`, against a local repository.
 import assert from "node:assert/strict";
-import { readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { BUILDS, run, scratch, succeed } from "../support/programs.js";
+import { below, FIND_DB, PACKAGES } from "../support/keyed.js";
+import { BUILDS, NATIVE, run, SEEDS, scratch, succeed } from "../support/programs.js";
 import { LARGE, monolith, shard } from "../support/tables.js";
 
 const MONOLITH = "mlir/include/mlir/Dialect/Rock/Tuning/QuickTuningPerfconfigs.inc";
@@ -85,3 +86,37 @@ for (const [name, build] of BUILDS) {
     assert.deepEqual([readdirSync(cwd), readdirSync(env.TMPDIR)], [["out.tdb"], []]);
   });
 }
+
+test("each shorthand fetches its own library's files, and MIOpen's are unpacked", () => {
+  const findDb = "projects/miopen/src/kernels/gfx942130.HIP.fdb.txt";
+  const logic = "projects/rocblas/library/src/blas3/Tensile/Logic/asm_full/one/classic.yaml";
+  const cwd = scratch({
+    ...PACKAGES,
+    ...below("python", PACKAGES),
+    [findDb]: FIND_DB,
+    [logic]: readFileSync(join(SEEDS, "logic/classic.yaml")),
+  });
+  succeed(["bzip2"], [findDb], { cwd });
+  git("-C", cwd, "init", "--quiet");
+  git("-C", cwd, "add", "--all");
+  git("-C", cwd, "commit", "--quiet", "--message=Tables");
+  const shorthands = {
+    aiter: "ROCm/aiter",
+    vllm: "vllm-project/vllm",
+    sglang: "sgl-project/sglang",
+    miopen: "ROCm/rocm-libraries",
+    rocblas: "ROCm/rocm-libraries",
+  };
+  for (const [name, project] of Object.entries(shorthands)) {
+    const env = {
+      GIT_CONFIG_COUNT: "1",
+      GIT_CONFIG_KEY_0: `url.file://${cwd}.insteadOf`,
+      GIT_CONFIG_VALUE_0: `https://github.com/${project}.git`,
+      GIT_ALLOW_PROTOCOL: "file",
+    };
+    succeed(NATIVE, ["import", "--git", name, "-o", "out.tdb"], { cwd, env });
+    const { tables } = JSON.parse(succeed(NATIVE, ["tables", "out.tdb", "--json"], { cwd }));
+    const libraries = new Set(tables.map(({ library }) => library));
+    assert.deepEqual([...libraries], [name === "rocblas" ? "hipblaslt" : name]);
+  }
+});

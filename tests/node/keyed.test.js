@@ -180,6 +180,11 @@ test("a table as a spreadsheet saves it gives the same pick, and a warning", () 
   const clean = pickFrom({ [BLOCK_FILE]: BLOCKSCALE }, BLOCK_GEMM);
   assert.equal(pickFrom({ [BLOCK_FILE]: saved }, BLOCK_GEMM).pick, clean.pick);
   assert.ok(codesOf(scratch({ [BLOCK_FILE]: saved })).includes("not-as-read"));
+  const layer = "moe fp8 tokens=64 experts=8 inter=256 hidden=1024 topk=2 block=128";
+  const withPoints = FMOE.replaceAll(",1,0,", ",1.0,0.0,");
+  assert.equal(pickFrom({ "tuned_fmoe.csv": withPoints }, layer).match, "exact");
+  const spaced = scratch({ [USER_DB]: FIND_DB.replaceAll(",", ", ") });
+  assert.match(run(NATIVE, ["tables", spaced]).stderr, /:1: the record is of no use/);
 });
 
 test("a mixed log is graded by each line's own library, on the GPU that it names", () => {

@@ -137,8 +137,11 @@ static bool parse(value_kind kind, tdb_text text, int64_t *value) {
     case NUMBER:
         return tdb_parse_whole_number(text, value) && *value >= 1 && *value <= UINT32_MAX;
     case FLAG:
-        *value = tdb_text_to_flag(text, &flag) ? flag : -1;
-        return *value >= 0;
+        if (tdb_text_to_flag(text, &flag)) {
+            *value = flag;
+            return true;
+        }
+        return tdb_parse_whole_number(text, value) && (*value == 0 || *value == 1);
     case TYPE:
         return parse_type(text, value);
     default:

@@ -101,6 +101,17 @@ static tdb_status list_solvers(reader *state, tdb_text items, uint16_t *first, s
                           "the record has more than the limit of %d solvers", TDB_MIOPEN_MAX_ITEMS);
 }
 
+static bool has_timing(tdb_text items) {
+    tdb_miopen_item item;
+    tdb_miopen_timing timing;
+    while (tdb_miopen_take_item(&items, &item)) {
+        if (tdb_miopen_read_timing(item, &timing)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static tdb_status read_record(reader *state, tdb_text line) {
     const tdb_source_file *file = state->file;
     const bool is_perf = (state->draft.flags & TDB_MIOPEN_IS_PERF) != 0;
@@ -117,6 +128,10 @@ static tdb_status read_record(reader *state, tdb_text line) {
         tdb_findings_add(file->findings, &ignored_line, file->path, state->line,
                          "MIOpen passes over the line, which has no key or no solver");
         return TDB_OK;
+    }
+    if (!tdb_is_digit(key.start[0]) || !(is_perf || has_timing(items))) {
+        tdb_findings_add(file->findings, &ignored_line, file->path, state->line,
+                         "the record is of no use, as its key or all of its items are malformed");
     }
     tdb_miopen_place_key(key, is_perf, &row);
     row.kind = !is_perf && tdb_miopen_read_key(key, &conv) ? tdb_miopen_class_of(&conv)
