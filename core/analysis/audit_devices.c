@@ -42,7 +42,7 @@ static tdb_status apply_given(const tdb_device_facts *facts, tdb_device *device,
     }
     return TDB_WARN(facts->workload, error,
                     "A file names %s%s, and its records are audited for that device. "
-                    "--override-device takes the command line's instead.",
+                    "--override-device takes the given one instead.",
                     device->name[0] != '\0' ? device->name : device->arch, count);
 }
 

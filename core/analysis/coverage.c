@@ -206,7 +206,7 @@ static tdb_status fill_cells(const tdb_db *db, tdb_query query, tdb_arena *arena
 tdb_status tdb_coverage_plan(const tdb_db *db, const tdb_query *query, tdb_arena *arena,
                              tdb_coverage *coverage, tdb_error *error) {
     const tdb_loaded_library *loaded = tdb_db_library(db, query->library);
-    *coverage = (tdb_coverage){.tools = tdb_tools_find(query->library), .policy = ""};
+    *coverage = (tdb_coverage){db, .tools = tdb_tools_find(query->library), .policy = ""};
     TDB_TRY(choose_columns(loaded, arena, coverage, error));
     TDB_TRY(query->device == NULL || loaded->library->goes_by_name
                 ? TDB_OK

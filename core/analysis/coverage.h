@@ -21,6 +21,7 @@ typedef struct {
 } tdb_cell;
 
 typedef struct {
+    const tdb_db *db;
     const tdb_library_tools *tools;
     const char *policy;
     tdb_coverage_column *columns;

@@ -36,7 +36,7 @@ static tdb_status add_point(void *context, const tdb_table_info *table, const td
     tdb_pick_map *map = state->map;
     const tdb_map_point point = {{tdb_field_get(&tuned->problem, map->axes[TDB_ACROSS]),
                                   tdb_field_get(&tuned->problem, map->axes[TDB_UP])},
-                                 distance_from_plane(map, &tuned->problem)};
+                                 .distance = distance_from_plane(map, &tuned->problem)};
     uint32_t number = 0;
     TDB_TRY(tdb_names_add(&state->seen, (tdb_text){(const char *)point.sizes, sizeof point.sizes},
                           &number, state->error));

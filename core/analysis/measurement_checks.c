@@ -43,11 +43,10 @@ typedef struct {
     tdb_question question;
 } checker;
 
-/* Also has the next finding be about the row. */
+/* Also keeps the row's question. */
 static const char *describe(checker *state, const timing *row) {
     const tdb_subject subject = tdb_subject_at(&state->measurements, row->measurement.subject);
     state->question = tdb_subject_question(&subject);
-    state->findings->question = &state->question;
     tdb_buffer_truncate(&state->text, 0);
     tdb_buffer_format(&state->text, "%s on %s, for ",
                       tdb_names_at(&state->measurements.configs, row->measurement.config).start,
@@ -79,6 +78,7 @@ static bool report_conflict(checker *state, const timing *earlier, const timing 
     tdb_findings_add(state->findings, &conflicting, state->paths[later->file], later->line,
                      "%s at %s:%" PRIu64, tdb_buffer_string(&state->text),
                      state->paths[earlier->file], earlier->line);
+    tdb_findings_pin(state->findings, &state->question);
     return true;
 }
 
@@ -159,6 +159,7 @@ static tdb_status find_noise(checker *state, tdb_arena *arena) {
             tdb_findings_add(state->findings, &noisy, state->paths[row->file], row->line,
                              "%s, has samples that spread by %.0f%% of their median",
                              describe(state, row), 100.0 * row->spread);
+            tdb_findings_pin(state->findings, &state->question);
         }
     }
     return tdb_buffer_status(&state->text, state->error);
@@ -184,7 +185,6 @@ tdb_status tdb_check_measurements(const tdb_host *host, const char *const *paths
     tdb_measurements_free(&state.measurements);
     tdb_buffer_free(&state.timings);
     tdb_names_free(&state.keys);
-    findings->question = NULL;
     tdb_buffer_free(&state.text);
     return status;
 }

@@ -3,6 +3,16 @@
 
 #include "libraries/database.h"
 
+bool tdb_identify_override_text(tdb_text contents, tdb_override_facts *facts) {
+    const tdb_library_tools *tools = NULL;
+    for (size_t position = 0; (tools = tdb_tools_at(position)) != NULL; position++) {
+        if (tools->overrides.identify != NULL && tools->overrides.identify(contents, facts)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool tdb_identify_overrides(const tdb_host *host, const char *path, tdb_override_facts *facts) {
     tdb_text contents;
     tdb_error unwanted;
@@ -10,11 +20,7 @@ bool tdb_identify_overrides(const tdb_host *host, const char *path, tdb_override
         tdb_host_map(host, path, &contents, &unwanted) != TDB_OK) {
         return false;
     }
-    bool is_known = false;
-    const tdb_library_tools *tools = NULL;
-    for (size_t position = 0; !is_known && (tools = tdb_tools_at(position)) != NULL; position++) {
-        is_known = tools->overrides.identify != NULL && tools->overrides.identify(contents, facts);
-    }
+    const bool is_known = tdb_identify_override_text(contents, facts);
     tdb_host_unmap(host, contents);
     return is_known;
 }

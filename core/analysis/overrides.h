@@ -8,6 +8,9 @@
  */
 #define TDB_OVERRIDE_ENDINGS ".csv .tsv .txt"
 
+/* False for the contents, or the first lines, of any other file. */
+bool tdb_identify_override_text(tdb_text contents, tdb_override_facts *facts);
+
 /* False for a path that is no such file, or cannot be read. */
 bool tdb_identify_overrides(const tdb_host *host, const char *path, tdb_override_facts *facts);
 

@@ -1,7 +1,10 @@
 /* Asks for the pick at every cell of a plane of sizes, and groups equal answers. */
 #include "analysis/pick_map.h"
 
-#include "libraries/best/lookup/arithmetic.h"
+#include <inttypes.h>
+
+#include "analysis/map_points.h"
+#include "analysis/map_sizes.h"
 
 typedef struct {
     const tdb_table_info *table;
@@ -27,25 +30,17 @@ bool tdb_map_axes(tdb_operation operation, const tdb_field *axes[TDB_MAP_AXES]) 
     return names[0] != NULL;
 }
 
-/* Each cell stands for the size at its middle. */
-static void choose_sizes(tdb_pick_map *map) {
-    const float start = tdb_log2((float)map->lowest);
-    const float span = tdb_log2((float)map->highest) - start;
-    for (uint32_t step = 0; step < map->side; step++) {
-        map->sizes[step] =
-            (int64_t)(tdb_exp2(start + span * ((float)step + 0.5F) / (float)map->side) + 0.5F);
-    }
-}
-
 static tdb_status number_pick(painter *state, uint32_t *number) {
     tdb_pick_map *map = state->map;
-    const tdb_text config = tdb_text_of(state->inquiry.answer.pick);
-    TDB_TRY(tdb_names_add(&state->configs, config, number, state->error));
+    const tdb_answer *answer = &state->inquiry.answer;
+    const tdb_text config = tdb_text_of(answer->pick);
+    const tdb_text key = config.length > 0 ? config : tdb_text_of(tdb_match_name(answer->match));
+    TDB_TRY(tdb_names_add(&state->configs, key, number, state->error));
     if (*number < TDB_ITEM_COUNT(tdb_map_pick, map->picks)) {
         return TDB_OK;
     }
     tdb_config_view view;
-    tdb_map_pick pick = {0};
+    tdb_map_pick pick = {.region = state->last_region};
     tdb_inquiry_view_pick(&state->inquiry, &view);
     TDB_TRY(tdb_names_add(&map->texts, config, &pick.config, state->error));
     TDB_TRY(tdb_names_add(&map->texts, view.label[0] != '\0' ? tdb_text_of(view.label) : config,
@@ -67,7 +62,8 @@ static tdb_status number_region(painter *state, const region_key *key) {
     if (state->last_region < TDB_ITEM_COUNT(tdb_map_region, *regions)) {
         return TDB_OK;
     }
-    tdb_map_region region = {0, answer->table, answer->match, answer->borrowed, answer->row};
+    tdb_map_region region = {0,           answer->table,     answer->match, answer->borrowed,
+                             answer->row, answer->pick_index};
     TDB_TRY(number_pick(state, &region.pick));
     tdb_buffer_add(regions, &region, sizeof region);
     return tdb_buffer_status(regions, state->error);
@@ -126,6 +122,61 @@ static tdb_status paint(painter *state) {
     return TDB_OK;
 }
 
+static tdb_status paint_point(painter *state, tdb_map_point *point) {
+    for (size_t axis = 0; axis < TDB_MAP_AXES; axis++) {
+        tdb_field_set(&state->inquiry.problem, state->map->axes[axis], point->sizes[axis]);
+    }
+    return paint_cell(state, &point->region);
+}
+
+/* A cell may hold several tuned sizes, so each has an answer of its own. */
+static tdb_status paint_points(painter *state) {
+    tdb_pick_map *map = state->map;
+    for (size_t position = 0; position < TDB_ITEM_COUNT(tdb_map_point, map->points); position++) {
+        TDB_TRY(paint_point(state, &TDB_ITEMS(tdb_map_point, map->points)[position]));
+    }
+    return paint_point(state, &map->asked);
+}
+
+static void write_title(const tdb_pick_map *map, const tdb_map_pick *pick, bool is_shared,
+                        tdb_buffer *title) {
+    const tdb_map_region *region = &TDB_ITEMS(tdb_map_region, map->regions)[pick->region];
+    const tdb_text label = tdb_names_at(&map->texts, pick->label);
+    tdb_buffer_truncate(title, 0);
+    tdb_buffer_add_text(title, label);
+    if (label.length == 0) {
+        tdb_buffer_add_string(
+            title, region->match == TDB_MATCH_NONE ? "no kernel" : tdb_match_name(region->match));
+    } else if (is_shared) {
+        tdb_buffer_format(title, ", entry %" PRId64, region->pick_index);
+    }
+}
+
+/* Configs that differ can have one label. */
+static tdb_status give_titles(painter *state, tdb_arena *arena) {
+    tdb_pick_map *map = state->map;
+    tdb_map_pick *picks = TDB_ITEMS(tdb_map_pick, map->picks);
+    const size_t count = TDB_ITEM_COUNT(tdb_map_pick, map->picks);
+    const uint32_t first_title = map->texts.count;
+    uint32_t *uses = TDB_NEW(arena, uint32_t, first_title);
+    TDB_TRY(uses != NULL ? TDB_OK : TDB_FAIL_MEMORY(state->error));
+    for (size_t position = 0; position < count; position++) {
+        uses[picks[position].label]++;
+    }
+    for (tdb_map_pick *pick = picks; pick < picks + count; pick++) {
+        const tdb_table_info *table = TDB_ITEMS(tdb_map_region, map->regions)[pick->region].table;
+        write_title(map, pick, uses[pick->label] > 1, &state->key);
+        const uint32_t known = tdb_names_find(&map->texts, tdb_buffer_text(&state->key));
+        if (known != TDB_NO_NAME && known >= first_title && table != NULL) {
+            tdb_buffer_format(&state->key, " of %s", table->name);
+        }
+        TDB_TRY(tdb_buffer_status(&state->key, state->error));
+        TDB_TRY(
+            tdb_names_add(&map->texts, tdb_buffer_text(&state->key), &pick->title, state->error));
+    }
+    return TDB_OK;
+}
+
 /* Leading dimensions and strides belong to one size, so the map's matrices are packed. */
 static void pack(tdb_problem *problem) {
     if (problem->operation == TDB_GEMM) {
@@ -157,10 +208,16 @@ tdb_status tdb_pick_map_build(tdb_pick_map *map, const tdb_db *db, const tdb_que
     map->cells = TDB_NEW(arena, uint32_t, (size_t)map->side * map->side);
     TDB_TRY(map->sizes != NULL && map->cells != NULL ? TDB_OK : TDB_FAIL_MEMORY(error));
     pack(&map->inquiry.problem);
-    choose_sizes(map);
+    for (size_t axis = 0; axis < TDB_MAP_AXES; axis++) {
+        map->asked.sizes[axis] = tdb_field_get(&map->inquiry.problem, map->axes[axis]);
+    }
+    TDB_TRY(tdb_map_find_points(map, arena, error));
+    TDB_TRY(tdb_map_choose_sizes(map, arena, error));
     painter state = {map, .last_key = {.pick_index = -1}, .error = error};
     prepare(&state);
-    const tdb_status status = paint(&state);
+    tdb_status status = paint(&state);
+    status = status == TDB_OK ? paint_points(&state) : status;
+    status = status == TDB_OK ? give_titles(&state, arena) : status;
     tdb_names_free(&state.region_keys);
     tdb_names_free(&state.configs);
     tdb_buffer_free(&state.key);

@@ -19,6 +19,8 @@ static void write_shares(const tdb_audit *audit, const tdb_share *shares, const 
         tdb_json_begin_object(out, tdb_grade_name(grade));
         tdb_json_integer(out, "problems", (int64_t)share->problems);
         tdb_json_integer(out, "calls", (int64_t)share->calls);
+        tdb_json_real(out, "flops", share->flops);
+        tdb_json_real(out, "time_us", share->time_us);
         tdb_json_fixed(out, "calls_percent",
                        tdb_percent((double)share->calls, (double)total->calls), 2);
         tdb_json_fixed(out, "flops_percent", tdb_percent(share->flops, total->flops), 2);
@@ -37,6 +39,7 @@ static void write_libraries(const tdb_audit *audit, tdb_buffer *out) {
         tdb_json_string(out, "title", own->tools->title);
         tdb_json_integer(out, "problems", (int64_t)own->total.problems);
         tdb_json_integer(out, "calls", (int64_t)own->total.calls);
+        tdb_json_real(out, "time_us", own->total.time_us);
         write_shares(audit, own->shares, &own->total, out);
         tdb_json_end_object(out);
     }
@@ -76,14 +79,17 @@ static void write_padding(const tdb_problem *problem, int64_t padding, tdb_buffe
     }
 }
 
-static void write_offender(const tdb_offender *offender, tdb_buffer *out) {
+static void write_offender(const tdb_audit *audit, const tdb_offender *offender, tdb_buffer *out) {
     tdb_buffer nearest = {0};
+    tdb_buffer why = {0};
+    tdb_describe_why(tdb_audit_at(audit, offender->position), offender, &why);
     if (offender->nearest.is_found) {
         tdb_short_form_write_sizes(&offender->nearest.problem, &nearest);
     }
     tdb_json_begin_object(out, NULL);
     tdb_json_integer(out, "index", (int64_t)offender->position);
     write_composed("nearest", &nearest, out);
+    write_composed("why", &why, out);
     write_padding(&offender->problem, offender->padding, out);
     tdb_json_end_object(out);
 }
@@ -97,6 +103,10 @@ static void write_brief_answer(const tdb_inquiry *inquiry, tdb_buffer *out) {
     tdb_describe_problem_json("problem", problem, out);
     tdb_describe_device_json(device->arch, device->cus, device->product, out);
     tdb_json_string(out, "library", answer->library);
+    tdb_json_string(out, "policy", answer->policy);
+    if (device->name[0] != '\0') {
+        tdb_json_string(out, "device_name", device->name);
+    }
     tdb_json_string(out, "operation", tdb_problem_operation_name(problem));
     tdb_json_optional_string(out, "table", answer->table != NULL ? answer->table->name : NULL);
     tdb_json_optional_string(out, "label", view.label[0] != '\0' ? view.label : answer->pick);
@@ -173,6 +183,7 @@ tdb_status tdb_write_audit_json(tdb_invocation *run, tdb_audit_report *report) {
     tdb_json_begin_object(out, NULL);
     tdb_json_integer(out, "calls", (int64_t)report->audit.total.calls);
     tdb_json_real(out, "time_us", report->audit.total.time_us);
+    tdb_json_real(out, "flops", report->audit.total.flops);
     if (workload->gpu_time_us > 0) {
         tdb_json_fixed(out, "gpu_time_percent",
                        tdb_percent(report->audit.traced_us, workload->gpu_time_us), 2);
@@ -182,6 +193,9 @@ tdb_status tdb_write_audit_json(tdb_invocation *run, tdb_audit_report *report) {
     tdb_buffer what_if = {0};
     tdb_describe_what_if(&report->audit, &what_if);
     write_composed("what_if", &what_if, out);
+    tdb_buffer command = {0};
+    tdb_describe_tune_command(run, &report->audit, &command);
+    write_composed("tune_command", &command, out);
     tdb_write_workload_json(workload, out);
     write_shares(&report->audit, report->audit.shares, &report->audit.total, out);
     write_libraries(&report->audit, out);
@@ -193,7 +207,7 @@ tdb_status tdb_write_audit_json(tdb_invocation *run, tdb_audit_report *report) {
     tdb_json_begin_array(out, "offenders");
     for (size_t position = 0; position < TDB_ITEM_COUNT(tdb_offender, report->offenders);
          position++) {
-        write_offender(&TDB_ITEMS(tdb_offender, report->offenders)[position], out);
+        write_offender(&report->audit, &TDB_ITEMS(tdb_offender, report->offenders)[position], out);
     }
     tdb_json_end_array(out);
     TDB_TRY(write_problems(run, &report->audit));

@@ -20,6 +20,12 @@ tdb_status tdb_save_untuned(tdb_invocation *run, tdb_audit_report *report, const
 /* Adds a sentence if problems were put to another library than their own. */
 void tdb_describe_what_if(const tdb_audit *audit, tdb_buffer *text);
 
+/* Adds what the problem gets in place of a tuned kernel: "has a default kernel". */
+void tdb_describe_why(const tdb_audited *problem, const tdb_offender *offender, tdb_buffer *text);
+
+/* Adds the `tunedb tune` command for the same workload, if it has problems for that. */
+void tdb_describe_tune_command(const tdb_invocation *run, const tdb_audit *audit, tdb_buffer *text);
+
 void tdb_write_audit_summary(const tdb_invocation *run, const tdb_audit_report *report,
                              tdb_buffer *text, tdb_page *page);
 

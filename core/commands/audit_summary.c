@@ -77,8 +77,7 @@ static void describe_gaps(const tdb_audit *audit, tdb_buffer *text) {
     tdb_buffer_truncate(text, text->size - (text->size > 0));
 }
 
-static void describe_why(const tdb_audited *problem, const tdb_offender *offender,
-                         tdb_buffer *text) {
+void tdb_describe_why(const tdb_audited *problem, const tdb_offender *offender, tdb_buffer *text) {
     static const char *const reasons[TDB_GRADE_COUNT] = {
         [TDB_GRADE_NEAREST] = "has the kernel of another size",
         [TDB_GRADE_PREDICTED] = "has a predicted kernel",
@@ -110,7 +109,7 @@ static void describe_offender(const tdb_audit *audit, const tdb_offender *offend
                       tdb_type_name(offender->problem.type));
     tdb_short_form_write_sizes(&offender->problem, text);
     tdb_buffer_add_letter(text, ' ');
-    describe_why(problem, offender, text);
+    tdb_describe_why(problem, offender, text);
     if (tdb_audit_library_count(audit) > 1) {
         tdb_buffer_format(text, " in %s", problem->tools->title);
     }
@@ -163,7 +162,23 @@ static bool can_tune_here(const tdb_invocation *run, const tdb_audited *problem)
            !tdb_names_device(run) && (source == NULL || tdb_means_installed(run->host, source));
 }
 
-static void describe_tune_arguments(const tdb_invocation *run, tdb_buffer *text) {
+static bool has_tunable_problem(const tdb_audit *audit) {
+    for (size_t position = 0; position < tdb_audit_library_count(audit); position++) {
+        const tdb_library_shares *own = tdb_audit_library(audit, position);
+        if (tdb_installable_find(own->tools->name) != NULL &&
+            own->shares[TDB_GRADE_EXACT].problems < own->total.problems) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void tdb_describe_tune_command(const tdb_invocation *run, const tdb_audit *audit,
+                               tdb_buffer *text) {
+    if (!has_tunable_problem(audit) && !tdb_installable_find(audit->what_if_from)) {
+        return;
+    }
+    tdb_buffer_add_string(text, "tunedb tune");
     add_operands(run, text);
     for (const tdb_setting *each = run->settings; each < run->settings + run->setting_count;
          each++) {
@@ -190,8 +205,8 @@ static void describe_next(const tdb_invocation *run, const tdb_audit_report *rep
         tdb_buffer_add_string(text, "Next: ");
         tdb_buffer_add_text(text, tdb_text_take(&step, '`'));
     } else if (can_tune_here(run, first_untuned(&report->audit))) {
-        tdb_buffer_add_string(text, "Next: tunedb tune");
-        describe_tune_arguments(run, text);
+        tdb_buffer_add_string(text, "Next: ");
+        tdb_describe_tune_command(run, &report->audit, text);
     } else if (tdb_argument(run, "untuned-to") == NULL) {
         tdb_buffer_add_string(text, "Next: ");
         describe_own_command(run, text);

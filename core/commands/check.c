@@ -38,9 +38,10 @@ static tdb_status write_subject(tdb_invocation *run, const tdb_db *db, const tdb
     }
     tdb_json_optional_string(&run->out, "library", table != NULL ? table->library : NULL);
     tdb_json_optional_string(&run->out, "table", table != NULL ? table->name : NULL);
-    tdb_describe_question_json(
-        "example", table != NULL && example->is_found ? &example->question : finding->question,
-        &run->out);
+    const tdb_question *general = table != NULL && example->is_found ? &example->question : NULL;
+    tdb_describe_question_json("example", finding->question != NULL ? finding->question : general,
+                               &run->out);
+    tdb_json_flag(&run->out, "example_is_row", finding->question != NULL);
     return TDB_OK;
 }
 

@@ -78,6 +78,7 @@ extern const tdb_command tdb_gen_command;
 extern const tdb_command tdb_eval_command;
 extern const tdb_command tdb_export_command;
 extern const tdb_command tdb_dashboard_command;
+extern const tdb_command tdb_identify_command;
 extern const tdb_command tdb_tables_command;
 extern const tdb_command tdb_devices_command;
 extern const tdb_command tdb_problems_command;

@@ -1,6 +1,7 @@
 /* `tunedb coverage` shows which devices have tables of their own. */
 #include "analysis/coverage.h"
 
+#include "analysis/examples.h"
 #include "commands/coverage_text.h"
 #include "commands/describe.h"
 #include "commands/opening.h"
@@ -32,9 +33,23 @@ static void write_columns_json(const tdb_coverage *coverage, tdb_buffer *text, t
         tdb_json_string(out, "group", coverage->columns[column].group);
         tdb_json_string(out, "label", coverage->columns[column].label);
         tdb_json_string(out, "problem", tdb_buffer_string(text));
+        tdb_json_flag(out, "is_rare", coverage->columns[column].is_rare);
         tdb_json_end_object(out);
     }
     tdb_json_end_array(out);
+}
+
+/* A column's problem is a miss on most devices, so a cell names one of its own shapes. */
+static void write_shapes_json(const tdb_db *db, const tdb_cell *cell, tdb_buffer *out) {
+    tdb_question example;
+    bool is_found = false;
+    tdb_json_integer(out, "shapes", (int64_t)cell->shape_count);
+    if (cell->table != NULL) {
+        out->failed |= tdb_table_example(db, cell->table, &example, &is_found, NULL) != TDB_OK;
+    }
+    if (is_found) {
+        tdb_describe_problem_json("problem", &example.problem, out);
+    }
 }
 
 static void write_cell_json(const tdb_coverage *coverage, size_t row, size_t column,
@@ -56,7 +71,7 @@ static void write_cell_json(const tdb_coverage *coverage, size_t row, size_t col
     tdb_json_optional_string(out, "evidence",
                              cell->table ? tdb_evidence_name(cell->evidence) : NULL);
     if (coverage->tools->coverage.layout == TDB_BY_SHAPES) {
-        tdb_json_integer(out, "shapes", (int64_t)cell->shape_count);
+        write_shapes_json(coverage->db, cell, out);
     }
     tdb_json_string(out, "reason", cell->reason);
     tdb_json_end_object(out);

@@ -33,7 +33,7 @@ static void write_cell_text(const tdb_coverage *coverage, size_t row, size_t col
     if (coverage->tools->coverage.layout == TDB_BY_SHAPES && cell->table != NULL) {
         tdb_page_cell(page, state_styles[cell->state], "%s%zu",
                       cell->state == TDB_CELL_BORROWED ? "<" : "", cell->shape_count);
-    } else if (cell->state == TDB_CELL_BORROWED) {
+    } else if (cell->table != NULL && cell->state == TDB_CELL_BORROWED) {
         tdb_describe_lender(&coverage->devices[row], &coverage->columns[column].problem,
                             cell->table, text);
         tdb_page_cell(page, state_styles[cell->state], "<%s", tdb_buffer_string(text));

@@ -1,5 +1,4 @@
 /* `tunedb map` shows the picks over a plane of two sizes. */
-#include "analysis/map_points.h"
 #include "commands/map_report.h"
 #include "commands/opening.h"
 #include "commands/problem_list.h"
@@ -50,7 +49,6 @@ static tdb_status draw(tdb_invocation *run, tdb_device *device, tdb_buffer *prob
     query.caller = query.caller != NULL ? query.caller : listed->caller;
     tdb_prefer_library(db, listed->library, &query);
     TDB_TRY(tdb_pick_map_build(map, db, &query, listed->order, &run->arena, run->error));
-    TDB_TRY(tdb_map_find_points(map, &run->arena, run->error));
     if (tdb_argument(run, "json") != NULL) {
         tdb_write_map_json(map, &run->out);
     } else {
@@ -72,7 +70,7 @@ static tdb_status run_map(tdb_invocation *run) {
 static const tdb_option options[] = {
     TDB_DB_OPTION,
     {"from", "N", "the smallest size on both axes (1)", NULL},
-    {"to", "N", "the largest (65536)", NULL},
+    {"to", "N", "the largest (64K, which is 65536)", NULL},
     {"side", "N", "the cells along each axis (32; with --json, 256)", NULL},
     TDB_JSON_OPTION,
     {0},

@@ -11,6 +11,8 @@ static void write_picks(const tdb_pick_map *map, tdb_buffer *out) {
         tdb_json_begin_object(out, NULL);
         tdb_json_optional_string(out, "pick", tdb_names_at(&map->texts, pick->config).start);
         tdb_json_optional_string(out, "label", tdb_names_at(&map->texts, pick->label).start);
+        tdb_json_string(out, "title", tdb_names_at(&map->texts, pick->title).start);
+        tdb_json_integer(out, "cell_count", pick->cell_count);
         tdb_json_fixed(out, "area_percent",
                        tdb_percent(pick->cell_count, (double)map->side * map->side), 2);
         tdb_json_end_object(out);
@@ -33,15 +35,20 @@ static void write_regions(const tdb_pick_map *map, tdb_buffer *out) {
     tdb_json_end_array(out);
 }
 
+static void write_point(const char *key, const tdb_map_point *point, tdb_buffer *out) {
+    tdb_json_begin_object(out, key);
+    tdb_json_integer(out, "x", point->sizes[TDB_ACROSS]);
+    tdb_json_integer(out, "y", point->sizes[TDB_UP]);
+    tdb_json_fixed(out, "distance", point->distance, 2);
+    tdb_json_integer(out, "region", point->region);
+    tdb_json_end_object(out);
+}
+
 static void write_points(const tdb_pick_map *map, tdb_buffer *out) {
+    write_point("asked", &map->asked, out);
     tdb_json_begin_array(out, "points");
     for (size_t position = 0; position < TDB_ITEM_COUNT(tdb_map_point, map->points); position++) {
-        const tdb_map_point *point = &TDB_ITEMS(tdb_map_point, map->points)[position];
-        tdb_json_begin_object(out, NULL);
-        tdb_json_integer(out, "x", point->sizes[TDB_ACROSS]);
-        tdb_json_integer(out, "y", point->sizes[TDB_UP]);
-        tdb_json_fixed(out, "distance", point->distance, 2);
-        tdb_json_end_object(out);
+        write_point(NULL, &TDB_ITEMS(tdb_map_point, map->points)[position], out);
     }
     tdb_json_end_array(out);
 }

@@ -29,7 +29,7 @@ static bool has_kernel(const tdb_pick_map *map, uint32_t number) {
 static size_t choose_lettered(const tdb_pick_map *map, uint32_t lettered[LETTER_COUNT + 1]) {
     size_t count = 0;
     for (uint32_t number = 0; number < TDB_ITEM_COUNT(tdb_map_pick, map->picks); number++) {
-        if (!has_kernel(map, number)) {
+        if (!has_kernel(map, number) || pick_at(map, number)->cell_count == 0) {
             continue;
         }
         size_t place = count;
@@ -43,13 +43,17 @@ static size_t choose_lettered(const tdb_pick_map *map, uint32_t lettered[LETTER_
 }
 
 static char mark_of(const tdb_pick_map *map, size_t cell, const uint32_t *lettered, size_t count) {
-    const uint32_t pick = TDB_ITEMS(tdb_map_region, map->regions)[map->cells[cell]].pick;
+    const tdb_map_region *region = &TDB_ITEMS(tdb_map_region, map->regions)[map->cells[cell]];
+    const uint32_t pick = region->pick;
     for (size_t place = 0; place < count; place++) {
         if (lettered[place] == pick) {
             return letters[place];
         }
     }
-    return has_kernel(map, pick) ? '+' : '.';
+    if (has_kernel(map, pick)) {
+        return '+';
+    }
+    return region->match == TDB_MATCH_NONE ? '.' : '?';
 }
 
 static void write_plane(const tdb_pick_map *map, const uint32_t *lettered, size_t count,
@@ -87,9 +91,11 @@ void tdb_write_map_text(const tdb_pick_map *map, tdb_page *page) {
         tdb_page_cell(page, TDB_BOLD, "%c", letters[place]);
         tdb_page_figure(page, TDB_PLAIN, "%.1f%%",
                         tdb_percent(pick->cell_count, (double)map->side * map->side));
-        tdb_page_cell(page, TDB_PLAIN, "%s", tdb_names_at(&map->texts, pick->label).start);
+        tdb_page_cell(page, TDB_PLAIN, "%s", tdb_names_at(&map->texts, pick->title).start);
         tdb_page_end_row(page);
     }
     tdb_page_end_table(page, 2);
-    tdb_page_paragraph(page, TDB_FAINT, "  ", "+ is another config, and . no kernel.");
+    tdb_page_paragraph(
+        page, TDB_FAINT, "  ",
+        "+ is another config, ? one that the tables do not determine, and . no kernel.");
 }

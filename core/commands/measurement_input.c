@@ -17,14 +17,6 @@ tdb_status tdb_read_cover_options(const tdb_invocation *run, tdb_cover_options *
     return tdb_number_argument(run, "max-nodes", 1, UINT32_MAX, &options->node_limit);
 }
 
-const tdb_library_tools *tdb_revising_tools(void) {
-    size_t position = 0;
-    while (tdb_tools_at(position)->tuning.rows.revise == NULL) {
-        position++;
-    }
-    return tdb_tools_at(position);
-}
-
 typedef struct {
     tdb_invocation *run;
     tdb_revision *revision;

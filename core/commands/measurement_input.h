@@ -20,7 +20,4 @@ tdb_status tdb_read_cover_options(const tdb_invocation *run, tdb_cover_options *
 tdb_status tdb_read_dataset(tdb_invocation *run, const tdb_db *base, tdb_revision *revision,
                             tdb_dataset *dataset);
 
-/* The tools of the library whose tables are revised row by row. */
-const tdb_library_tools *tdb_revising_tools(void);
-
 #endif

@@ -117,6 +117,7 @@ static void write_text(const tdb_db *db, tdb_page *page) {
 
 static tdb_status run_tables(tdb_invocation *run) {
     const tdb_db *db = NULL;
+    run->sources.is_lazy = tdb_argument(run, "outline") != NULL;
     TDB_TRY(tdb_open_sources(run, true, &db));
     if (tdb_argument(run, "json") != NULL) {
         return write_json(db, &run->out, run->error);
@@ -125,7 +126,12 @@ static tdb_status run_tables(tdb_invocation *run) {
     return TDB_OK;
 }
 
-static const tdb_option options[] = {TDB_DB_OPTION, TDB_JSON_OPTION, {0}};
+static const tdb_option options[] = {
+    TDB_DB_OPTION,
+    {"outline", NULL, "list an installed library's files without reading them", NULL},
+    TDB_JSON_OPTION,
+    {0},
+};
 
 const tdb_command tdb_tables_command = {
     .name = "tables",

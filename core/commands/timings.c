@@ -10,15 +10,16 @@
 enum {
     USUAL_CONFIGS = 100,
     MOST_CONFIGS = 4096,
-    LISTED_FAILURES = 100,
+    USUAL_FAILURES = 100,
 };
 
 typedef struct {
     tdb_invocation *run;
     tdb_timings timings;
     uint32_t most_configs;
+    uint32_t most_failures; /* of each status */
     tdb_sheet sheet;
-    uint32_t *places;              /* each config's column plus 1; 0 when it is not shown */
+    uint32_t *places;              /* each config's column in the sheet at hand */
     const tdb_timing_cell **shown; /* the cells of the row at hand, by column */
     tdb_buffer text;
 } reporter;
@@ -48,6 +49,14 @@ static const char *compose_title(reporter *state) {
     return tdb_buffer_string(&state->text);
 }
 
+static size_t count_failed(const tdb_sheet_row *row) {
+    size_t failed = 0;
+    for (size_t position = 0; position < row->count; position++) {
+        failed += row->cells[position].status != TDB_RAN_OK;
+    }
+    return failed;
+}
+
 static void write_row_json(reporter *state, const tdb_sheet_row *row, tdb_buffer *out) {
     const tdb_question question = question_of(state, row->subject);
     const double best = row->fastest != NULL ? row->fastest->measurement.tflops : 0;
@@ -57,12 +66,15 @@ static void write_row_json(reporter *state, const tdb_sheet_row *row, tdb_buffer
         out, "winner",
         row->fastest != NULL ? config_text(state, row->fastest->measurement.config) : NULL);
     tdb_json_real(out, "speed", tdb_speed_in_unit(&question.problem, best));
-    memset((void *)state->shown, 0, (shown_count(state) + 1) * sizeof(const tdb_timing_cell *));
+    tdb_json_integer(out, "failed", (int64_t)count_failed(row));
+    memset((void *)state->shown, 0, shown_count(state) * sizeof(const tdb_timing_cell *));
     for (const tdb_timing_cell *cell = row->cells; cell < row->cells + row->count; cell++) {
-        state->shown[state->places[cell->measurement.config]] = cell;
+        if (state->places[cell->measurement.config] < shown_count(state)) {
+            state->shown[state->places[cell->measurement.config]] = cell;
+        }
     }
     tdb_json_begin_array(out, "cells");
-    for (size_t place = 1; place <= shown_count(state); place++) {
+    for (size_t place = 0; place < shown_count(state); place++) {
         const tdb_timing_cell *cell = state->shown[place];
         if (cell != NULL && cell->measurement.tflops > 0) {
             tdb_json_fixed(out, NULL, tdb_percent(cell->measurement.tflops, best), 1);
@@ -81,6 +93,7 @@ static void write_failure_json(const reporter *state, const tdb_timing_cell *cel
     tdb_json_begin_object(out, NULL);
     tdb_describe_problem_json("problem", &question.problem, out);
     tdb_json_string(out, "config", config_text(state, cell->measurement.config));
+    tdb_json_integer(out, "column", state->places[cell->measurement.config]);
     tdb_json_string(out, "status", tdb_run_status_name(cell->status));
     tdb_json_optional_string(out, "note", tdb_names_at(&state->timings.notes, cell->note).start);
     tdb_json_end_object(out);
@@ -93,7 +106,7 @@ static void write_failures_json(const reporter *state, tdb_buffer *out) {
     for (tdb_run_status status = TDB_RAN_COUNT - 1; status != TDB_RAN_OK; status--) {
         size_t listed = 0;
         for (const tdb_timing_cell *cell = sheet->rows->cells;
-             cell < last->cells + last->count && listed < LISTED_FAILURES; cell++) {
+             cell < last->cells + last->count && listed < state->most_failures; cell++) {
             if (cell->status == status) {
                 write_failure_json(state, cell, out);
                 listed++;
@@ -108,7 +121,6 @@ static void write_configs_json(const reporter *state, tdb_buffer *out) {
     tdb_json_begin_array(out, "configs");
     for (size_t position = 0; position < shown_count(state); position++) {
         const tdb_sheet_column *column = &state->sheet.columns[position];
-        state->places[column->config] = (uint32_t)position + 1;
         tdb_json_begin_object(out, NULL);
         tdb_json_string(out, "config", config_text(state, column->config));
         tdb_json_integer(out, "wins", column->wins);
@@ -135,6 +147,9 @@ static tdb_status write_sheet_json(reporter *state) {
         tdb_json_integer(out, tdb_run_status_name(status), (int64_t)sheet->statuses[status]);
     }
     tdb_json_end_object(out);
+    for (uint32_t column = 0; column < sheet->column_count; column++) {
+        state->places[sheet->columns[column].config] = column;
+    }
     write_failures_json(state, out);
     write_configs_json(state, out);
     tdb_json_begin_array(out, "problems");
@@ -144,18 +159,12 @@ static tdb_status write_sheet_json(reporter *state) {
     }
     tdb_json_end_array(out);
     tdb_json_end_object(out);
-    for (size_t position = 0; position < shown_count(state); position++) {
-        state->places[sheet->columns[position].config] = 0;
-    }
     return TDB_OK;
 }
 
 static void write_row_text(reporter *state, const tdb_sheet_row *row, tdb_page *page) {
     const tdb_question question = question_of(state, row->subject);
-    size_t failed = 0;
-    for (size_t position = 0; position < row->count; position++) {
-        failed += row->cells[position].status != TDB_RAN_OK;
-    }
+    const size_t failed = count_failed(row);
     tdb_buffer_truncate(&state->text, 0);
     tdb_short_form_write(&question.problem, &state->text);
     tdb_page_cell(page, TDB_PLAIN, "%s", tdb_buffer_string(&state->text));
@@ -193,6 +202,7 @@ static void write_sheet_text(reporter *state) {
 static tdb_status read_timings(reporter *state) {
     tdb_invocation *run = state->run;
     TDB_TRY(tdb_number_argument(run, "top", 1, MOST_CONFIGS, &state->most_configs));
+    TDB_TRY(tdb_number_argument(run, "failures", 0, UINT32_MAX, &state->most_failures));
     if (run->operands.count == 0) {
         return TDB_FAIL(run->error, TDB_ERROR_USAGE,
                         "give one or more files of measurements; - is standard input");
@@ -203,7 +213,7 @@ static tdb_status read_timings(reporter *state) {
         return TDB_FAIL(run->error, TDB_ERROR_INPUT, "the files have no row");
     }
     state->places = TDB_NEW(&run->arena, uint32_t, state->timings.measurements.configs.count);
-    state->shown = TDB_NEW(&run->arena, const tdb_timing_cell *, state->most_configs + 1);
+    state->shown = TDB_NEW(&run->arena, const tdb_timing_cell *, state->most_configs);
     return state->places != NULL && state->shown != NULL ? TDB_OK : TDB_FAIL_MEMORY(run->error);
 }
 
@@ -232,7 +242,7 @@ static tdb_status report(reporter *state) {
 }
 
 static tdb_status run_timings(tdb_invocation *run) {
-    reporter state = {run, .most_configs = USUAL_CONFIGS};
+    reporter state = {run, .most_configs = USUAL_CONFIGS, .most_failures = USUAL_FAILURES};
     const tdb_status status = report(&state);
     tdb_timings_free(&state.timings);
     tdb_buffer_free(&state.text);
@@ -241,6 +251,7 @@ static tdb_status run_timings(tdb_invocation *run) {
 
 static const tdb_option options[] = {
     {"top", "N", "with --json, give the cells of the N configs that win most (100)", NULL},
+    {"failures", "N", "with --json, list N failures of each kind (100)", NULL},
     TDB_JSON_OPTION,
     {0},
 };

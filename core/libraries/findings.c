@@ -4,6 +4,16 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+void tdb_findings_pin(tdb_findings *findings, const tdb_question *question) {
+    if (findings->items.failed || findings->run_length > TDB_MAX_LIKE_FINDINGS) {
+        return;
+    }
+    tdb_finding *last = &TDB_ITEMS(tdb_finding, findings->items)[tdb_finding_count(findings) - 1];
+    last->question = (void *)tdb_arena_copy(&findings->arena,
+                                            (tdb_text){(const char *)question, sizeof *question});
+    findings->items.failed = last->question == NULL;
+}
+
 static void add(tdb_findings *findings, tdb_finding finding) {
     const size_t count = tdb_finding_count(findings);
     tdb_finding *last = count > 0 ? &TDB_ITEMS(tdb_finding, findings->items)[count - 1] : NULL;
@@ -17,13 +27,11 @@ static void add(tdb_findings *findings, tdb_finding finding) {
     finding.file =
         continues ? last->file : tdb_arena_copy(&findings->arena, tdb_text_of(finding.file));
     finding.message = tdb_arena_copy(&findings->arena, tdb_text_of(finding.message));
-    if (finding.question != NULL) {
-        finding.question = (void *)tdb_arena_copy(
-            &findings->arena, (tdb_text){(const char *)finding.question, sizeof *finding.question});
-        findings->items.failed |= finding.question == NULL;
-    }
     findings->items.failed |= finding.file == NULL || finding.message == NULL;
     tdb_buffer_add(&findings->items, &finding, sizeof finding);
+    if (finding.question != NULL) {
+        tdb_findings_pin(findings, finding.question);
+    }
 }
 
 void tdb_findings_add(tdb_findings *findings, const tdb_finding_kind *kind, const char *file,
@@ -33,7 +41,7 @@ void tdb_findings_add(tdb_findings *findings, const tdb_finding_kind *kind, cons
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    add(findings, (tdb_finding){kind, file, line, message, 0, findings->table, findings->question});
+    add(findings, (tdb_finding){kind, file, line, message, 0, findings->table, NULL});
 }
 
 static void add_mark(tdb_findings *findings, tdb_text key, uint64_t line) {

@@ -48,10 +48,8 @@ typedef struct {
     tdb_names marks;               /* places in files, as their readers name them */
     tdb_buffer lines;              /* and the uint64_t line of each */
     const tdb_finding_kind *fault; /* what made a reader fail, if it has a code of its own */
-    /* What the findings that are added next are about; either may be NULL. The table must outlive
-     * them. */
+    /* What the findings that are added next are about; or NULL. It must outlive them. */
     const tdb_table_info *table;
-    const tdb_question *question;
 } tdb_findings;
 
 static inline size_t tdb_finding_count(const tdb_findings *findings) {
@@ -61,6 +59,9 @@ static inline size_t tdb_finding_count(const tdb_findings *findings) {
 /* Of a run of findings with one kind and file, the first TDB_MAX_LIKE_FINDINGS are kept. */
 void tdb_findings_add(tdb_findings *findings, const tdb_finding_kind *kind, const char *file,
                       uint64_t line, const char *format, ...) TDB_PRINTF(5);
+
+/* Makes the latest finding one about this problem and device. */
+void tdb_findings_pin(tdb_findings *findings, const tdb_question *question);
 
 /* Copies the other's findings, and adds its counts. */
 tdb_status tdb_findings_merge(tdb_findings *findings, const tdb_findings *other, tdb_error *error);

@@ -55,6 +55,9 @@ const tdb_library_tools *tdb_tools_find(const char *name);
  * no other claims. */
 const tdb_library_tools *tdb_tools_owning(const char *config);
 
+/* The tools of the library whose tables are revised row by row. */
+const tdb_library_tools *tdb_revising_tools(void);
+
 /* Whether the library can be asked about this operation. */
 bool tdb_tools_take(const tdb_library_tools *tools, tdb_operation operation);
 

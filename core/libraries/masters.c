@@ -20,23 +20,62 @@ static bool are_one_file(const tdb_host *host, const char *left, const char *rig
                     tdb_host_resolve(host, right, &paths[1]));
 }
 
+static bool is_installed(const tdb_table *table) {
+    const tdb_library_tools *tools = tdb_tools_find(table->info.library);
+    return tools != NULL && tools->reading.masters != NULL && tools->reading.masters->gave(table);
+}
+
+static void remove_rival_tables(tdb_builder *builder, const tdb_table_info *table) {
+    for (size_t position = tdb_builder_count(builder); position-- > 0;) {
+        const tdb_table rival = *tdb_builder_at(builder, position);
+        if (are_rivals(&rival.info, table) && is_installed(&rival)) {
+            tdb_builder_remove(builder, &rival.info);
+        }
+    }
+}
+
+static void outrank(tdb_reading *readings, size_t count, const tdb_table_info *table) {
+    for (tdb_reading *rival = readings; rival < readings + count; rival++) {
+        if (rival->is_database) {
+            remove_rival_tables(&rival->builder, table);
+        } else if (are_rivals(first_table(rival), table)) {
+            tdb_reading_free(rival);
+        }
+    }
+}
+
+/* The tables of two builds never mix, even after they were imported. */
+static void outrank_by_database(tdb_reading *readings, size_t count, const tdb_builder *database) {
+    const tdb_table_info *last = NULL;
+    for (size_t position = 0; position < tdb_builder_count(database); position++) {
+        const tdb_table *table = tdb_builder_at(database, position);
+        if (!are_rivals(last, &table->info) && is_installed(table)) {
+            last = &table->info;
+            outrank(readings, count, last);
+        }
+    }
+}
+
 tdb_status tdb_settle_masters(const tdb_host *host, tdb_reading *readings, size_t first, size_t end,
                               tdb_error *error) {
     for (size_t later = first; later < end; later++) {
+        if (readings[later].is_database) {
+            outrank_by_database(readings, first, &readings[later].builder);
+        }
         const tdb_table_info *table = first_table(&readings[later]);
-        for (size_t earlier = 0; table != NULL && earlier < later; earlier++) {
-            tdb_reading *rival = &readings[earlier];
-            if (!are_rivals(first_table(rival), table)) {
-                continue;
-            }
-            if (earlier >= first && !are_one_file(host, rival->path, readings[later].path)) {
+        for (size_t earlier = first; table != NULL && earlier < later; earlier++) {
+            const tdb_reading *rival = &readings[earlier];
+            if (are_rivals(first_table(rival), table) &&
+                !are_one_file(host, rival->path, readings[later].path)) {
                 return TDB_FAIL(
                     error, TDB_ERROR_USAGE,
                     "two installations of %s have tables for %s: %.300s and %.300s. Give "
                     "the folder of one",
                     table->policy, table->arch, rival->path, readings[later].path);
             }
-            tdb_reading_free(rival);
+        }
+        if (table != NULL) {
+            outrank(readings, later, table);
         }
     }
     return TDB_OK;

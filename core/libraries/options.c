@@ -20,8 +20,12 @@ tdb_status tdb_option_choice(const char *option, const char *text, tdb_choice *c
 tdb_status tdb_option_number(const char *option, const char *text, uint32_t lowest,
                              uint32_t highest, uint32_t *number, tdb_error *error) {
     uint64_t value = 0;
-    if (!tdb_text_to_unsigned(tdb_text_trim(tdb_text_of(text)), 10, &value) || value < lowest ||
-        value > highest) {
+    tdb_text digits = tdb_text_trim(tdb_text_of(text));
+    const bool is_in_k = tdb_text_ends_with(digits, "K") || tdb_text_ends_with(digits, "k");
+    digits.length -= is_in_k;
+    const bool is_number = tdb_text_to_unsigned(digits, 10, &value) && value <= highest;
+    value *= is_in_k ? 1024 : 1;
+    if (!is_number || value < lowest || value > highest) {
         return TDB_FAIL(error, TDB_ERROR_USAGE,
                         "--%s takes a whole number from %" PRIu32 " to %" PRIu32 ", not '%s'",
                         option, lowest, highest, text);

@@ -126,33 +126,55 @@ bool tdb_is_claimed(const tdb_host *host, const char *path) {
     return is_claimed;
 }
 
-static tdb_status read_contents(const tdb_source_file *file, tdb_reading *reading) {
+typedef tdb_status (*file_reader)(const tdb_source_file *file);
+
+/* Notes in `reading` whose file it is. NULL when nothing recognises it. */
+static file_reader find_reader(const tdb_source_file *file, tdb_reading *reading) {
     const tdb_text contents = file->contents;
     reading->is_database =
         tdb_file_has_magic((tdb_bytes){(const uint8_t *)contents.start, contents.length});
     if (reading->is_database) {
-        return read_database(file);
+        return read_database;
     }
     for (size_t position = 0; (reading->tools = tdb_tools_at(position)) != NULL; position++) {
         const tdb_master_tools *masters = reading->tools->reading.masters;
         if (masters != NULL && reading->is_named &&
             (masters->recognises(contents) || masters->is_master(file->path))) {
             reading->is_master = true;
-            return masters->read_master(file);
+            return masters->read_master;
         }
         if (reading->tools->reading.recognises != NULL &&
             reading->tools->reading.recognises(contents)) {
-            return reading->tools->reading.read(file);
+            return reading->tools->reading.read;
         }
         const tdb_override_tools *overrides = &reading->tools->overrides;
         if (reading->is_named && overrides->identify != NULL &&
             overrides->identify(contents, &(tdb_override_facts){0})) {
-            return overrides->read(file);
+            return overrides->read;
         }
     }
     reading->tools = find_claimant(file);
-    return reading->tools != NULL ? reading->tools->reading.read(file)
-                                  : read_unrecognised(file, reading);
+    return reading->tools != NULL ? reading->tools->reading.read : NULL;
+}
+
+static tdb_status read_contents(const tdb_source_file *file, tdb_reading *reading) {
+    const file_reader read = find_reader(file, reading);
+    return read != NULL ? read(file) : read_unrecognised(file, reading);
+}
+
+bool tdb_recognise(const tdb_host *host, tdb_reading *reading, tdb_text start) {
+    const tdb_source_file file = {host,
+                                  reading->path,
+                                  reading->origin,
+                                  start,
+                                  .error = &reading->error,
+                                  .is_named = reading->is_named};
+    reading->is_master = owner_of_master(reading->path) != NULL;
+    if (reading->is_master || find_reader(&file, reading) != NULL) {
+        return true;
+    }
+    reading->status = read_unrecognised(&file, reading);
+    return false;
 }
 
 /* A folder may have any other gzipped file, which need not unpack. */

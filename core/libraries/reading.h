@@ -37,6 +37,10 @@ tdb_status tdb_list_masters(const tdb_reading *readings, size_t count, tdb_arena
 /* Whether a library takes the file by its name or its first lines. */
 bool tdb_is_claimed(const tdb_host *host, const char *path);
 
+/* Whether a file with this start is a source. Reads no table. If it is none but looks like a
+ * damaged one, the reading says so with `may_be_foreign` and its error. */
+bool tdb_recognise(const tdb_host *host, tdb_reading *reading, tdb_text start);
+
 void tdb_read_one(const tdb_host *host, tdb_reading *reading);
 
 /* Reads every file that is not deferred. */

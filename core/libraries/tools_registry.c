@@ -79,3 +79,11 @@ const char *tdb_step_describe(const tdb_answer *answer, const tdb_step *step, ch
     tdb_buffer_free(&sentence);
     return kind;
 }
+
+const tdb_library_tools *tdb_revising_tools(void) {
+    size_t position = 0;
+    while (tdb_tools_at(position)->tuning.rows.revise == NULL) {
+        position++;
+    }
+    return tdb_tools_at(position);
+}

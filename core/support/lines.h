@@ -43,6 +43,9 @@ typedef struct {
 tdb_status tdb_read_lines_with(const tdb_host *host, const char *path, tdb_line_options options,
                                tdb_line_visitor visit, void *state, tdb_error *error);
 
+/* Takes a line that ends in LF, CRLF or CR off the front of `rest`. */
+tdb_text tdb_take_line(tdb_text *rest);
+
 tdb_status tdb_fail_long_line(tdb_error *error);
 
 /* Fails on a zero byte, which binary files and UTF-16 text have. */

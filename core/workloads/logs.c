@@ -5,6 +5,7 @@
 #include "workloads/device_names.h"
 #include "workloads/doubled_calls.h"
 #include "workloads/entries.h"
+#include "workloads/models.h"
 #include "workloads/problem_cache.h"
 #include "workloads/table_reader.h"
 #include "workloads/traces/kernel_table.h"
@@ -259,10 +260,7 @@ static tdb_chunk_visitor find_other_reader(void *context, tdb_text start) {
     if (tdb_is_torch_trace(start)) {
         return read_trace_chunk;
     }
-    const bool is_model = tdb_text_starts_with(tdb_text_trim(start), "{") &&
-                          tdb_text_contains(start, "\"architectures\"") &&
-                          tdb_text_contains(start, "\"hidden_size\"");
-    return is_model ? refuse_model : NULL;
+    return tdb_is_model_config(start) ? refuse_model : NULL;
 }
 
 /* The same text means another record with a solution than without, so it is not remembered. */

@@ -244,6 +244,13 @@ static tdb_status gather(void *state, const char *bytes, size_t size) {
     return tdb_buffer_status(&text->bytes, text->error);
 }
 
+bool tdb_is_model_config(tdb_text start) {
+    return tdb_text_starts_with(tdb_text_trim(start), "{") &&
+           tdb_text_contains(start, "\"hidden_size\"") &&
+           (tdb_text_contains(start, "\"architectures\"") ||
+            tdb_text_contains(start, "\"num_attention_heads\""));
+}
+
 tdb_status tdb_read_model(const tdb_host *host, const tdb_model_request *request,
                           tdb_workload *workload, tdb_error *error) {
     const char *file = tdb_input_name(request->path);

@@ -15,6 +15,9 @@ typedef struct {
     size_t token_count;
 } tdb_model_request;
 
+/* Judges by a file's first bytes. */
+bool tdb_is_model_config(tdb_text start);
+
 /* Adds the problems of one rank, for one step at each count of tokens. */
 tdb_status tdb_read_model(const tdb_host *host, const tdb_model_request *request,
                           tdb_workload *workload, tdb_error *error);

@@ -163,8 +163,7 @@ static tdb_status note_once(tdb_table_layout *layout, table_note note, tdb_recor
         [NO_TYPE] = "The output of rocblas-bench has no types, so it was taken as f32. --data-type "
                     "gives another.",
         [NO_TIME] = "A table has times that are no positive numbers, which were ignored.",
-        [NO_DEVICE] =
-            "A table's columns for the device were not used: the command line's device was asked.",
+        [NO_DEVICE] = "A table's columns for the device were not used: the given device was asked.",
     };
     const bool is_new = (layout->notes_given >> note & 1) == 0;
     layout->notes_given |= 1U << note;

@@ -2,10 +2,13 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { drop, heading, launch, writePage } from "../support/browser.js";
 import { corpus, needsCorpus, ROOT, scratch } from "../support/programs.js";
+import { DEBIAN_LIBRARIES, needsDebian } from "../support/wheel.js";
+import { writeTree } from "./logic.js";
 import { figure, target } from "./report.js";
 
 const FRAME_MS = 16.7;
 const ROWS = 100_000;
+const TREE_FILES = 1000;
 const NAVI = "device=gfx1100&problem=gemm f16 m=1024 n=1024 k=1024 out=f32";
 
 const quantile = (values, share) =>
@@ -22,13 +25,13 @@ async function openingMs(browser, url) {
       look();
     });
   });
-  await page.goto(url);
+  await page.goto(`${url}#view=coverage`);
   const milliseconds = await page.evaluate(() => window.answered);
   await page.close();
   return milliseconds;
 }
 
-/** From each key's event until the new answer is laid out. Its candidates follow a frame later. */
+/** From each key's event until the new answer is laid out. Its details follow a frame later. */
 async function keystrokesMs(page, url) {
   await page.goto(url);
   await page.getByLabel("m", { exact: true }).click();
@@ -44,6 +47,8 @@ async function keystrokesMs(page, url) {
     }).observe(document.querySelector(".verdict > p"), { characterData: true, subtree: true });
   });
   await page.keyboard.press("End");
+  // The browser goes on compiling the core for a while after the page has opened.
+  await page.waitForTimeout(3000);
   for (let stroke = 0; stroke < 100; stroke++) {
     await page.keyboard.press(stroke % 2 ? String(stroke % 10) : "Backspace");
     await page.waitForTimeout(100);
@@ -110,6 +115,48 @@ async function workload(page, url) {
   figure("the longest frame", `${Math.max(...frames).toFixed(1)} ms`);
 }
 
+const secondsSince = (start) => (performance.now() - start) / 1000;
+
+async function installedFolder(page) {
+  if (needsDebian.skip) {
+    return console.log(`an installed folder: skipped, as ${needsDebian.skip}`);
+  }
+  await page.goto(`${writePage()}#view=pick&device=MI210`);
+  const start = performance.now();
+  await drop(page, join(DEBIAN_LIBRARIES, "hipblaslt/library"));
+  await page.locator("[aria-busy=false] .command", { hasText: "--db=library" }).waitFor();
+  target("Debian's installed hipBLASLt, until the first pick, s", secondsSince(start), {
+    atMost: 3,
+  });
+  await page.locator(".chip-note", { hasText: /^\d+ tables/ }).waitFor();
+  figure("until all of it is read and stored", `${secondsSince(start).toFixed(1)} s`);
+}
+
+/** Also how far the time that the page shows as left is from the truth. */
+async function sourceTree(page) {
+  const tree = join(scratch(), "tree");
+  const bytes = writeTree(tree, TREE_FILES);
+  await page.goto(`${writePage()}#view=pick`);
+  await page.evaluate(() => {
+    window.forecasts = [];
+    new MutationObserver(() => {
+      const left = document.querySelector(".working output")?.textContent.match(/about (\d+) s/);
+      window.forecasts.push(...(left ? [performance.now() / 1000 + Number(left[1])] : []));
+    }).observe(document.body, { characterData: true, subtree: true });
+  });
+  const start = performance.now();
+  await drop(page, tree);
+  await page.getByLabel("Remove tree").waitFor({ timeout: 600_000 });
+  figure(
+    `a tree of ${(bytes / 1e6).toFixed(0)} MB of logic files`,
+    `${secondsSince(start).toFixed(1)} s`,
+  );
+  const errors = await page.evaluate(() =>
+    window.forecasts.map((end) => Math.abs(end - performance.now() / 1000)),
+  );
+  figure("the error of the time left, median", `${quantile(errors, 0.5).toFixed(1)} s`);
+}
+
 export async function dashboard() {
   if (needsCorpus.skip) {
     return console.log(`dashboard: skipped, as ${needsCorpus.skip}`);
@@ -131,10 +178,12 @@ export async function dashboard() {
   for (const [name, url] of Object.entries(picks)) {
     const delays = await keystrokesMs(page, `${url}#view=pick&${url === navi ? NAVI : ""}`);
     target(`a keystroke, ${name}, median ms`, quantile(delays, 0.5), { atMost: FRAME_MS });
-    figure("its 95th percentile", `${quantile(delays, 0.95).toFixed(1)} ms`);
+    target("its 95th percentile, ms", quantile(delays, 0.95), { atMost: FRAME_MS });
   }
   const maps = await mapsMs(page, `${navi}#view=map&${NAVI}`);
   target("a 256 by 256 map of 4,224 rows, median ms", quantile(maps, 0.5), { atMost: 150 });
   await workload(page, `${navi}#view=workload&${NAVI}`);
+  await installedFolder(await browser.newPage());
+  await sourceTree(await browser.newPage());
   await browser.close();
 }

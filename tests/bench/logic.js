@@ -56,7 +56,7 @@ function largestFile() {
 }
 
 /** Copies of the corpus's tree, each for another CU count; all but every third lack the largest. */
-function writeTree(folder, fileCount) {
+export function writeTree(folder, fileCount) {
   const files = readdirSync(corpus(TREE), { recursive: true })
     .filter((path) => path.endsWith(".yaml"))
     .sort()

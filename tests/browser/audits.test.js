@@ -7,6 +7,7 @@ import { drop, goTo, launch, open, writePage } from "../support/browser.js";
 import { debugFile, modelledRows, randomShapes, tile } from "../support/measurements.js";
 import { scratch } from "../support/programs.js";
 import { LARGE, SMALL, shard } from "../support/tables.js";
+import { linear, trace } from "../support/traces.js";
 
 const HOSTILE = '</script><img src=x onerror="window.broken=1">';
 const NAME = "<img src=x onerror=window.broken=1><script>";
@@ -15,6 +16,8 @@ const folder = scratch({
   [`${NAME}.inc`]: shard(`gfx90a${HOSTILE}_gemm_f16`, [HOSTILE, LARGE]),
   [`${NAME}2.inc`]: shard("gfx942_gemm_f16", [HOSTILE, SMALL, SMALL]),
   [`${NAME}.log`]: `gemm f16 m=100 n=200 k=300\nhipblaslt-bench -m ${HOSTILE}\n`,
+  [`${NAME}.json`]: trace([linear(8, 64, 64, 10, `Cijk_${HOSTILE}`)]),
+  [`${NAME}2.json`]: trace([linear(8, 64, 64, 5)]),
   [`${NAME}.debug`]: debugFile(modelledRows(randomShapes(1, 12), {}, spell)),
 });
 const at = (ending) => join(folder, NAME + ending);
@@ -27,13 +30,14 @@ const TOUR = [
   ["Pick", null, ".candidates :text('onerror')"],
   ["Pick map", null, '[data-side="256"]'],
   ["Workload", ".log", '[data-side="256"]'],
+  ["Compare", ".json 2.json", ".data-table [title*='onerror']"],
   ["Measurements", ".debug", ".figures"],
   ["Diff", null, ".data-table :text('onerror')"],
   ["Findings", null, ".findings :text('onerror')"],
 ];
 
 async function assertSound(page, view) {
-  await page.locator("progress").first().waitFor({ state: "detached" });
+  await page.locator("progress, [aria-busy=true]").first().waitFor({ state: "detached" });
   const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
   const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
   assert.deepEqual(
@@ -63,7 +67,7 @@ for (const [colorScheme, width] of [
       await goTo(page, view);
       if (ending) {
         await assertSound(page, `${view}, before the drop`);
-        await drop(page, at(ending));
+        await drop(page, ...ending.split(" ").map(at));
       }
       await page.locator(sign).first().waitFor();
       await assertSound(page, view);
@@ -75,9 +79,12 @@ for (const [colorScheme, width] of [
       colorScheme,
       viewport: { width, height: 800 },
     });
-    await page.locator(".matrix").waitFor();
+    await page.locator(".front-door").waitFor();
     await page.evaluate(axe.source);
-    await assertSound(page, "Coverage");
+    await assertSound(page, "the first screen");
+    await page.getByRole("button", { name: "Try an example model" }).click();
+    await page.locator('[data-side="256"]').waitFor();
+    await assertSound(page, "the example");
     await page.getByRole("button", { name: "Add URL" }).click();
     await assertSound(page, "the dialog");
   });

@@ -1,11 +1,8 @@
 // Forms, links, the keyboard and sources, on tables of our own.
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import {
-  drop,
   goTo,
   heading,
   launch,
@@ -23,8 +20,6 @@ const folder = scratch({
   "tables/one.inc": shard("gfx942_gemm_f16", [LARGE, "v4:16,16,8,16,16,16,8,1,1,2,0,0,0,1", SMALL]),
   "checkout/mlir/rdna.inc": RDNA,
   "checkout/README.md": "",
-  "broken.inc": shard("gfx950_gemm_f16", [LARGE]).replace("kSetCover, 1", "kSetCover, 2"),
-  "model.log": "gemm f16 m=1 n=2 k=3\n",
 });
 const at = (path) => join(folder, path);
 const TABLES = at("tables");
@@ -43,7 +38,7 @@ const WAYS = [
 
 for (const [way, start] of WAYS) {
   test(`from a coverage cell to a pick, ${way}`, async (context) => {
-    const page = await open(browser, context, await start(context));
+    const page = await open(browser, context, `${await start(context)}#view=coverage`);
     const cell = page.getByRole("link", { name: "gfx90a gemm f16: borrowed from gfx942" });
     await cell.hover();
     await page.getByText("There is no list gfx90a_gemm_f16").waitFor();
@@ -58,6 +53,7 @@ for (const [way, start] of WAYS) {
     await showsNativeAnswer(page, [...asked, "gemm f16 m=17 n=1024 k=1024 transB"]);
     await page.getByText("rejected: forceUnroll is not set").waitFor();
 
+    await page.waitForURL(({ hash }) => hash.includes("transB"));
     await page.reload();
     await showsNativeAnswer(page, [...asked, "gemm f16 m=17 n=1024 k=1024 transB"]);
     await page.goBack();
@@ -72,6 +68,8 @@ test("a pasted line fills the form, and options apply", async (context) => {
   const asked = ["--db", TABLES, "--gpu", "mi300x", "gemm f16 m=5 n=6 k=7 transA transB"];
   await showsNativeAnswer(page, asked);
   assert.equal(await page.getByLabel("k", { exact: true }).inputValue(), "7");
+  await page.reload();
+  await showsNativeAnswer(page, asked);
   await page.getByText("Options for rocMLIR").click();
   await page.getByLabel("list-max").fill("1");
   await showsNativeAnswer(page, [...asked, "--list-max=1"]);
@@ -107,20 +105,20 @@ test("the copied command gives the answer that is shown", async (context) => {
 });
 
 test("the keyboard reaches a cell's pick, a map's pick and every view", async (context) => {
-  const page = await open(browser, context, writePage(TABLES));
+  const page = await open(browser, context, `${writePage(TABLES)}#view=coverage`);
   const asked = ["--db", TABLES, "--arch", "gfx90a"];
   await page.locator(".matrix").waitFor();
-  await page.getByLabel("Only with tables").focus();
+  await page.getByText("Options for rocMLIR").focus();
   for (const key of ["Tab", "ArrowDown", "ArrowRight", "Enter"]) {
     await page.keyboard.press(key);
   }
   await showsNativeAnswer(page, [...asked, "gemm f16 m=1024 n=1024 k=1024"]);
-  await page.keyboard.press("3");
+  await page.keyboard.press("5");
   await page.locator('[data-side="256"] canvas').focus();
   await page.keyboard.press("Shift+ArrowRight");
-  await page.locator(".readout").getByText("m=370 n=251").waitFor();
+  await page.locator(".readout").getByText("m=368 n=248").waitFor();
   await page.keyboard.press("Enter");
-  await showsNativeAnswer(page, [...asked, "gemm f16 m=370 n=251 k=1024"]);
+  await showsNativeAnswer(page, [...asked, "gemm f16 m=368 n=248 k=1024"]);
   await page.keyboard.press("/");
   assert.equal(await page.locator("textarea:focus").count(), 1);
 });
@@ -139,7 +137,7 @@ async function appearUnderPointer(page, target, link) {
 }
 
 test("a linked table stays shown until the pointer moves, whatever appears under it", async (context) => {
-  const page = await open(browser, context, writePage(TABLES, at("checkout")), {
+  const page = await open(browser, context, `${writePage(TABLES, at("checkout"))}#view=coverage`, {
     viewport: { width: 1280, height: 2000 },
   });
   const cell = imported(page, "gfx1103");
@@ -178,37 +176,11 @@ test("the theme follows the system until it is switched, and then stays", async 
   assert.equal(await isDark(), false);
 });
 
-test("files and folders are dropped, chosen and removed", async (context) => {
-  const page = await open(browser, context, writePage());
-  await page.getByRole("link", { name: "gfx942 gemm f16: unmeasured" }).waitFor();
-  await drop(page, at("checkout"));
-  await imported(page, "gfx1103").waitFor();
-  assert.equal(await page.getByLabel("Remove Bundled database").count(), 0);
-  await page.getByLabel("Remove checkout").click();
-  await heading(page, "Drop tuning tables here");
-  await drop(page, at("tables/one.inc"));
-  await imported(page, "gfx942").waitFor();
-
-  await drop(page, at("broken.inc"));
-  await page.getByRole("alert").getByText("broken.inc:5: the entry counts 2 configs").waitFor();
-  assert.equal(await imported(page, "gfx942").count(), 1);
-
-  await page.getByLabel("Remove one.inc").click();
-  await imported(page, "gfx942").waitFor({ state: "detached" });
-  await page.getByLabel("Add folder").setInputFiles(TABLES);
-  await imported(page, "gfx942").waitFor();
-  await page.getByLabel("Add files").setInputFiles(at("model.log"));
-  await page.getByRole("button", { name: "Open as a log" }).click();
-  await heading(page, "in 1 call of 1 problem");
-  await page.reload();
-  await page.getByText("This address was made with tables, which is not loaded").waitFor();
-});
-
 test("two sources of the command line are compared", async (context) => {
   const page = await open(browser, context, writePage(`${TABLES}/`, at("checkout")));
   assert.deepEqual(
     await page
-      .getByLabel("Loaded sources")
+      .getByLabel("Loaded files")
       .waitFor()
       .then(() => page.locator(".chip-name").allTextContents()),
     ["tables", "checkout"],
@@ -218,77 +190,6 @@ test("two sources of the command line are compared", async (context) => {
     .getByLabel("Tables that change")
     .getByRole("row", { name: "added gfx1103_gemm_f16" })
     .waitFor();
-});
-
-test("a URL is fetched on request alone, and a fetch can be cancelled", async (context) => {
-  const requests = [];
-  const server = createServer(({ url }, response) => {
-    requests.push(url);
-    if (url !== "/slow.inc") {
-      response
-        .writeHead(url === "/rdna.inc" ? 200 : 404, { "access-control-allow-origin": "*" })
-        .end(RDNA);
-    }
-  }).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  context.after(() => {
-    server.close();
-    server.closeAllConnections();
-  });
-  const site = `http://127.0.0.1:${server.address().port}`;
-  const page = await open(browser, context, writePage());
-  async function add(name) {
-    await page.getByRole("button", { name: "Add URL" }).click();
-    await page.getByLabel("Address of").fill(`${site}/${name}`);
-    await page.keyboard.press("Enter");
-  }
-  await add("rdna.inc");
-  await imported(page, "gfx1103").waitFor();
-  await page.reload();
-  await page.getByRole("button", { name: "Fetch it" }).waitFor();
-  assert.deepEqual(requests, ["/rdna.inc"]);
-  await page.getByRole("button", { name: "Fetch it" }).click();
-  await imported(page, "gfx1103").waitFor();
-
-  await add("slow.inc");
-  await page.getByRole("button", { name: "Cancel" }).click();
-  await page.getByText("Reading tables was cancelled").waitFor();
-  await add("absent.inc");
-  await page.getByRole("alert").getByText("absent.inc: the server answered 404").waitFor();
-  assert.match(page.complaints.pop(), /status of 404/);
-  assert.equal(await imported(page, "gfx1103").count(), 1);
-});
-
-test("files that are dropped while others are being read do not cancel those", async (context) => {
-  const page = await open(browser, context, writePage());
-  let requests = 0;
-  await page.route(/^https?:/, (route) => {
-    requests++;
-    if (requests > 1) {
-      route.fulfill({ body: RDNA, headers: { "access-control-allow-origin": "*" } });
-    }
-  });
-  await page.getByRole("button", { name: "Add URL" }).click();
-  await page.getByLabel("Address of").fill("http://127.0.0.1/rdna.inc");
-  await Promise.all([page.waitForRequest(/rdna/), page.keyboard.press("Enter")]);
-  await drop(page, at("tables/one.inc"));
-  await imported(page, "gfx1103").waitFor();
-  await imported(page, "gfx942").waitFor();
-});
-
-test("rocMLIR's table is requested on its click, and nothing is before", async (context) => {
-  const page = await open(browser, context, "about:blank");
-  const requests = [];
-  await page.route(/^https?:/, (route) => {
-    requests.push(route.request().url());
-    return route.fulfill({ body: RDNA, headers: { "access-control-allow-origin": "*" } });
-  });
-  await page.goto(writePage());
-  await page.locator(".matrix").waitFor();
-  assert.deepEqual(requests, []);
-  await page.locator("main").getByRole("button", { name: "Fetch rocMLIR's current table" }).click();
-  await imported(page, "gfx1103").waitFor();
-  assert.match(requests.join(), /^https:[^,]*\/ROCm\/rocMLIR\/[^,]*QuickTuningPerfconfigs.inc$/);
 });
 
 test("a generated table is shown as a suggestion", async (context) => {

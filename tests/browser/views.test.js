@@ -1,14 +1,16 @@
 // Each view does its job on real files, and says what the native command line says.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { after, test } from "node:test";
 import {
+  add,
   downloaded,
   drop,
   goTo,
   heading,
   launch,
+  launchFirefox,
   open,
   serve,
   showsNativeAnswer,
@@ -24,8 +26,8 @@ const CONFIGS = corpus("rocmlir/configs/tier1-gemm-configs");
 const RESULTS = corpus("measurements/gfx906-f16-megatron.debug.gz");
 const NAVI = "gemm f16 m=1024 n=1024 k=1024 out=f32";
 
-const browser = await launch();
-after(() => browser.close());
+const [chromium, firefox] = needsCorpus.skip ? [] : await Promise.all([launch(), launchFirefox()]);
+after(() => Promise.all([chromium?.close(), firefox?.close()]));
 
 const figure = (number) => number.toLocaleString("en-US");
 const percent = (number) => `${number.toFixed(1)}%`;
@@ -33,9 +35,10 @@ const cellsOf = (row) => row.getByRole("cell").allTextContents();
 
 async function coverage(openOn) {
   const page = await openOn(SHARDS, LOGIC, SCAN);
+  await goTo(page, "Coverage");
   for (const expected of report("coverage", SHARDS, LOGIC, SCAN).libraries) {
     await page.getByLabel("Library", { exact: true }).selectOption(expected.library);
-    await heading(page, `: ${figure(expected.holes)} holes`);
+    await heading(page, `${figure(expected.holes)} holes in`);
   }
   await page.getByLabel("Library", { exact: true }).selectOption("rocmlir");
   await page.getByRole("link", { name: "gfx942 gemm f16: imported" }).hover();
@@ -53,21 +56,20 @@ async function coverage(openOn) {
 async function pick(openOn) {
   const page = await openOn(SHARDS, LOGIC, SCAN);
   await goTo(page, "Pick");
-  for (const [library, source, arch, line, ...more] of [
+  for (const [library, source, arch, line] of [
     [
       "hipblaslt",
       LOGIC,
       "gfx1100",
       "hipblaslt-bench -m 300 -n 50 -k 99 --a_type f16_r --b_type f16_r --c_type f32_r --d_type f32_r",
-      "--top=8",
     ],
     ["rocprim", SCAN, "gfx942", "scan double"],
     ["rocmlir", SHARDS, "gfx942", "gemm f16 m=1 k=768 n=768"],
   ]) {
-    await page.getByLabel("Library", { exact: true }).selectOption(library);
     await page.getByLabel("GPU", { exact: true }).selectOption(arch);
     await page.getByLabel("Problem, or any line").fill(line);
-    await showsNativeAnswer(page, ["--db", source, "--arch", arch, ...more, line]);
+    await showsNativeAnswer(page, ["--db", source, "--arch", arch, line]);
+    assert.equal(await page.getByLabel("Library", { exact: true }).inputValue(), library);
   }
   const asked = ["--db", SHARDS, "gemm f16 m=1 k=768 n=768"];
   const { tiling } = report("pick", ...asked, "--arch=gfx942", "--explain");
@@ -81,32 +83,32 @@ async function pick(openOn) {
 
 async function map(openOn) {
   const page = await openOn(LOGIC);
-  await page.goto(`${page.url()}#view=map&device=gfx1100&problem=${NAVI}`);
+  await page.evaluate((hash) => location.assign(hash), `#view=map&device=gfx1100&problem=${NAVI}`);
   await page.getByRole("slider", { name: "K" }).fill("8");
   const asked = ["--db", LOGIC, "--arch=gfx1100"];
   const expected = report("map", ...asked, NAVI.replace("k=1024", "k=256"));
-  for (const { area_percent, label } of expected.picks) {
+  for (const { cell_count, title } of expected.picks) {
     await page
       .getByLabel("Configs by area")
-      .getByText(`${percent(area_percent)}${label ?? "no kernel"}`)
+      .getByText(`${percent((100 * cell_count) / 256 ** 2)}${title}`)
       .waitFor();
   }
-  const canvas = page.locator('[data-side="256"] canvas');
+  await page.getByLabel("Hide points").check();
+  const canvas = page.locator('[aria-busy=false] [data-side="256"] canvas');
   const { width } = await canvas.boundingBox();
   await canvas.click({ position: { x: (150.5 * width) / 256, y: (100.5 * width) / 256 } });
   const [m, n] = [expected.sizes[150], expected.sizes[155]];
-  await showsNativeAnswer(page, [...asked, "--top=8", `gemm f16 m=${m} n=${n} k=256 out=f32`]);
+  await showsNativeAnswer(page, [...asked, `gemm f16 m=${m} n=${n} k=256 out=f32`]);
   const region = expected.regions[expected.cells[155 * 256 + 150]];
   assert.equal(await page.locator(".config").textContent(), expected.picks[region.pick].pick);
 }
 
 async function workload(openOn) {
   const page = await openOn(SHARDS);
-  await goTo(page, "Workload");
-  await page.getByLabel("GPU", { exact: true }).selectOption("MI300X");
   const lines = ["f16 m=1 n=768 k=768", "f16 m=99 n=77 k=55", "bf16 m=4096 n=64 k=64"];
   const log = join(scratch({ log: lines.map((line) => `gemm ${line}\n`).join("") }), "log");
-  await drop(page, CONFIGS, log);
+  await add(page, CONFIGS, log);
+  await page.getByLabel("GPU", { exact: true }).selectOption("MI300X");
   const untuned = join(scratch(), "untuned.txt");
   const expected = report(
     "audit",
@@ -133,7 +135,7 @@ async function workload(openOn) {
       figure(problems),
     ]);
   }
-  assert.deepEqual(await downloaded(page, "untuned problems"), readFileSync(untuned));
+  assert.deepEqual(await downloaded(page, "Download untuned.txt"), readFileSync(untuned));
   await page.getByText("tunedb-worker --problems").waitFor();
   await page.locator(".plane canvas").waitFor();
 
@@ -174,7 +176,10 @@ async function measurements(openOn) {
     (await downloaded(page, "Download tuned.tdb")).equals(readFileSync(join(cwd, "tuned.tdb"))),
   );
   await page.getByLabel("Export as").selectOption("c-header");
-  assert.ok((await downloaded(page, "Export")).equals(readFileSync(join(cwd, "tuned.h"))));
+  await page.getByRole("button", { name: "Export" }).click();
+  assert.ok(
+    (await downloaded(page, "Download tuned.h")).equals(readFileSync(join(cwd, "tuned.h"))),
+  );
 }
 
 async function diff(openOn) {
@@ -196,13 +201,14 @@ async function diff(openOn) {
     run(NATIVE, ["diff", "--markdown", SHARDS, MONOLITH]).stdout,
   );
   await page.getByLabel("Answers that change").getByRole("link").first().click();
-  await page.getByText(`${expected.changes[0].problem} on ${expected.changes[0].arch}`).waitFor();
+  const [{ problem, arch }] = expected.changes;
+  await page.getByText(new RegExp(`${problem} on ${arch}, from .*${basename(MONOLITH)}`)).waitFor();
 }
 
 async function findings(openOn) {
   const page = await openOn();
   await goTo(page, "Findings");
-  await drop(page, LOGIC);
+  await add(page, LOGIC);
   const expected = report("check", LOGIC);
   await heading(page, `${expected.totals.error} errors, ${expected.totals.warning} warnings`);
   assert.equal(await page.locator(".findings li").count(), expected.findings.length);
@@ -215,12 +221,14 @@ async function findings(openOn) {
   await page.locator(".detail").getByText(table).waitFor();
 }
 
+const served = (context, sources) => serve(context, NATIVE, [...sources, "--no-open"]);
 const WAYS = {
-  served: (context, sources) => serve(context, NATIVE, [...sources, "--no-open"]),
-  "from file://": (_context, sources) => writePage(...sources),
+  served: [chromium, served],
+  "from file://": [chromium, (_context, sources) => writePage(...sources)],
+  "in Firefox": [firefox, served],
 };
 
-for (const [way, start] of Object.entries(WAYS)) {
+for (const [way, [browser, start]] of Object.entries(WAYS)) {
   for (const job of [coverage, pick, map, workload, measurements, diff, findings]) {
     test(`${job.name}, ${way}`, needsCorpus, (context) =>
       job(async (...sources) => open(browser, context, await start(context, sources))),

@@ -140,6 +140,8 @@ test("shares are of calls and of FLOPs, and offenders have the nearest size and 
   assert.deepEqual(report.shares.exact, {
     problems: 1,
     calls: 3,
+    flops: 100663000,
+    time_us: 17.1145,
     calls_percent: 75,
     flops_percent: 99.22,
     time_percent: report.shares.exact.time_percent,
@@ -147,6 +149,8 @@ test("shares are of calls and of FLOPs, and offenders have the nearest size and 
   assert.deepEqual(report.shares.nearest, {
     problems: 1,
     calls: 1,
+    flops: 786432,
+    time_us: 5.35241,
     calls_percent: 25,
     flops_percent: 0.78,
     time_percent: report.shares.nearest.time_percent,

@@ -86,3 +86,42 @@ test("the loop from an audit to an export", () => {
     ["shards/Gfx942GemmF16.inc"],
   );
 });
+
+test("every result has the warnings of its command, and still equals its JSON", () => {
+  const cut = {
+    name: "cut.debug",
+    contents: debugFile(modelledRows(randomShapes(1, 6))).slice(0, -40),
+  };
+  for (const result of [
+    tunedb.timings([cut]),
+    tunedb.evaluate([cut]),
+    tunedb.identify(cut),
+    tunedb.generate([cut]),
+    tunedb.check([], { measurements: [cut] }),
+    tunedb.diff(SOURCE, SOURCE, { measurements: [cut] }),
+  ]) {
+    assert.match(result.warnings.join(), /cut.debug:\d+: the last line.* is cut short/);
+  }
+  const database = tunedb.open([SOURCE]);
+  const map = database.map("-t f16 -m 1 -n 1 -k 1", { arch: "gfx942", side: 2 });
+  assert.match(map.warnings.join(), /the map is of the first/);
+  assert.ok(!Object.keys(map).includes("warnings"));
+  assert.match(
+    database.pickAll("-t f16 -m 1 -n 1 -k 1\n".repeat(2), { arch: "gfx942" }).warnings.join(),
+    /repeated problems/,
+  );
+  const into = {
+    name: "shards",
+    files: [
+      {
+        name: "Gfx942GemmF16.inc",
+        contents: shard("gfx942_gemm_f16", [LARGE.replace("128", "256")]),
+      },
+    ],
+  };
+  assert.match(database.export("rocmlir-shards", { into }).warnings.join(), /the update drops/);
+  assert.deepEqual(
+    tunedb.pickEach([SOURCE], TINY, { gpu: "mi300x" }),
+    database.pickEach(TINY, { gpu: "mi300x" }),
+  );
+});

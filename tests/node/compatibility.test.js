@@ -3,22 +3,12 @@ import assert from "node:assert/strict";
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { publicFacts, SONAME } from "../support/api.js";
+import { brokenAmong, publicFacts, SONAME } from "../support/api.js";
 import { BUILDS, picks, ROOT, scratch, succeed } from "../support/programs.js";
 
 const STORED = join(ROOT, "tests/stored");
 const read = (name) => readFileSync(join(STORED, name), "utf8");
 const expected = JSON.parse(read("expected.json"));
-
-/** An option that takes more values still takes the old ones. */
-function widens(fact, recorded) {
-  const [[name, type = ""], [oldName, oldType]] = [fact, recorded].map((each) => each.split(": "));
-  return (
-    name === oldName &&
-    /^js \w+Options\./.test(name) &&
-    oldType.split(" | ").every((value) => type.split(" | ").includes(value))
-  );
-}
 
 test("the public API has lost nothing, and all of it is recorded", () => {
   const facts = publicFacts();
@@ -26,7 +16,10 @@ test("the public API has lost nothing, and all of it is recorded", () => {
     .split("\n")
     .filter((fact) => fact && (!fact.startsWith("lib") || fact.startsWith(`${SONAME} `)));
   assert.deepEqual(
-    recorded.filter((fact) => !facts.includes(fact) && !facts.some((each) => widens(each, fact))),
+    brokenAmong(
+      recorded.filter((fact) => !facts.includes(fact)),
+      facts,
+    ),
     [],
     "programs may rely on these",
   );

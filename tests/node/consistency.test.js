@@ -177,6 +177,7 @@ const COMMANDS = [
   [0, "doctor"],
   [0, "doctor --json"],
   [2, "verify --count 5 gemm f16 m=1 n=1 k=1"],
+  [1, "identify . absent"],
   [0, "devices"],
   [0, "devices --json"],
   [0, "problems"],

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
+import { CONV, MIOPEN } from "../support/keyed.js";
 import { table } from "../support/logic.js";
 import { debugFile, tile } from "../support/measurements.js";
 import { NATIVE, picks, report, run, scratch } from "../support/programs.js";
@@ -90,4 +91,37 @@ test("timings gives each config's share of its problem's best speed", () => {
       [2, [100, null]],
     ],
   );
+});
+
+test("a map samples the typed, the tuned and round sizes, and answers each point itself", () => {
+  const rows = [1000, 1002, 3000].map((m, row) => [[m, 333, 1, 64], row]);
+  const source = join(scratch({ "a.yaml": table({ kind: "Equality", rows }) }), "a.yaml");
+  const map = report(
+    "map",
+    "--db",
+    source,
+    "--gpu=mi300x",
+    "--to=64K",
+    "gemm f16 m=77 n=5001 k=64",
+  );
+  for (const size of [1, 77, 333, 1000, 1024, 3000, 4096, 5001, 65536]) {
+    assert.ok(map.sizes.includes(size), `${size}`);
+  }
+  assert.deepEqual(
+    map.sizes,
+    map.sizes.toSorted((left, right) => left - right),
+  );
+  assert.deepEqual(
+    map.points.map(
+      ({ x, region }) => `${x} ${map.regions[region].match} ${map.regions[region].row.m}`,
+    ),
+    ["1000 exact 1000", "1002 exact 1002", "3000 exact 3000"],
+  );
+  assert.equal(new Set(map.picks.map(({ title }) => title)).size, map.picks.length);
+});
+
+test("a map tells what is undetermined from what has no kernel", () => {
+  const asked = ["--db", scratch(MIOPEN), "--gpu=mi300x", "--side=8", CONV.replace("c=64", "c=3")];
+  assert.ok(report("map", ...asked).picks.some(({ title }) => title === "undetermined"));
+  assert.match(run(NATIVE, ["map", ...asked]).stdout, / \? \?/);
 });

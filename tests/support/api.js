@@ -80,13 +80,35 @@ function sizeFacts(facts) {
     .split("\n");
 }
 
+const compile = (path) =>
+  ts.createProgram([path], { module: ts.ModuleKind.NodeNext, strict: true, types: [] });
+
+/** A line that compiles if an option takes all that it took, or anything else gives all it gave. */
+function proofOf(fact) {
+  const unpatterned = fact.replace(/\{[\w, .]+\}(?=\??:)/, "options");
+  const [, owner, member, type] = unpatterned.match(/^js (\w+)\.(\w+): (.*)/) ?? [];
+  const now = `${owner === "Audit" ? "Audit<unknown>" : owner}["${member}"]`;
+  const [from, to] = owner?.endsWith("Options") ? [type, now] : [now, type];
+  return owner ? `((value: ${from}): (${to}) => value);` : "unprovable;";
+}
+
+/** Those of the facts that have changed in a way that a program would notice. */
+export function brokenAmong(changed, facts) {
+  const names = facts.flatMap((fact) => fact.match(/^js ([A-Z]\w*)$/)?.[1] ?? []);
+  const entry = JSON.stringify(join(ROOT, "build/js/node/index.js"));
+  const lines = [`import type { ${names} } from ${entry};`, ...changed.map(proofOf)];
+  const path = join(scratch({ "proofs.mts": lines.join("\n") }), "proofs.mts");
+  const program = compile(path);
+  const file = program.getSourceFile(path);
+  return ts
+    .getPreEmitDiagnostics(program, file)
+    .map(({ start }) => file.getLineAndCharacterOfPosition(start).line)
+    .map((line) => changed[line - 1] ?? lines[0]);
+}
+
 function javascriptFacts() {
   const entry = join(ROOT, "build/js/node/index.d.ts");
-  const program = ts.createProgram([entry], {
-    module: ts.ModuleKind.NodeNext,
-    strict: true,
-    types: [],
-  });
+  const program = compile(entry);
   const checker = program.getTypeChecker();
   const isOurs = ({ declarations }) =>
     declarations?.some((each) => each.getSourceFile().fileName.startsWith(join(ROOT, "build/js")));
@@ -163,6 +185,7 @@ const REPORTS = [
   "logic derive logic/list_Alik_Bjlk_ZB.yaml -o OUT",
   "logic merge logic/grid.yaml logic/grid.yaml -o OUT",
   "tables database/logic.tdb",
+  "identify workload/bench.log",
   "devices",
   "problems",
   "worker --replay results/worker.debug --space=exhaustive gemm f16 m=64 n=64 k=64 -o OUT",

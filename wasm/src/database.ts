@@ -1,4 +1,4 @@
-import { runJson, runText } from "./commands.js";
+import { runJson, runJsonLines, runText, withWarnings } from "./commands.js";
 import type { Core } from "./core.js";
 import { errorOf } from "./error.js";
 import type { Pointer } from "./heap.js";
@@ -12,7 +12,7 @@ import {
   toArguments,
 } from "./options.js";
 import type { Audit, AuditedAnswer, BriefAnswer, PickMap } from "./reports.js";
-import type { Answer, Coverage, Tables } from "./types.js";
+import type { Answer, Coverage, Tables, Warned } from "./types.js";
 
 const UNTUNED_PATH = "untuned.txt";
 
@@ -31,48 +31,33 @@ export class Database {
   }
 
   /** Answers one problem. Having no answer is no error: the match is then "none". */
-  pick(problem: string, options: PickOptions): Answer {
-    const answers = this.pickEach(problem, options);
+  pick(problem: string, options: PickOptions): Answer & Warned {
+    const host = new MemoryHost(options);
+    const answers = this.#pick(host, options, "--", problem);
     if (answers.length > 1) {
       throw errorOf("input", `the line stands for ${answers.length} problems. Use pickEach`);
     }
-    return answers[0];
+    return withWarnings(answers[0], host);
   }
 
   /** Answers every problem that one line stands for. */
-  pickEach(line: string, options: PickOptions): [Answer, ...Answer[]] {
-    return runJson(
-      this.#core,
-      this.#open(),
-      ["pick", ...toArguments(options), "--", line],
-      new MemoryHost(options),
-    );
+  pickEach(line: string, options: PickOptions): [Answer, ...Answer[]] & Warned {
+    return this.#pick(new MemoryHost(options), options, "--", line);
   }
 
   /** Answers the problems of a file: lines in any dialect, or a table. */
-  pickAll(contents: string | Uint8Array, options: PickOptions): Answer[] {
+  pickAll(contents: string | Uint8Array, options: PickOptions): Answer[] & Warned {
     const host = new MemoryHost(options);
-    const path = host.add({ name: "problems", contents });
-    return runJson(
-      this.#core,
-      this.#open(),
-      ["pick", ...toArguments(options), `--problems=${path}`],
-      host,
-    );
+    return this.#pick(host, options, `--problems=${host.add({ name: "problems", contents })}`);
   }
 
-  coverage(options: QueryOptions = {}): Coverage {
-    return runJson<Coverage>(this.#core, this.#open(), ["coverage", ...toArguments(options)])[0];
+  coverage(options: QueryOptions = {}): Coverage & Warned {
+    return runJson(this.#core, this.#open(), ["coverage", ...toArguments(options)]);
   }
 
   /** The picks over two of the problem's sizes. */
-  map(problem: string, options: MapOptions): PickMap {
-    return runJson<PickMap>(this.#core, this.#open(), [
-      "map",
-      ...toArguments(options),
-      "--",
-      problem,
-    ])[0];
+  map(problem: string, options: MapOptions): PickMap & Warned {
+    return runJson(this.#core, this.#open(), ["map", ...toArguments(options), "--", problem]);
   }
 
   audit(logs: readonly SourceFile[], options: AuditOptions): Audit<AuditedAnswer> {
@@ -85,7 +70,10 @@ export class Database {
   }
 
   /** The files that `tunedb export` writes. */
-  export(format: string, { into, name = "export", ...options }: ExportOptions = {}): SavedFile[] {
+  export(
+    format: string,
+    { into, name = "export", ...options }: ExportOptions = {},
+  ): SavedFile[] & Warned {
     const host = new MemoryHost();
     const output = into ? host.add(into) : name;
     runText(
@@ -94,11 +82,11 @@ export class Database {
       ["export", ...toArguments({ ...options, format, output })],
       host,
     );
-    return host.saved;
+    return withWarnings(host.saved, host);
   }
 
-  tables(): Tables {
-    return runJson<Tables>(this.#core, this.#open(), ["tables"])[0];
+  tables(): Tables & Warned {
+    return runJson(this.#core, this.#open(), ["tables"]);
   }
 
   /** The database as a .tdb file. */
@@ -114,6 +102,10 @@ export class Database {
     }
   }
 
+  #pick(host: MemoryHost, options: PickOptions, ...rest: string[]): [Answer, ...Answer[]] & Warned {
+    return runJsonLines(this.#core, this.#open(), ["pick", ...toArguments(options), ...rest], host);
+  }
+
   #audit<Problem>(
     logs: readonly SourceFile[],
     options: AuditOptions & { brief?: true },
@@ -121,13 +113,15 @@ export class Database {
     const host = new MemoryHost(options);
     const untunedTo = host.add({ name: UNTUNED_PATH, contents: "" });
     const model = options.model && host.add(options.model);
-    const [report] = runJson<Audit<Problem>>(
+    const report = runJson<Audit<Problem>>(
       this.#core,
       this.#open(),
       ["audit", ...toArguments({ ...options, untunedTo, model }), "--", ...host.addAll(logs)],
       host,
     );
-    return { ...report, untuned_file: new TextDecoder().decode(host.saved[0]?.contents) };
+    const untuned = host.saved.find(({ name }) => name === untunedTo) ?? host.saved[0];
+    const whole = { ...report, untuned_file: new TextDecoder().decode(untuned?.contents) };
+    return Object.defineProperty(whole, "saved", { value: host.saved });
   }
 
   #open(): Pointer {

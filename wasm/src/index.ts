@@ -1,4 +1,4 @@
-import { runJson, runText } from "./commands.js";
+import { runJson, runJsonLines, runText } from "./commands.js";
 import { Core } from "./core.js";
 import { Database } from "./database.js";
 import type { Host } from "./host.js";
@@ -8,11 +8,21 @@ import {
   type CoverOptions,
   type DiffOptions,
   type GenerateOptions,
+  type PickOptions,
   type TableOptions,
+  type TimingsOptions,
   toArguments,
 } from "./options.js";
 import type { Diff, Evaluation, Generated, TimedChange, Timings } from "./reports.js";
-import type { Devices, Findings, ProblemSyntax } from "./types.js";
+import type {
+  Answer,
+  Devices,
+  Findings,
+  Identity,
+  ProblemSyntax,
+  Tables,
+  Warned,
+} from "./types.js";
 
 export type { Database } from "./database.js";
 export { type ErrorDetails, type ErrorKind, TunedbError } from "./error.js";
@@ -46,12 +56,33 @@ export class Tunedb {
     return new Database(this.#core, handle, host.messages());
   }
 
+  /** What a file or folder is, by its contents. */
+  identify(source: Source, watcher: Watcher = {}): Identity & Warned {
+    return this.#report("identify", [source], watcher);
+  }
+
+  /** As `Database.tables`, but reads only the index of an installed library. */
+  outline(sources: readonly Source[]): Tables & Warned {
+    return this.#report("tables", sources, { outline: true });
+  }
+
+  /** As `Database.pickEach`, but reads only the installed files that the line reaches. */
+  pickEach(
+    sources: readonly Source[],
+    line: string,
+    options: PickOptions,
+  ): [Answer, ...Answer[]] & Warned {
+    const host = new MemoryHost(options);
+    const rest = argumentsOf(host, [], options, { db: sources });
+    return runJsonLines(this.#core, 0, ["pick", ...rest, line], host);
+  }
+
   /** The defects of some sources and measurements. */
-  check(sources: readonly Source[], options: CheckOptions = {}): Findings {
+  check(sources: readonly Source[], options: CheckOptions = {}): Findings & Warned {
     return this.#report("check", sources, options, { measurements: options.measurements });
   }
 
-  diff(before: Source, after: Source, options: DiffOptions = {}): Diff {
+  diff(before: Source, after: Source, options: DiffOptions = {}): Diff & Warned {
     return this.#report("diff", [before, after], options, filesOfDiff(options));
   }
 
@@ -67,18 +98,18 @@ export class Tunedb {
     before: SourceFile,
     after: SourceFile,
     options: TableOptions & Watcher = {},
-  ): TimedChange {
+  ): TimedChange & Warned {
     return this.#report("compare", [before, after], options);
   }
 
-  timings(measurements: readonly SourceFile[], options: Watcher & { top?: number } = {}): Timings {
+  timings(measurements: readonly SourceFile[], options: TimingsOptions = {}): Timings & Warned {
     return this.#report("timings", measurements, options);
   }
 
   evaluate(
     measurements: readonly SourceFile[],
     options: CoverOptions & { loss?: number } = {},
-  ): Evaluation {
+  ): Evaluation & Warned {
     return this.#report("eval", measurements, options);
   }
 
@@ -86,20 +117,20 @@ export class Tunedb {
     const host = new MemoryHost(options);
     const output = host.add({ name: "generated.tdb", contents: "" });
     const rest = argumentsOf(host, measurements, { ...options, output }, { base: options.base });
-    const [report] = runJson<Generated>(this.#core, 0, ["gen", ...rest], host);
+    const report = runJson<Generated>(this.#core, 0, ["gen", ...rest], host);
     return {
       ...report,
       bytes: host.saved[0]?.contents ?? new Uint8Array(),
-      warnings: host.messages(),
+      warnings: report.warnings,
     };
   }
 
   devices(): Devices {
-    return runJson<Devices>(this.#core, 0, ["devices"])[0];
+    return runJson<Devices>(this.#core, 0, ["devices"]);
   }
 
   problems(): ProblemSyntax {
-    return runJson<ProblemSyntax>(this.#core, 0, ["problems"])[0];
+    return runJson<ProblemSyntax>(this.#core, 0, ["problems"]);
   }
 
   /** Runs any `tunedb` command line, less the program's name, and returns its exit status. */
@@ -107,19 +138,14 @@ export class Tunedb {
     return this.#core.run(host, 0, commandLine);
   }
 
-  #report<Result>(
+  #report<Result extends object>(
     command: string,
     operands: readonly Source[],
-    options: Watcher,
+    options: object,
     files: NamedFiles = {},
-  ): Result {
+  ): Result & Warned {
     const host = new MemoryHost(options);
-    return runJson<Result>(
-      this.#core,
-      0,
-      [command, ...argumentsOf(host, operands, options, files)],
-      host,
-    )[0];
+    return runJson(this.#core, 0, [command, ...argumentsOf(host, operands, options, files)], host);
   }
 }
 

@@ -22,7 +22,7 @@ export interface TableOptions {
 }
 
 export interface PickOptions extends QueryOptions, TableOptions, Watcher {
-  top?: number;
+  top?: number | string;
   config?: string;
   explain?: boolean;
 }
@@ -40,7 +40,7 @@ export interface AuditOptions extends QueryOptions, TableOptions, Watcher {
   untunedAs?: "tunableop";
   /** A language model's config.json, whose layers are audited beside any logs. */
   model?: SourceFile;
-  tp?: number;
+  tp?: number | string;
   /** Such as "1,32,2048". */
   tokens?: string;
 }
@@ -54,6 +54,11 @@ export interface DiffOptions extends QueryOptions, CheckOptions {
   oldPolicy?: string;
   limit?: number;
   problems?: SourceFile;
+}
+
+export interface TimingsOptions extends Watcher {
+  top?: number;
+  failures?: number;
 }
 
 export interface CoverOptions extends Watcher {

@@ -1,4 +1,5 @@
 /** What `map`, `audit`, `diff`, `timings`, `eval` and `gen` print with --json. The docs explain the fields. */
+import type { SavedFile } from "./memory-host.js";
 import type { Answer, Device, Match, ProblemFields, TableRow } from "./types.js";
 
 export interface MapRegion {
@@ -10,6 +11,23 @@ export interface MapRegion {
   row?: TableRow;
 }
 
+export interface MapPick {
+  pick: string | null;
+  label: string | null;
+  /** No two picks of a map have the same. */
+  title: string;
+  cell_count: number;
+  area_percent: number;
+}
+
+export interface MapPoint {
+  x: number;
+  y: number;
+  distance: number;
+  /** A position in the map's `regions`. */
+  region: number;
+}
+
 export interface PickMap extends Device {
   problem: string;
   problem_fields: ProblemFields;
@@ -19,9 +37,10 @@ export interface PickMap extends Device {
   y: string;
   from: number;
   to: number;
-  picks: { pick: string | null; label: string | null; area_percent: number }[];
+  picks: MapPick[];
   regions: MapRegion[];
-  points: { x: number; y: number; distance: number }[];
+  asked: MapPoint;
+  points: MapPoint[];
   sizes: number[];
   /** Positions in `regions`, row by row from the lowest. */
   cells: number[];
@@ -43,6 +62,8 @@ export interface Weight {
   ran?: string;
   ran_pick?: boolean;
   tuned_by_file?: true;
+  /** One of several ways in which an engine may run a model's layer. */
+  alternative?: true;
   /** Why there is no kernel. */
   reason?: string;
 }
@@ -52,6 +73,9 @@ export interface AuditedAnswer extends Answer, Weight {}
 export interface BriefAnswer extends Device, Weight {
   problem: string;
   library: string;
+  policy: string;
+  /** As the driver calls the GPU, where that is known. */
+  device_name?: string;
   operation: string;
   table: string | null;
   label: string | null;
@@ -64,6 +88,8 @@ export interface BriefAnswer extends Device, Weight {
 export interface Share {
   problems: number;
   calls: number;
+  flops: number;
+  time_us: number;
   calls_percent: number;
   flops_percent: number;
   time_percent: number;
@@ -108,18 +134,43 @@ export interface TimedChange {
   }[];
 }
 
+export interface LibraryShares {
+  library: string;
+  title: string;
+  problems: number;
+  calls: number;
+  time_us: number;
+  shares: Record<Grade, Share>;
+}
+
+export interface Offender {
+  index: number;
+  nearest: string | null;
+  /** Such as "has a default kernel". */
+  why: string;
+  padding_percent: number | null;
+}
+
 export interface Audit<Problem> extends Reading {
   calls: number;
   time_us: number;
   gpu_time_percent: number | null;
+  flops: number;
   what_if: string | null;
+  tune_command: string | null;
   shares: Record<Grade, Share>;
+  libraries: LibraryShares[];
+  /** Problems that a log names once, whatever their calls. */
+  logged_once: number;
   unserved: { problem: string; calls: number; time_us: number | null; ran: string | null }[];
   untuned: number;
   /** What --untuned-to writes. */
   untuned_file: string;
+  untuned_files: string[];
+  /** Those files, one for each tuner. This is not among the result's own keys. */
+  readonly saved: SavedFile[];
   next_steps: string[];
-  offenders: { index: number; nearest: string | null; padding_percent: number | null }[];
+  offenders: Offender[];
   problems: Problem[];
 }
 
@@ -190,8 +241,18 @@ export interface SheetRow {
   problem: string;
   winner: string | null;
   speed: number;
+  failed: number;
   /** For each config, its percentage of the best speed, why it failed, or null if it never ran. */
   cells: (number | RunStatus | null)[];
+}
+
+export interface FailedRun {
+  problem: string;
+  config: string;
+  /** The config's place among all of the sheet's, which may be past those that it lists. */
+  column: number;
+  status: RunStatus;
+  note: string | null;
 }
 
 export interface Sheet extends Device {
@@ -201,7 +262,7 @@ export interface Sheet extends Device {
   type: string;
   unit: string;
   statuses: Record<RunStatus, number>;
-  failures: { problem: string; config: string; status: RunStatus; note: string | null }[];
+  failures: FailedRun[];
   config_count: number;
   configs: { config: string; wins: number; mean_percent: number }[];
   problems: SheetRow[];

@@ -4,6 +4,28 @@ export type Match =
   "exact" | "nearest" | "predicted" | "general" | "default" | "undetermined" | "none";
 export type Evidence = "measured" | "imported" | "unmeasured";
 
+/** What the command would have printed to standard error. It is not among the result's own keys. */
+export interface Warned {
+  readonly warnings: string[];
+}
+
+export interface Identity {
+  path: string;
+  kind:
+    | "tables"
+    | "log"
+    | "trace"
+    | "model"
+    | "measurements"
+    | "tuner-results"
+    | "folder"
+    | "unusable";
+  /** What it holds, or why it is unusable. */
+  summary: string;
+  is_installed: boolean;
+  is_also_tables: boolean;
+}
+
 export interface Device {
   arch: string;
   cus: number | null;
@@ -124,6 +146,10 @@ export interface CoverageCell extends ProblemKind {
   table_cus: number | null;
   lender: string | null;
   evidence: Evidence | null;
+  /** How many shapes have rows, for a library that goes by them. */
+  shapes?: number;
+  /** One of them. */
+  problem?: string;
   reason: string;
 }
 
@@ -131,6 +157,7 @@ export interface CoverageColumn extends ProblemKind {
   group: string;
   label: string;
   problem: string;
+  is_rare: boolean;
 }
 
 export interface CoverageRow extends Device {
@@ -161,6 +188,8 @@ export interface Finding {
   library: string | null;
   table: string | null;
   example: Question | null;
+  /** False when the example is only some problem of the table. */
+  example_is_row: boolean;
 }
 
 export interface Findings {

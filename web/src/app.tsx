@@ -1,54 +1,19 @@
-import type { ComponentType, JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
-import { CoverageView } from "./coverage/coverage-view";
-import { DiffView } from "./diff/diff-view";
-import type { NamedBlob, Upload } from "./engine/blobs";
+import type { JSX } from "preact";
+import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
 import type { Catalogue } from "./engine/service";
-import { FindingsView } from "./findings/findings-view";
-import { MapView } from "./map/map-view";
-import { MeasurementsView } from "./measurements/measurements-view";
-import { addFiles } from "./parts/files";
-import { PickView } from "./pick/pick-view";
-import { linkTo, readRoute, useRoute } from "./route";
-import { SourceBar } from "./sources/source-bar";
-import { NoTables, SourceNotices } from "./sources/source-notices";
-import { useDrop } from "./sources/use-drop";
-import { useSources } from "./sources/use-sources";
-import type { Workspace } from "./sources/workspace";
+import { useStore } from "./engine/store";
+import { routeOfInputs } from "./inputs/address";
+import { arrivals } from "./inputs/arrivals";
+import { type Input, ofKinds } from "./inputs/input";
+import { AddButtons, InputBar } from "./inputs/input-bar";
+import { InputNotices } from "./inputs/input-notices";
+import { shelf } from "./inputs/shelf";
+import { useDrop } from "./inputs/use-drop";
+import { OptionNames } from "./parts/text";
+import { linkTo, type Route, readRoute, useRoute } from "./route";
 import { ThemeSwitch } from "./theme-switch";
-import type { FileSet, PageProps, ViewProps } from "./view";
-import { WorkloadView } from "./workload/workload-view";
-
-interface View {
-  name: string;
-  title: string;
-  Component: ComponentType<PageProps>;
-  /** What dropped files are taken for, if not for tables. */
-  takes?: "logs" | "measurements";
-}
-
-function needingTables(Component: ComponentType<ViewProps>): ComponentType<PageProps> {
-  return (props) => {
-    const { libraries } = props.sources.workspace;
-    const library = libraries.find(({ name }) => name === props.route.library) ?? libraries[0];
-    return library ? <Component {...props} library={library} /> : <NoTables {...props} />;
-  };
-}
-
-const VIEWS: [View, ...View[]] = [
-  { name: "coverage", title: "Coverage", Component: needingTables(CoverageView) },
-  { name: "pick", title: "Pick", Component: needingTables(PickView) },
-  { name: "map", title: "Pick map", Component: needingTables(MapView) },
-  { name: "workload", title: "Workload", Component: needingTables(WorkloadView), takes: "logs" },
-  {
-    name: "measurements",
-    title: "Measurements",
-    Component: MeasurementsView,
-    takes: "measurements",
-  },
-  { name: "diff", title: "Diff", Component: needingTables(DiffView) },
-  { name: "findings", title: "Findings", Component: needingTables(FindingsView) },
-];
+import { usePlace } from "./use-place";
+import { VIEWS, viewNamed } from "./views";
 
 /** A digit opens its view, and a slash goes to the view's first text field. */
 function followShortcut(event: KeyboardEvent): void {
@@ -70,40 +35,44 @@ function followShortcut(event: KeyboardEvent): void {
   }
 }
 
-function useFileSet(): FileSet {
-  const [files, set] = useState<NamedBlob[]>([]);
-  return { files, set };
+/** New files are shown: the latest two are compared, and a view that reads them is opened. */
+function showAdded(added: Input[], edit: (changes: Route) => void): void {
+  const hasTables = ofKinds(added, "tables").length > 0;
+  edit(hasTables ? { old: undefined, new: undefined } : { before: undefined, after: undefined });
+  const reader = [viewNamed(readRoute().view), ...VIEWS].find(({ reads = [] }) =>
+    added.some(({ kind }) => reads.includes(kind)),
+  );
+  if (reader && reader !== viewNamed(readRoute().view)) {
+    location.hash = linkTo({ ...readRoute(), view: reader.name });
+  }
 }
 
-export function App({
-  catalogue,
-  initialWorkspace,
-}: {
-  catalogue: Catalogue;
-  initialWorkspace: Workspace;
-}): JSX.Element {
+export function App({ catalogue }: { catalogue: Catalogue }): JSX.Element {
   const [route, edit] = useRoute();
-  const sources = useSources(initialWorkspace, edit);
-  const props: PageProps = {
-    route,
-    edit,
-    catalogue,
-    sources,
-    logs: useFileSet(),
-    measurements: useFileSet(),
-  };
-  const view = VIEWS.find(({ name }) => name === route.view) ?? VIEWS[0];
-  const takes =
-    view.takes === "logs" && sources.workspace.libraries.length === 0 ? undefined : view.takes;
-  const isDragging = useDrop((dropped: Promise<Upload[]>) =>
-    takes ? dropped.then((uploads) => addFiles(props[takes], uploads)) : sources.add(dropped),
+  const workspace = useStore(shelf);
+  const props = { route, edit, catalogue, workspace };
+  const view = viewNamed(route.view);
+  const isDragging = useDrop((uploads) => arrivals.add(uploads));
+  const optionNames = useMemo(
+    () => workspace.libraries.flatMap(({ options }) => options.map(({ name }) => name)),
+    [workspace.libraries],
   );
-  useEffect(() => addEventListener("keydown", followShortcut), []);
+  usePlace();
+  useLayoutEffect(() => {
+    const wanted = routeOfInputs(route, workspace);
+    if (wanted.sources !== route.sources || wanted.without !== route.without) {
+      edit(wanted);
+    }
+  }, [route, workspace]);
+  useEffect(() => {
+    addEventListener("keydown", followShortcut);
+    arrivals.onAdded = (added) => showAdded(added, edit);
+  }, []);
   useEffect(() => {
     document.title = `${view.title} · tunedb`;
   }, [view]);
   return (
-    <>
+    <OptionNames.Provider value={optionNames}>
       <header class="top">
         <h1>tunedb</h1>
         <nav aria-label="Views">
@@ -119,18 +88,17 @@ export function App({
             </a>
           ))}
         </nav>
-        <SourceBar sources={sources} />
+        <AddButtons />
         <ThemeSwitch />
       </header>
       <main class="stack">
-        <SourceNotices {...props} showsTables={view.takes !== "measurements"} />
+        <InputBar workspace={workspace} />
+        <InputNotices {...props} />
         <view.Component {...props} />
       </main>
       {isDragging && (
-        <div class="drop-target">
-          Drop {takes ?? "tables or a checkout"}. Nothing leaves this page.
-        </div>
+        <div class="drop-target">Drop tables, logs or results. Nothing leaves this page.</div>
       )}
-    </>
+    </OptionNames.Provider>
   );
 }

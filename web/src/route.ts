@@ -1,11 +1,20 @@
 /** The view and the query live in the URL's fragment, so that reload, Back and links work. */
 import { useEffect, useState } from "preact/hooks";
 
-/** Each view names its own keys. Libraries' options go by their names. */
+/** Each view names its own keys. Libraries' options go by their names, which no view may use. */
 export type Route = Record<string, string | undefined>;
 
 /** The value of a switch when it is on. */
 export const SWITCHED_ON = "on";
+
+/** A key that lists names has one on each line. */
+export function listIn(value: string | undefined): string[] {
+  return value ? value.split("\n") : [];
+}
+
+export function joined(names: string[]): string | undefined {
+  return names.join("\n") || undefined;
+}
 
 export function linkTo(route: Route): string {
   const entries = Object.entries(route).filter(
@@ -15,6 +24,8 @@ export function linkTo(route: Route): string {
 }
 
 const RETRY_MILLISECONDS = 1000;
+/** Changing the URL keeps the browser busy, so a typed problem gets its answer first. */
+const ANSWER_MILLISECONDS = 30;
 
 /** Browsers limit how often the URL may change, and fast typing passes that limit. */
 let unwritten: Route | undefined;
@@ -32,7 +43,7 @@ function writeUrl(): void {
   clearTimeout(retry);
   if (unwritten !== undefined && linkTo(unwritten) !== linkTo(routeInUrl())) {
     retry = window.setTimeout(writeUrl, RETRY_MILLISECONDS);
-    history.replaceState(null, "", linkTo(unwritten));
+    history.replaceState(history.state, "", linkTo(unwritten));
   }
   if (unwritten !== undefined && linkTo(unwritten) === linkTo(routeInUrl())) {
     unwritten = undefined;
@@ -55,7 +66,12 @@ export function useRoute(): [Route, (changes: Route) => void] {
     const edited = Object.entries({ ...readRoute(), ...changes });
     unwritten = Object.fromEntries(edited.filter(([, value]) => value !== undefined));
     setRoute(unwritten);
-    writeUrl();
+    if (changes.problem === undefined) {
+      writeUrl();
+    } else {
+      clearTimeout(retry);
+      retry = window.setTimeout(writeUrl, ANSWER_MILLISECONDS);
+    }
   }
   return [route, edit];
 }

@@ -14,6 +14,7 @@ typedef struct {
     const char *group;    /* the operation; for a BLAS library, the types and the epilogue */
     const char *label;    /* the type; for a BLAS library, the transposes */
     const char *epilogue; /* NULL unless the library is one of BLAS */
+    bool is_rare;         /* few programs ask for it */
 } tdb_coverage_column;
 
 typedef enum {

@@ -46,6 +46,8 @@ typedef struct {
     bool (*recognises)(tdb_text contents);
     tdb_status (*read_master)(const tdb_source_file *file);
     tdb_status (*read_referred)(const tdb_source_file *file);
+    /* Whether a table of a .tdb file was read by one of these two. */
+    bool (*gave)(const tdb_table *table);
 } tdb_master_tools;
 
 /* What `import --git NAME` fetches. */

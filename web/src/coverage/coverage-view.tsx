@@ -1,12 +1,14 @@
 import type { JSX } from "preact";
-import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import type { LibraryCoverage } from "tunedb";
-import { resident } from "../engine/client";
-import { useResult } from "../engine/use-result";
-import { Choice, RoutedFlag, RoutedText } from "../parts/fields";
-import { Empty, Failure } from "../parts/notices";
-import { LibraryChoice, PolicyChoice } from "../parts/query-controls";
-import { libraryOptions } from "../query";
+import { libraryOptions, policyAmong, tablesOf } from "../asking";
+import { useAnswer } from "../engine/outcomes";
+import { Command } from "../parts/command";
+import { Flag, RoutedChoice, RoutedFlag, RoutedText } from "../parts/fields";
+import { Empty } from "../parts/notices";
+import { LibraryChoice, LibraryOptions, PolicyChoice } from "../parts/query-controls";
+import { QuickResult } from "../parts/quick-result";
+import { SWITCHED_ON } from "../route";
 import type { ViewProps } from "../view";
 import { counted, figure } from "../words";
 import { Detail } from "./detail";
@@ -43,16 +45,19 @@ function Pager({
   );
 }
 
-function Filters(props: Props): JSX.Element {
+function Filters(props: Props & { selection: Selection }): JSX.Element {
   const { route, edit, coverage } = props;
+  const rareCount = coverage.columns.filter(({ is_rare }) => is_rare).length;
   const families = new Set(coverage.devices.map(({ family }) => family));
   return (
     <>
-      <Choice
+      <RoutedChoice
+        route={route}
+        edit={edit}
+        name="architecture"
         label="Family"
-        value={route.family ?? ""}
-        options={[{ value: "", text: "all" }, ...families]}
-        onChange={(family) => edit({ family: family || undefined })}
+        unset="all"
+        options={[...families]}
       />
       <RoutedText
         route={route}
@@ -70,6 +75,16 @@ function Filters(props: Props): JSX.Element {
       />
       <RoutedFlag route={route} edit={edit} name="holes" label="Only with holes" />
       <RoutedFlag route={route} edit={edit} name="served" label="Only with tables" />
+      {rareCount > 0 && (
+        <Flag
+          label={`Epilogues and rare types (${figure(rareCount)} columns)`}
+          isOn={props.selection.hasRare}
+          onChange={(isOn) =>
+            edit({ rare: isOn ? SWITCHED_ON : undefined, table: undefined, page: undefined })
+          }
+        />
+      )}
+      <Pager {...props} />
     </>
   );
 }
@@ -77,9 +92,10 @@ function Filters(props: Props): JSX.Element {
 /** Pointing changes a style rule, and so draws no cell again. */
 function Grid(props: Props & { selection: Selection }): JSX.Element {
   const { coverage, route, selection } = props;
-  const [pointed, setPointed] = useState<Pointed>();
-  // A cell of an earlier matrix must not hide the table that the route names.
-  useLayoutEffect(() => setPointed(undefined), [selection]);
+  // A cell of an earlier matrix says nothing of this one.
+  const [last, setLast] = useState<{ pointed: Pointed; selection: Selection }>();
+  const pointed = last?.selection === selection ? last.pointed : undefined;
+  const setPointed = (cell: Pointed): void => setLast({ pointed: cell, selection });
   const tableNumbers = useMemo(() => {
     const tables = new Set(
       coverage.devices.flatMap(({ cells }) => cells.map(({ table }) => table)),
@@ -102,56 +118,66 @@ function Grid(props: Props & { selection: Selection }): JSX.Element {
   );
 }
 
-function Report(props: Props): JSX.Element {
-  const { coverage, route, catalogue, library } = props;
-  const selection = useMemo(() => select(coverage, route, catalogue), [coverage, route]);
+function Headline({ coverage, library }: Props): JSX.Element {
+  const common = coverage.devices.flatMap(({ cells }) =>
+    cells.filter((_, column) => !coverage.columns[column]?.is_rare),
+  );
+  const whole = `${counted(coverage.holes, "hole")} in ${figure(coverage.holes + coverage.own)} cells`;
+  const holes = common.filter(({ state }) => state !== "own").length;
   return (
-    <>
-      <div class="headline">
-        <h2>
-          {library.title}: {counted(coverage.holes, "hole")}{" "}
-          <span class="quiet">in {figure(coverage.holes + coverage.own)} cells</span>
-        </h2>
-        <Legend coverage={coverage} />
-      </div>
-      <div class="toolbar">
-        <LibraryChoice {...props} />
-        <PolicyChoice {...props} inForce={coverage.policy} />
-        <Filters {...props} />
-        <Pager {...props} selection={selection} />
-      </div>
-      {selection.columns.length > 0 ? (
-        <Grid key={coverage.library} {...props} selection={selection} />
-      ) : (
-        <Empty title="Nothing passes the filters">
-          <p>Clear a filter above to see more devices or types.</p>
-        </Empty>
-      )}
-    </>
+    <div class="headline">
+      <h2>
+        {library.title}:{" "}
+        {coverage.columns.some(({ is_rare }) => is_rare) ? (
+          <>
+            {counted(holes, "hole")} in {figure(common.length)} cells of common types{" "}
+            <span class="quiet">({whole} of all)</span>
+          </>
+        ) : (
+          whole
+        )}
+      </h2>
+      <Legend coverage={coverage} />
+    </div>
   );
 }
 
 export function CoverageView(props: ViewProps): JSX.Element {
-  const { route, library, sources } = props;
-  const archs = new Set(sources.workspace.sources.map((source) => source.arch));
+  const { route, library, workspace, catalogue } = props;
+  const archs = new Set(workspace.sources.map((source) => source.arch));
   const [arch] = archs.size === 1 ? archs : [];
-  const options = { ...libraryOptions(route, library), ...(arch !== undefined && { arch }) };
-  const { value, failure } = useResult(
-    () => resident.call("coverage", options),
-    [JSON.stringify(options), sources.workspace],
+  const policy = policyAmong(route.policy, [library]);
+  const outcome = useAnswer({
+    command: "coverage",
+    named: tablesOf(props),
+    options: { arch, library: library.name, policy, ...libraryOptions(props) },
+  });
+  const coverage = outcome.value?.libraries.find((each) => each.library === library.name);
+  const selection = useMemo(
+    () => coverage && select(coverage, route, catalogue),
+    [coverage, route],
   );
-  const coverage = value?.libraries.find((each) => each.library === library.name);
+  const shown = coverage && selection && { ...props, coverage, selection };
   return (
     <section class="stack" aria-label="Coverage">
-      <Failure text={failure}>
-        <PolicyChoice {...props} />
-      </Failure>
-      {!failure &&
-        (coverage ? (
-          <Report {...props} coverage={coverage} />
-        ) : (
-          <progress aria-label="Working out coverage" />
-        ))}
+      <div class="toolbar">
+        <LibraryChoice {...props} />
+        <PolicyChoice {...props} asked={policy} inForce={coverage?.policy} />
+        {shown && <Filters {...shown} />}
+      </div>
+      <LibraryOptions {...props} asked={[library]} />
+      <QuickResult outcome={{ ...outcome, value: coverage && outcome.value }}>
+        {shown && <Headline {...shown} />}
+        {shown &&
+          (shown.selection.columns.length > 0 ? (
+            <Grid key={library.name} {...shown} />
+          ) : (
+            <Empty title="Nothing passes the filters">
+              <p>Clear a filter above to see more devices or types.</p>
+            </Empty>
+          ))}
+        {shown && !outcome.failure && <Command query={outcome.query} />}
+      </QuickResult>
     </section>
   );
 }

@@ -36,6 +36,9 @@ export function Legend({ coverage }: { coverage: LibraryCoverage }): JSX.Element
           {MARKS[mark].words}
         </li>
       ))}
+      {coverage.devices[0]?.cells[0]?.shapes !== undefined && (
+        <li>A number counts tuned shapes.</li>
+      )}
     </ul>
   );
 }

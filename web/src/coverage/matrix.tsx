@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
 import type { CoverageCell, CoverageColumn, CoverageRow, LibraryCoverage } from "tunedb";
+import { linkToPick, policyAmong } from "../asking";
 import { groupBy } from "../groups";
 import { ARROWS } from "../parts/grid-canvas";
-import { linkToPick } from "../query";
 import type { ViewProps } from "../view";
 import { deviceName } from "../words";
 import { MARKS, markOf } from "./marks";
-import { noteOf, type Selection } from "./selection";
+import { productsOf, type Selection } from "./selection";
 
 export interface Pointed {
   row: CoverageRow;
@@ -41,6 +41,8 @@ function startsGroup({ coverage, selection }: MatrixProps, place: number): boole
 function cellsOf(props: MatrixProps, row: CoverageRow): JSX.Element[] {
   const { coverage, selection, tableNumbers, onPoint } = props;
   const line = selection.rows.indexOf(row);
+  const { library } = coverage;
+  const policy = policyAmong(props.route.policy, [props.library]);
   return selection.columns.map((position, place) => {
     const pointed = {
       row,
@@ -53,7 +55,12 @@ function cellsOf(props: MatrixProps, row: CoverageRow): JSX.Element[] {
       <td key={position} class={startsGroup(props, place) ? "first" : undefined}>
         <a
           class={`cell ${mark}`}
-          href={linkToPick(props, { ...row, problem: column.problem })}
+          href={linkToPick(props, {
+            ...row,
+            problem: cell.problem ?? column.problem,
+            library,
+            policy,
+          })}
           aria-label={cellName(pointed)}
           tabIndex={line + place === 0 ? 0 : -1}
           data-place={`${line} ${place}`}
@@ -61,7 +68,9 @@ function cellsOf(props: MatrixProps, row: CoverageRow): JSX.Element[] {
           onMouseMove={() => onPoint(pointed)}
           onFocus={() => onPoint(pointed)}
         >
-          {(selection.columns.length <= MOST_WIDE_COLUMNS && cell.lender) || MARKS[mark].glyph}
+          {(selection.columns.length <= MOST_WIDE_COLUMNS && cell.lender) ||
+            cell.shapes ||
+            MARKS[mark].glyph}
         </a>
       </td>
     );
@@ -84,11 +93,24 @@ function moveFocus(event: JSX.TargetedKeyboardEvent<HTMLElement>): void {
   }
 }
 
+function DeviceName({ row, coverage, catalogue }: MatrixProps & { row: CoverageRow }): JSX.Element {
+  const products = productsOf(row, coverage.devices, catalogue).join(", ");
+  return (
+    <div class="device">
+      {products}{" "}
+      <code class={products ? "quiet" : undefined}>
+        {row.arch}
+        {row.cus !== null && `, ${row.cus} CUs`}
+      </code>
+    </div>
+  );
+}
+
 export function Matrix(props: MatrixProps): JSX.Element {
-  const { coverage, selection, catalogue } = props;
+  const { coverage, selection } = props;
   const columns = selection.columns.map((position) => coverage.columns[position] as CoverageColumn);
   return (
-    <div class="scroll">
+    <section class="scroll" aria-label="Cells">
       <table
         class={columns.length > MOST_WIDE_COLUMNS ? "matrix dense" : "matrix"}
         style={{ "--columns": columns.length }}
@@ -121,9 +143,7 @@ export function Matrix(props: MatrixProps): JSX.Element {
             {rows.map((row) => (
               <tr key={deviceName(row)}>
                 <th scope="row">
-                  <div class="device" title={noteOf(row, catalogue)}>
-                    <code>{row.arch}</code> <span class="quiet">{noteOf(row, catalogue)}</span>
-                  </div>
+                  <DeviceName {...props} row={row} />
                 </th>
                 {cellsOf(props, row)}
               </tr>
@@ -131,6 +151,6 @@ export function Matrix(props: MatrixProps): JSX.Element {
           </tbody>
         ))}
       </table>
-    </div>
+    </section>
   );
 }

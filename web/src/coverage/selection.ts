@@ -3,7 +3,7 @@ import type { CoverageRow, LibraryCoverage } from "tunedb";
 import type { Catalogue } from "../engine/service";
 import { groupBy } from "../groups";
 import { type Route, SWITCHED_ON } from "../route";
-import { passes } from "../words";
+import { filterOf } from "../words";
 
 const COLUMNS_ON_A_PAGE = 40;
 
@@ -13,16 +13,39 @@ export interface Selection {
   columns: number[];
   page: number;
   pageCount: number;
+  /** Whether rare types and epilogues are in. */
+  hasRare: boolean;
 }
 
-/** The products that a row stands for. */
-export function noteOf(row: CoverageRow, { products }: Catalogue): string {
-  const scope = [row.product, row.cus && `${row.cus} CUs`].filter(Boolean);
-  return (
-    scope.length > 0
-      ? scope
-      : products.filter(({ arch }) => arch === row.arch).map(({ product }) => product)
-  ).join(", ");
+/** The products that a row stands for: those that it fits, and that no closer row does. */
+export function productsOf(
+  row: CoverageRow,
+  rows: CoverageRow[],
+  { products }: Catalogue,
+): string[] {
+  if (row.product) {
+    return [row.product];
+  }
+  const others = rows.filter((other) => other !== row && other.arch === row.arch);
+  return products
+    .filter(({ arch, cus }) => arch === row.arch && (row.cus ?? cus) === cus)
+    .filter(({ cus, product }) =>
+      others.every((other) => (other.product ? other.product !== product : other.cus !== cus)),
+    )
+    .map(({ product }) => product);
+}
+
+export function chosenFamily({ devices }: LibraryCoverage, route: Route): string | undefined {
+  return devices.find(({ family }) => family === route.architecture)?.family;
+}
+
+/** A link to a table that serves only rare columns brings those in. */
+function wantsRare({ columns, devices }: LibraryCoverage, route: Route): boolean {
+  const serves = (column: number): boolean =>
+    devices.some(({ cells }) => cells[column]?.table === route.table);
+  const isHidden = (): boolean =>
+    !columns.some(({ is_rare }, column) => !is_rare && serves(column));
+  return route.rare === SWITCHED_ON || (route.table !== undefined && isHidden());
 }
 
 /** A group stays on one page, unless it is longer than one. */
@@ -42,13 +65,17 @@ function paginate(groups: number[][]): number[][] {
 }
 
 export function select(coverage: LibraryCoverage, route: Route, catalogue: Catalogue): Selection {
+  const family = chosenFamily(coverage, route);
+  const hasRare = wantsRare(coverage, route);
+  const isDevice = filterOf(route.devices);
+  const isKind = filterOf(route.kind);
   const named = coverage.devices.filter(
     (row) =>
-      (!route.family || row.family === route.family) &&
-      passes(`${row.arch} ${noteOf(row, catalogue)}`, route.devices),
+      (family ?? row.family) === row.family &&
+      isDevice([row.arch, row.cus, ...productsOf(row, coverage.devices, catalogue)].join(" ")),
   );
   const kinds = [...coverage.columns.entries()]
-    .filter(([, { group, label }]) => passes(`${group} ${label}`, route.kind))
+    .filter(([, { group, label, is_rare }]) => (hasRare || !is_rare) && isKind(`${group} ${label}`))
     .map(([column]) => column);
   const counts = (row: CoverageRow, column: number): boolean => {
     const cell = row.cells[column];
@@ -71,5 +98,5 @@ export function select(coverage: LibraryCoverage, route: Route, catalogue: Catal
     0,
     Math.min(pages.length - 1, Number(route.page) - 1 >= 0 ? Number(route.page) - 1 : linked),
   );
-  return { rows, columns: pages[page] ?? [], page, pageCount: pages.length };
+  return { rows, columns: pages[page] ?? [], page, pageCount: pages.length, hasRare };
 }

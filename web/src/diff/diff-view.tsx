@@ -1,23 +1,27 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Diff, SpeedChange } from "tunedb";
-import { blobOfBytes } from "../engine/blobs";
-import { Job, useJob } from "../engine/job";
-import type { Comparison } from "../engine/service";
-import { Choice, RoutedFlag, RoutedText } from "../parts/fields";
+import { libraryOptions, policyAmong } from "../asking";
+import { Job } from "../engine/job";
+import { useJob } from "../engine/outcomes";
+import type { Query } from "../engine/query";
+import type { Answered } from "../engine/service";
+import { ofKinds, operandOf } from "../inputs/input";
+import { Command } from "../parts/command";
+import { RoutedChoice, RoutedFlag, RoutedText } from "../parts/fields";
 import { Chooser, download } from "../parts/files";
-import { Empty, JobNotice } from "../parts/notices";
-import { policyChoices } from "../parts/query-controls";
+import { Empty, JobNotice, Warnings } from "../parts/notices";
+import { chosenPair, PairChoice, type Pairing } from "../parts/pair-choice";
+import { LibraryOptions, policyNames } from "../parts/query-controls";
 import { type Stat, Stats } from "../parts/stats";
 import { SWITCHED_ON } from "../route";
-import { databaseOf, type LoadedSource } from "../sources/workspace";
 import type { ViewProps } from "../view";
-import { counted, deviceName, figure, passes } from "../words";
+import { counted, deviceName, figure, filterOf } from "../words";
 import { DeviceChanges, PickChanges, signedPercent, TableChanges } from "./tables";
 
 const CHANGES_OF_A_DEVICE = 2000;
 
-const comparing = new Job<Diff>();
+const comparing = new Job<Answered<"diff">>();
 const writing = new Job<void>();
 
 function speedStats(name: string, { measured, slower, ratio }: SpeedChange): Stat[] {
@@ -56,22 +60,16 @@ function statsOf(diff: Diff): Stat[] {
   ];
 }
 
-function Results(props: ViewProps & { diff: Diff; comparison: Comparison }): JSX.Element {
-  const { diff, comparison, route, edit } = props;
-  const changes = useMemo(
-    () =>
-      diff.changes.filter((change) =>
-        passes(`${deviceName(change)} ${change.problem} ${change.coverage}`, route.changes),
-      ),
-    [diff, route.changes],
-  );
-  function writeMarkdown(): void {
-    writing.start(async (engine) =>
-      download({
-        name: "diff.md",
-        blob: blobOfBytes(await engine.call("diffAsMarkdown", comparison)),
-      }),
+function Results(props: ViewProps & { diff: Diff; query: Query<"diff"> }): JSX.Element {
+  const { diff, query, route, edit } = props;
+  const changes = useMemo(() => {
+    const passes = filterOf(route.changes);
+    return diff.changes.filter((change) =>
+      passes(`${deviceName(change)} ${change.problem} ${change.coverage ?? ""}`),
     );
+  }, [diff, route.changes]);
+  function writeMarkdown(): void {
+    writing.start(async (engine) => download(await engine.call("markdown", query)));
   }
   return (
     <>
@@ -90,7 +88,7 @@ function Results(props: ViewProps & { diff: Diff; comparison: Comparison }): JSX
       <JobNotice job={writing} doing="Writing Markdown" />
       {diff.changed > 0 && <Stats stats={statsOf(diff)} />}
       <div class="halves">
-        {diff.changed > 0 && <DeviceChanges diff={diff} />}
+        {diff.changed > 0 && <DeviceChanges {...props} />}
         {diff.tables.length > 0 && <TableChanges {...props} />}
       </div>
       {diff.changed > 0 && (
@@ -107,7 +105,7 @@ function Results(props: ViewProps & { diff: Diff; comparison: Comparison }): JSX
               {counted(changes.length, "answer")}
               {diff.changes.length < diff.changed &&
                 `, of the first ${figure(CHANGES_OF_A_DEVICE)} of each device`}
-              . A link asks all loaded sources together.
+              . A link shows both answers.
             </span>
           </div>
           <PickChanges {...props} changes={changes} />
@@ -118,69 +116,60 @@ function Results(props: ViewProps & { diff: Diff; comparison: Comparison }): JSX
 }
 
 export function DiffView(props: ViewProps): JSX.Element {
-  const { route, edit, sources, measurements } = props;
-  const { sources: loaded, libraries } = sources.workspace;
-  const [before, after] = [
-    loaded.find(({ name }) => name === route.old) ?? loaded.at(-2) ?? loaded[0],
-    loaded.find(({ name }) => name === route.new) ?? loaded.at(-1),
-  ] as [LoadedSource, LoadedSource];
-  const options = { overlay: route.overlay === SWITCHED_ON, policy: route["new-policy"] };
-  const comparison = {
-    before: databaseOf(before),
-    after: databaseOf(after),
-    measurements: measurements.files,
-    options,
-  };
-  const isTrivial = before === after && !options.policy;
-  const { value: diff, phase } = useJob(
+  const { route, edit, workspace } = props;
+  const pairing: Pairing = { route, edit, inputs: workspace.sources, labels: ["Old", "New"] };
+  const [before, after] = chosenPair(pairing);
+  const measurements = ofKinds(workspace.inputs, "measurements").map(operandOf);
+  const policy = policyAmong(route["new-policy"], workspace.libraries);
+  const isTrivial = before === after && !policy;
+  const {
+    value: diff,
+    warnings,
+    query,
+  } = useJob(
     comparing,
-    [before, after, measurements.files, JSON.stringify(options)],
     isTrivial
       ? undefined
-      : (engine) =>
-          engine.call("diff", {
-            ...comparison,
-            options: { ...options, limit: CHANGES_OF_A_DEVICE },
-          }),
+      : {
+          command: "diff",
+          named: { measurements },
+          options: { overlay: route.overlay === SWITCHED_ON, policy, ...libraryOptions(props) },
+          detail: { limit: CHANGES_OF_A_DEVICE },
+          operands: [before, after].map(operandOf),
+        },
   );
-  const names = loaded.map(({ name }) => name);
+  const policies = policyNames(workspace.libraries);
   return (
     <section class="stack" aria-label="Diff">
       <div class="toolbar">
-        <Choice
-          label="Old"
-          value={before.name}
-          options={names}
-          onChange={(name) => edit({ old: name })}
-        />
-        <Choice
-          label="New"
-          value={after.name}
-          options={names}
-          onChange={(name) => edit({ new: name })}
-        />
-        <Choice
+        <PairChoice {...pairing} />
+        <RoutedChoice
+          route={route}
+          edit={edit}
+          name="new-policy"
           label="New policy"
-          value={options.policy ?? ""}
-          options={policyChoices(libraries, "as the old")}
-          onChange={(policy) => edit({ "new-policy": policy || undefined })}
+          unset="as the old"
+          options={policies}
         />
         <RoutedFlag route={route} edit={edit} name="overlay" label="Lay new over old" />
-        {measurements.files.length > 0 && (
+        {measurements.length > 0 && (
           <span class="quiet count">
-            Speeds are from the {counted(measurements.files.length, "file")} in Measurements.
+            Speeds are from {counted(measurements.length, "file")} of timings.
           </span>
         )}
       </div>
+      <LibraryOptions {...props} asked={[]} />
       <JobNotice job={comparing} doing="Comparing" />
-      {diff && phase === "done" && <Results {...props} diff={diff} comparison={comparison} />}
+      <Warnings texts={warnings} />
+      {diff && query && <Results {...props} diff={diff} query={query} />}
+      {before.origin !== "bundled" && <Command query={query} />}
       {isTrivial && (
         <Empty title="Compare two sources by their picks">
           <p>
-            Drop the old tables and then the new ones, each a file or a checkout. Or name a new
-            policy above, to see what switching to it would do.
+            Drop the old tables and the new ones, each a file or a folder. Or name a new policy
+            above, to see what switching to it would do.
           </p>
-          <Chooser label="Choose tables" isPrimary onChoose={sources.add} />
+          <Chooser label="Choose tables" isPrimary />
         </Empty>
       )}
     </section>

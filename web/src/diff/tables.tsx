@@ -1,10 +1,11 @@
 /** The three tables of a diff. */
 import type { JSX } from "preact";
 import type { AffectedDevice, Diff, PickChange, SideAnswer, TableChange } from "tunedb";
+import { linkToPick, linkToTable } from "../asking";
+import type { Query } from "../engine/query";
 import { type Column, DataTable } from "../parts/data-table";
 import { Tag } from "../parts/stats";
-import { linkToPick, OF_ONE_LIBRARY } from "../query";
-import { linkTo } from "../route";
+import { joined } from "../route";
 import type { ViewProps } from "../view";
 import { deviceName, figure } from "../words";
 
@@ -21,14 +22,14 @@ export function signedPercent(ratio: number | null): string | null {
 function count<Row>(title: string, value: (row: Row) => number | null): Column<Row> {
   return {
     title,
-    width: 30 + 7 * title.length,
+    width: 28 + 7 * title.length,
     isNumber: true,
     value,
     show: (row) => (value(row) ? figure(value(row) ?? 0) : null),
   };
 }
 
-export function TableChanges({ route, diff }: ViewProps & { diff: Diff }): JSX.Element {
+export function TableChanges(props: ViewProps & { diff: Diff }): JSX.Element {
   const tones = { added: "good", removed: "bad", changed: "plain" } as const;
   const columns: Column<TableChange>[] = [
     {
@@ -40,33 +41,32 @@ export function TableChanges({ route, diff }: ViewProps & { diff: Diff }): JSX.E
     {
       title: "Table",
       value: (row) => row.name,
-      show: ({ name, library }) => (
-        <a href={linkTo({ ...route, ...OF_ONE_LIBRARY, view: "coverage", library, table: name })}>
-          {name}
-        </a>
-      ),
+      show: ({ name, library, change }) =>
+        change === "removed" ? name : <a href={linkToTable(props, library, name)}>{name}</a>,
     },
     count("Old configs", (row) => row.old_configs),
     count("New configs", (row) => row.new_configs),
   ];
   return (
-    <DataTable label="Tables that change" columns={columns} rows={diff.tables} shownRows={8} />
+    <DataTable
+      {...props}
+      label="Tables that change"
+      columns={columns}
+      rows={props.diff.tables}
+      shownRows={8}
+    />
   );
 }
 
-export function DeviceChanges({ diff }: { diff: Diff }): JSX.Element {
+export function DeviceChanges(props: ViewProps & { diff: Diff }): JSX.Element {
   const columns: Column<AffectedDevice>[] = [
-    { title: "Device", width: 180, value: deviceName },
+    { title: "Device", value: deviceName },
     {
       title: "Affected",
-      width: 160,
+      width: 130,
       value: (row) => String(row.only_through_fallback),
       show: (row) =>
-        row.only_through_fallback ? (
-          <Tag tone="doubtful" text="only through fallback" />
-        ) : (
-          "directly"
-        ),
+        row.only_through_fallback ? <Tag tone="doubtful" text="by fallback only" /> : "directly",
     },
     count("Changed", (row) => row.changed),
     count("Lost", (row) => row.coverage_lost),
@@ -79,7 +79,20 @@ export function DeviceChanges({ diff }: { diff: Diff }): JSX.Element {
       show: (row) => signedPercent(row.speed.ratio),
     },
   ];
-  return <DataTable label="Affected devices" columns={columns} rows={diff.devices} shownRows={8} />;
+  return (
+    <DataTable
+      {...props}
+      label="Affected devices"
+      usualSort="Speed"
+      columns={columns}
+      rows={props.diff.devices}
+      shownRows={8}
+    />
+  );
+}
+
+function labelOf({ label, match }: SideAnswer): string {
+  return label ?? (match === "none" ? "no kernel" : match);
 }
 
 function sideColumn(title: string, sideOf: (change: PickChange) => SideAnswer): Column<PickChange> {
@@ -87,21 +100,35 @@ function sideColumn(title: string, sideOf: (change: PickChange) => SideAnswer): 
     `${match}${borrowed ? ", borrowed" : ""}${table ? `, ${candidate_count} of ${table}` : ""}`;
   return {
     title,
-    value: (row) => `${sideOf(row).label ?? "no kernel"} (${origin(sideOf(row))})`,
+    value: (row) => `${labelOf(sideOf(row))} (${origin(sideOf(row))})`,
     show: (row) =>
-      row.change === "pick" ? <code>{sideOf(row).label ?? "no kernel"}</code> : origin(sideOf(row)),
+      row.change === "pick" ? <code>{labelOf(sideOf(row))}</code> : origin(sideOf(row)),
   };
 }
 
-export function PickChanges(props: ViewProps & { changes: PickChange[] }): JSX.Element {
+/** Puts the question to the old and the new side, each as the diff had it. */
+function linkToBoth(props: ViewProps & { query: Query<"diff"> }, change: PickChange): string {
+  const names = (props.query.operands ?? []).map(({ name }) => name);
+  const policy = change.old.policy ?? undefined;
+  return linkToPick(props, change, {
+    tables: names[0],
+    "other-tables": joined(props.query.options.overlay ? names : names.slice(1)),
+    policy,
+    "other-policy": change.new.policy === policy ? undefined : (change.new.policy ?? undefined),
+  });
+}
+
+export function PickChanges(
+  props: ViewProps & { changes: PickChange[]; query: Query<"diff"> },
+): JSX.Element {
   const columns: Column<PickChange>[] = [
-    { title: "Device", width: 180, value: deviceName },
+    { title: "Device", width: 130, value: deviceName },
     {
       title: "Problem",
       value: (row) => row.problem,
-      show: (row) => <a href={linkToPick(props, row, row.library)}>{row.problem}</a>,
+      show: (row) => <a href={linkToBoth(props, row)}>{row.problem}</a>,
     },
-    { title: "Change", width: 96, value: (row) => row.change },
+    { title: "Change", width: 92, value: (row) => row.change },
     {
       title: "Coverage",
       width: 90,
@@ -119,5 +146,13 @@ export function PickChanges(props: ViewProps & { changes: PickChange[] }): JSX.E
       show: (row) => signedPercent(row.ratio),
     },
   ];
-  return <DataTable label="Answers that change" columns={columns} rows={props.changes} />;
+  return (
+    <DataTable
+      {...props}
+      usualSort="Speed"
+      label="Answers that change"
+      columns={columns}
+      rows={props.changes}
+    />
+  );
 }

@@ -2,7 +2,8 @@
 import packedCore from "virtual:packed-core";
 import { blobOfBase64, gunzip } from "./blobs";
 import type { Call, Message, Method, Reply } from "./protocol";
-import type { Service } from "./service";
+import type { Command, Query } from "./query";
+import type { Answered, Service } from "./service";
 import CoreWorker from "./worker?worker&inline";
 
 const core: Promise<ArrayBuffer> = blobOfBase64(packedCore)
@@ -40,6 +41,10 @@ export class Engine {
       throw new Error(reply.failure);
     }
     return reply.result as Result<Name>;
+  }
+
+  answer<Name extends Command>(query: Query<Name>): Promise<Answered<Name>> {
+    return this.call("answer", query) as Promise<Answered<Name>>;
   }
 
   /** Calls that are under way never settle. */

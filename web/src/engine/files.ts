@@ -16,26 +16,25 @@ function* chunksOf(blob: Blob): Generator<Uint8Array> {
   }
 }
 
-export function toFile({ name, blob }: NamedBlob): SourceFile {
-  return { name, contents: () => chunksOf(blob) };
+type OnOpen = (file: NamedBlob) => void;
+
+export function toFile(file: NamedBlob, onOpen?: OnOpen): SourceFile {
+  return {
+    name: file.name,
+    contents: () => {
+      onOpen?.(file);
+      return chunksOf(file.blob);
+    },
+  };
 }
 
-export function toSource(upload: Upload): Source {
+export function toSource(upload: Upload, onOpen?: OnOpen): Source {
   return "files" in upload
-    ? { name: upload.name, files: upload.files.map(toFile) }
-    : toFile(upload);
+    ? { name: upload.name, files: upload.files.map((file) => toFile(file, onOpen)) }
+    : toFile(upload, onOpen);
 }
 
-async function toUnpackedFile({ name, blob }: NamedBlob): Promise<SourceFile> {
+export async function unpacked(blob: Blob): Promise<Blob> {
   const [first, second] = read(blob.slice(0, 2));
-  try {
-    return toFile({ name, blob: first === 0x1f && second === 0x8b ? await gunzip(blob) : blob });
-  } catch (error) {
-    throw new Error(`${name}: ${(error as Error).message}`);
-  }
-}
-
-/** For logs and measurements, which may be gzipped. */
-export function toUnpackedFiles(files: NamedBlob[]): Promise<SourceFile[]> {
-  return Promise.all(files.map(toUnpackedFile));
+  return first === 0x1f && second === 0x8b ? gunzip(blob) : blob;
 }

@@ -9,9 +9,7 @@ function send(message: Message): void {
 }
 
 async function start(wasm: ArrayBuffer): Promise<Service> {
-  return new Service(await Tunedb.instantiate(wasm), {
-    onProgress: (progress) => send({ progress }),
-  });
+  return new Service(await Tunedb.instantiate(wasm), (progress) => send({ progress }));
 }
 
 async function answer({ id, method, parameters }: Call): Promise<Reply> {

@@ -1,29 +1,30 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import type { Finding, Findings } from "tunedb";
-import { Job, useJob } from "../engine/job";
+import { linkToPick, linkToTable } from "../asking";
+import { Job } from "../engine/job";
+import { useJob } from "../engine/outcomes";
+import type { Answered } from "../engine/service";
 import { groupBy } from "../groups";
-import { Choice, RoutedText } from "../parts/fields";
-import { Empty, JobNotice } from "../parts/notices";
+import { filesOperand, ofKinds, operandOf } from "../inputs/input";
+import { Command } from "../parts/command";
+import { RoutedChoice, RoutedText } from "../parts/fields";
+import { Empty, JobNotice, Warnings } from "../parts/notices";
 import { Tag } from "../parts/stats";
 import { Prose } from "../parts/text";
-import { linkToPick, OF_ONE_LIBRARY } from "../query";
-import { linkTo } from "../route";
-import { databaseOf } from "../sources/workspace";
 import type { ViewProps } from "../view";
-import { counted, figure, passes } from "../words";
+import { counted, figure, filterOf } from "../words";
 
 const TONES = { error: "bad", warning: "doubtful", note: "plain" } as const;
 const SEVERITIES = Object.keys(TONES) as Finding["severity"][];
 const FIRST_SHOWN = 5;
 const MORE_SHOWN = 100;
 
-const checking = new Job<Findings>();
+const checking = new Job<Answered<"check">>();
 
 function Item(props: ViewProps & { finding: Finding }): JSX.Element {
-  const { file, line, message, library, table, example } = props.finding;
+  const { file, line, message, library, table, example, example_is_row } = props.finding;
   const place = line === null ? file : `${file}:${line}`;
-  const filters = { family: undefined, devices: undefined, holes: undefined, served: undefined };
+  const question = example && { ...example, library: library ?? props.library.name };
   return (
     <li>
       <div>
@@ -33,21 +34,12 @@ function Item(props: ViewProps & { finding: Finding }): JSX.Element {
         <code class="quiet">{place}</code>
       </div>
       <span class="actions">
-        {library && table && (
-          <a
-            href={linkTo({
-              ...props.route,
-              ...OF_ONE_LIBRARY,
-              ...filters,
-              view: "coverage",
-              library,
-              table,
-            })}
-          >
-            Coverage
+        {library && table && <a href={linkToTable(props, library, table)}>Coverage</a>}
+        {question && (
+          <a href={linkToPick(props, question)} title={question.problem}>
+            {example_is_row ? "Pick this row" : "Pick an example"}
           </a>
         )}
-        {example && <a href={linkToPick(props, example, library ?? undefined)}>Pick</a>}
       </span>
     </li>
   );
@@ -56,7 +48,7 @@ function Item(props: ViewProps & { finding: Finding }): JSX.Element {
 function Group(props: ViewProps & { findings: Finding[] }): JSX.Element {
   const { findings } = props;
   const { code, severity, remedy } = findings[0] as Finding;
-  const [shown, setShown] = useState(FIRST_SHOWN);
+  const shown = Number(props.route[`shown-${code}`]) || FIRST_SHOWN;
   return (
     <div class="card findings">
       <h3>
@@ -72,7 +64,10 @@ function Group(props: ViewProps & { findings: Finding[] }): JSX.Element {
         ))}
       </ul>
       {findings.length > shown && (
-        <button type="button" onClick={() => setShown(shown + MORE_SHOWN)}>
+        <button
+          type="button"
+          onClick={() => props.edit({ [`shown-${code}`]: String(shown + MORE_SHOWN) })}
+        >
           Show more ({figure(findings.length - shown)} left)
         </button>
       )}
@@ -86,12 +81,13 @@ function Results(props: ViewProps & { report: Findings }): JSX.Element {
     edit,
     report: { findings, totals },
   } = props;
+  const passes = filterOf(route.findings);
   const shown = SEVERITIES.filter((severity) => (route.severity ?? severity) === severity).flatMap(
     (severity) =>
       findings.filter(
         (finding) =>
           finding.severity === severity &&
-          passes(`${finding.code} ${finding.file} ${finding.message}`, route.findings),
+          passes(`${finding.code} ${finding.file} ${finding.message}`),
       ),
   );
   return (
@@ -101,11 +97,13 @@ function Results(props: ViewProps & { report: Findings }): JSX.Element {
         <span class="quiet">in {counted(props.report.counts.files ?? 0, "file")}</span>
       </h2>
       <div class="toolbar">
-        <Choice
+        <RoutedChoice
+          route={route}
+          edit={edit}
+          name="severity"
           label="Severity"
-          value={route.severity ?? ""}
-          options={[{ value: "", text: "any" }, ...SEVERITIES]}
-          onChange={(severity) => edit({ severity: severity || undefined })}
+          unset="any"
+          options={SEVERITIES}
         />
         <RoutedText
           route={route}
@@ -123,39 +121,46 @@ function Results(props: ViewProps & { report: Findings }): JSX.Element {
 }
 
 export function FindingsView(props: ViewProps): JSX.Element {
+  const { sources, inputs } = props.workspace;
   const {
-    sources: { workspace },
-    measurements,
-  } = props;
-  const uploads = workspace.sources.flatMap((source) =>
-    source.uploads.length > 0 ? source.uploads : [databaseOf(source)],
+    value: report,
+    warnings,
+    query,
+  } = useJob(checking, {
+    command: "check",
+    named: { measurements: ofKinds(inputs, "measurements").map(operandOf) },
+    options: {},
+    operands: sources.map(filesOperand),
+  });
+  const unchecked = sources.filter(
+    ({ uploads, origin }) => uploads.length === 0 && origin !== "bundled",
   );
-  const hasOnlyTables = workspace.sources.some(({ origin }) => origin === "embedded");
-  const { value: report, phase } = useJob(checking, [workspace, measurements.files], (engine) =>
-    engine.call("check", uploads, measurements.files),
-  );
+  const isPartial = unchecked.length > 0;
+  const hasDoubts = isPartial || (warnings?.length ?? 0) > 0;
   return (
     <section class="stack" aria-label="Findings">
       <JobNotice job={checking} doing="Checking" />
-      {hasOnlyTables && (
-        <p class="notice hint">
-          This page came with tables, and not with their files. Drop the files here, or run{" "}
-          <code>tunedb check</code>, to have each checked line by line.
+      {isPartial && (
+        <p class="notice partial">
+          <span>
+            The page has only the tables of {unchecked.map(({ name }) => name).join(", ")}, and not
+            the files, so it cannot check them line by line. Drop the files here, or run the command
+            below.
+          </span>
         </p>
       )}
+      <Warnings texts={warnings} />
       {report &&
-        phase === "done" &&
         (report.findings.length > 0 ? (
           <Results {...props} report={report} />
         ) : (
-          <Empty title="No findings">
+          <Empty title={hasDoubts ? "No findings in what could be checked" : "No findings"}>
             <p>
-              {hasOnlyTables
-                ? "The tables agree with one another."
-                : "Every check of these sources passes."}
+              {hasDoubts ? "See above for what was not." : "Every check of these sources passes."}
             </p>
           </Empty>
         ))}
+      <Command query={query} />
     </section>
   );
 }

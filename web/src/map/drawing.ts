@@ -1,5 +1,5 @@
 /** Paints a pick map. Its colours suit both themes, and cells with no kernel stay clear. */
-import type { PickMap } from "tunedb";
+import type { MapPoint, PickMap } from "tunedb";
 
 /** From this many doublings on, a size counts as far from every tuned one. */
 export const FAR = 4;
@@ -20,18 +20,37 @@ export interface Layers {
   overlay?: Overlay[];
 }
 
-const GOLDEN_ANGLE = 137.5;
-const LIGHTNESSES = [70, 80, 62];
-const colours = new Map<string, string>();
+const LIGHTNESSES = [62, 71, 80];
+const UNDETERMINED_COLOUR = "#a2a9b4";
 
-/** Configs that first appear together get distant hues, and each keeps its own from then on. */
-export function colourOf(config: string): string {
-  const turn = colours.size;
-  const colour =
-    colours.get(config) ??
-    `oklch(${LIGHTNESSES[turn % LIGHTNESSES.length]}% 0.11 ${(250 + turn * GOLDEN_ANGLE) % 360})`;
-  colours.set(config, colour);
-  return colour;
+/** A config's colour comes from its text alone, so it is the same on every map and every day. */
+function colourOfConfig(config: string): string {
+  let hash = 0;
+  for (const letter of config) {
+    hash = Math.imul(hash ^ letter.charCodeAt(0), 0x9e3779b1);
+    hash ^= hash >>> 15;
+  }
+  const turn = hash >>> 0;
+  return `oklch(${LIGHTNESSES[turn % LIGHTNESSES.length]}% 0.12 ${(turn >>> 8) % 360})`;
+}
+
+/** Undefined for no kernel. */
+export function colourOf(map: PickMap, number: number): string | undefined {
+  const config = map.picks[number]?.pick;
+  if (config) {
+    return colourOfConfig(config);
+  }
+  const match = map.regions.find(({ pick }) => pick === number)?.match;
+  return match === "none" ? undefined : UNDETERMINED_COLOUR;
+}
+
+/** Where a size is along either axis, from 0 to 1. */
+export function placeOf({ from, to }: PickMap, size: number): number {
+  return Math.log(size / from) / Math.log(to / from);
+}
+
+export function isInside({ from, to }: PickMap, { x, y }: MapPoint): boolean {
+  return Math.min(x, y) >= from && Math.max(x, y) <= to;
 }
 
 export function cellAt({ sizes }: PickMap, column: number, row: number): number {
@@ -72,11 +91,11 @@ function drawPicks(
     size,
     (cell) => map.regions[map.cells[cell] ?? 0]?.pick ?? -1,
   )) {
-    const config = map.picks[number]?.pick;
-    if (config) {
+    const colour = colourOf(map, number);
+    if (colour) {
       const isMuted = layers.overlay !== undefined || (layers.singled ?? number) !== number;
       context.globalAlpha = isMuted ? 0.3 : 1;
-      context.fillStyle = colourOf(config);
+      context.fillStyle = colour;
       context.fill(path);
     }
   }
@@ -140,8 +159,7 @@ function dot(
   { x, y }: { x: number; y: number },
   radius: number,
 ): void {
-  const place = (value: number): number =>
-    Math.max(0, Math.min(1, Math.log(value / map.from) / Math.log(map.to / map.from))) * size;
+  const place = (value: number): number => Math.max(0, Math.min(1, placeOf(map, value))) * size;
   context.beginPath();
   context.arc(place(x), size - place(y), radius, 0, 2 * Math.PI);
   context.fill();
@@ -149,21 +167,46 @@ function dot(
 }
 
 const MANY_POINTS = 300;
+/** Past this, dots would hide the picks. */
+const CROWDED_POINTS = 3000;
 
 function drawPoints(context: CanvasRenderingContext2D, map: PickMap, size: number): void {
+  const isCrowded = map.points.length > CROWDED_POINTS;
   const radius = map.points.length > MANY_POINTS ? 1.8 : 3;
   for (const isInPlane of [false, true]) {
     context.fillStyle = isInPlane ? "#111" : "#fff";
     context.strokeStyle = isInPlane ? "#fff" : "#333";
     for (const point of map.points) {
-      if (
-        (point.distance === 0) === isInPlane &&
-        Math.min(point.x, point.y) >= map.from &&
-        Math.max(point.x, point.y) <= map.to
-      ) {
-        dot(context, map, size, point, isInPlane ? radius + 0.6 : radius);
+      if ((point.distance === 0) === isInPlane && isInside(map, point)) {
+        if (isCrowded) {
+          context.fillRect(
+            placeOf(map, point.x) * size - 0.4,
+            (1 - placeOf(map, point.y)) * size - 0.4,
+            0.8,
+            0.8,
+          );
+        } else {
+          dot(context, map, size, point, isInPlane ? radius + 0.6 : radius);
+        }
       }
     }
+  }
+}
+
+const ASKED_REACH = 9;
+
+function drawAsked(context: CanvasRenderingContext2D, map: PickMap, size: number): void {
+  const [x, y] = [placeOf(map, map.asked.x) * size, (1 - placeOf(map, map.asked.y)) * size];
+  const cross = new Path2D(
+    `M${x - ASKED_REACH} ${y}h${2 * ASKED_REACH}M${x} ${y - ASKED_REACH}v${2 * ASKED_REACH}`,
+  );
+  for (const [colour, width] of [
+    ["#fff", 4],
+    ["#c2185b", 2],
+  ] as const) {
+    context.strokeStyle = colour;
+    context.lineWidth = width;
+    context.stroke(cross);
   }
 }
 
@@ -186,5 +229,8 @@ export function drawMap(
   for (const problem of layers.overlay ?? []) {
     context.fillStyle = problem.colour;
     dot(context, map, size, problem, 2.5 + 11 * Math.sqrt(problem.weight));
+  }
+  if (!layers.overlay && isInside(map, map.asked)) {
+    drawAsked(context, map, size);
   }
 }

@@ -1,20 +1,22 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { PickMap } from "tunedb";
+import { algorithmsOf, chosenDevice, chosenProblem, lineOptions, tablesOf } from "../asking";
+import { Command } from "../parts/command";
 import { RoutedFlag, RoutedText } from "../parts/fields";
-import { Empty, Failure } from "../parts/notices";
-import { ProblemForm, ProblemLine } from "../parts/problem-form";
+import { Empty } from "../parts/notices";
+import { type Form, ProblemForm, ProblemLine, useForm } from "../parts/problem-form";
 import {
   DeviceControls,
   LibraryChoice,
   LibraryOptions,
   PolicyChoice,
 } from "../parts/query-controls";
+import { QuickResult } from "../parts/quick-result";
 import { Listed } from "../parts/text";
-import { algorithmsOf, chosenProblem, queryOptions, toLine } from "../query";
 import { linkTo, SWITCHED_ON } from "../route";
 import type { ViewProps } from "../view";
-import { counted, deviceName, percent } from "../words";
+import { counted, deviceName, share } from "../words";
 import { colourOf, FAR } from "./drawing";
 import { Plane } from "./plane";
 import { useMap } from "./use-map";
@@ -25,23 +27,16 @@ const SLIDERS = [
   { field: "g", label: "Batch", doublings: 10 },
 ];
 
-/** The slider keeps its own place while the map, whose problem it edits, catches up. */
 function Slider({
-  map,
-  edit,
+  form,
   field,
   label,
   doublings,
-}: ViewProps & (typeof SLIDERS)[number] & { map: PickMap }): JSX.Element {
-  const fields = map.problem_fields;
-  const [held, setHeld] = useState<number>();
-  function slide(power: number): void {
-    setHeld(power);
-    edit({
-      problem: toLine({ ...fields, values: { ...fields.values, [field]: String(2 ** power) } }),
-    });
-  }
-  const size = held === undefined ? Number(fields.values[field] ?? 1) : 2 ** held;
+}: (typeof SLIDERS)[number] & { form: Form }): JSX.Element {
+  const values = form.fields?.values;
+  const size = Number(values?.[field] || 1);
+  const slide = (power: number): void =>
+    form.change({ values: { ...values, [field]: String(2 ** power) } });
   return (
     <label class="slider">
       {label}
@@ -53,7 +48,6 @@ function Slider({
         max={doublings}
         value={Math.log2(size)}
         onInput={(event) => slide(event.currentTarget.valueAsNumber)}
-        onBlur={() => setHeld(undefined)}
       />
       <output>{size}</output>
     </label>
@@ -69,12 +63,12 @@ function Legend({
   onSingle(pick: number | undefined): void;
 }): JSX.Element {
   const picks = [...map.picks.entries()].sort(
-    ([, left], [, right]) => right.area_percent - left.area_percent,
+    ([, left], [, right]) => right.cell_count - left.cell_count,
   );
   return (
     <div class="map-legend stack">
       <ul aria-label="Configs by area">
-        {picks.slice(0, MOST_IN_LEGEND).map(([number, { pick, label, area_percent }]) => (
+        {picks.slice(0, MOST_IN_LEGEND).map(([number, { pick, title, cell_count }]) => (
           <li
             key={number}
             title={pick ?? undefined}
@@ -82,12 +76,12 @@ function Legend({
             onMouseLeave={() => onSingle(undefined)}
           >
             <span
-              class={pick ? "swatch" : "swatch clear"}
-              style={pick ? { background: colourOf(pick) } : undefined}
+              class={colourOf(map, number) ? "swatch" : "swatch clear"}
+              style={{ background: colourOf(map, number) }}
             />
-            <span class="number">{percent(area_percent)}</span>
+            <span class="number">{share(cell_count, map.cells.length)}</span>
             <code>
-              <Listed text={label ?? "no kernel"} />
+              <Listed text={title} />
             </code>
           </li>
         ))}
@@ -95,6 +89,9 @@ function Legend({
           <li class="quiet">and {picks.length - MOST_IN_LEGEND} more</li>
         )}
       </ul>
+      <p>
+        <span class="asked-mark">+</span> the size that you typed
+      </p>
       {map.points.length === 0 ? (
         <p class="quiet">These tables keep no tuned sizes of this kind of problem.</p>
       ) : (
@@ -121,7 +118,7 @@ function Legend({
   );
 }
 
-function Report(props: ViewProps & { map: PickMap }): JSX.Element {
+function Report(props: ViewProps & { map: PickMap; form: Form }): JSX.Element {
   const { map, route } = props;
   const [singled, setSingled] = useState<number>();
   const layers = {
@@ -129,7 +126,7 @@ function Report(props: ViewProps & { map: PickMap }): JSX.Element {
     points: route["no-points"] !== SWITCHED_ON,
     singled,
   };
-  const sliders = map.x === "m" ? SLIDERS : [];
+  const sliders = map.problem_fields.operation === "gemm" ? SLIDERS : [];
   return (
     <div class="card stack">
       <h2>
@@ -141,59 +138,60 @@ function Report(props: ViewProps & { map: PickMap }): JSX.Element {
       </h2>
       <div class="toolbar">
         {sliders.map((slider) => (
-          <Slider key={slider.field} {...props} {...slider} />
+          <Slider key={slider.field} form={props.form} {...slider} />
         ))}
       </div>
       <div class="map-and-legend">
-        <Plane {...props} layers={layers} largest={Math.max(420, innerHeight - 350)} />
+        <Plane
+          {...props}
+          layers={layers}
+          device={chosenDevice(props)}
+          largest={Math.max(420, innerHeight - 380)}
+        />
         <Legend map={map} onSingle={setSingled} />
       </div>
     </div>
   );
 }
 
-function SizedMap(props: ViewProps): JSX.Element {
-  const { route, edit, sources } = props;
-  const line = chosenProblem(props);
-  const { value: map, failure } = useMap(
-    line,
-    { ...queryOptions(props), from: route.from, to: route.to },
-    sources.workspace,
-  );
+function SizedMap(given: ViewProps): JSX.Element {
+  const { route, edit, workspace } = given;
+  const line = chosenProblem(given);
+  const options = { ...lineOptions(given, line), from: route.from, to: route.to };
+  const outcome = useMap({ command: "map", named: tablesOf(given), options, line });
+  const map = outcome.value;
+  const asked = options.library ?? map?.library;
+  const library = workspace.libraries.find(({ name }) => name === asked) ?? given.library;
+  const props = { ...given, library };
+  const form = useForm(given, line, map);
   return (
     <section class="with-panel" aria-label="Pick map">
       <div class="card stack">
         <div class="fields device-fields">
-          <DeviceControls {...props} />
+          <DeviceControls {...given} />
         </div>
-        <ProblemLine edit={edit} line={line} />
-        <ProblemForm
-          {...props}
-          line={line}
-          parsed={map?.problem_fields}
-          hidden={map && [map.x, map.y]}
-        />
+        <ProblemLine {...props} line={line} />
+        <ProblemForm {...props} form={form} />
         <div class="fields two">
-          <LibraryChoice {...props} />
-          <PolicyChoice {...props} inForce={map?.policy} />
+          <LibraryChoice
+            {...props}
+            keepsLine={options.library === undefined || route.insist !== undefined}
+          />
+          <PolicyChoice {...props} asked={options.policy} inForce={map?.policy} />
         </div>
-        <LibraryOptions {...props} />
+        <LibraryOptions {...props} asked={[library]} />
         <fieldset class="fields two">
           <legend>Axes and layers</legend>
           <RoutedText route={route} edit={edit} name="from" label="From" placeholder="1" isNumber />
-          <RoutedText route={route} edit={edit} name="to" label="To" placeholder="65536" isNumber />
+          <RoutedText route={route} edit={edit} name="to" label="To" placeholder="64K" />
           <RoutedFlag route={route} edit={edit} name="no-rows" label="Hide regions" />
           <RoutedFlag route={route} edit={edit} name="no-points" label="Hide points" />
         </fieldset>
       </div>
-      <div class="stack">
-        <Failure text={failure} />
-        {map?.library === props.library.name && (
-          <div class={failure ? "stale" : undefined} inert={failure !== undefined}>
-            <Report {...props} map={map} />
-          </div>
-        )}
-      </div>
+      <QuickResult outcome={outcome}>
+        {map && <Report {...given} map={map} form={form} />}
+        {map && !outcome.failure && <Command query={outcome.query} />}
+      </QuickResult>
     </section>
   );
 }

@@ -3,23 +3,38 @@ import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { PickMap } from "tunedb";
+import { linkToPick, toLine } from "../asking";
 import { Chart, useWidth } from "../parts/chart";
-import { GridCanvas, type GridCell } from "../parts/grid-canvas";
-import { linkToPick, toLine } from "../query";
+import { GridCanvas, type Position } from "../parts/grid-canvas";
+import type { Route } from "../route";
 import type { ViewProps } from "../view";
 import { counted, figure } from "../words";
-import { cellAt, drawMap, type Layers } from "./drawing";
+import { drawMap, type Layers } from "./drawing";
+import { type Spot, spotAt } from "./spots";
 
 const MARGINS = { marginLeft: 46, marginTop: 22, marginRight: 16, marginBottom: 36 };
 const MOST_TICKS = 9;
+const FEWEST_TICKS = 4;
+
+/** Powers of two, or in a narrow range the multiples of one. */
+function ticksOf({ from, to }: PickMap): number[] {
+  const isInside = (tick: number): boolean => tick >= from && tick <= to;
+  const powers = Array.from({ length: 32 }, (_, power) => 2 ** power).filter(isInside);
+  if (powers.length >= FEWEST_TICKS) {
+    return powers;
+  }
+  const step = 2 ** Math.max(0, Math.floor(Math.log2((to - from) / FEWEST_TICKS)));
+  const first = Math.ceil(from / step);
+  return Array.from({ length: 2 * FEWEST_TICKS + 1 }, (_, each) => (first + each) * step).filter(
+    isInside,
+  );
+}
 
 function axesOf(map: PickMap, size: number): Plot.PlotOptions {
-  const powers = Array.from({ length: 32 }, (_, power) => 2 ** power).filter(
-    (tick) => tick >= map.from && tick <= map.to,
-  );
-  const stride = Math.ceil(powers.length / Math.min(MOST_TICKS, size / 40));
-  const ticks = powers.filter((_, position) => position % stride === 0);
-  const text = (tick: number): string => (tick >= 1024 ? `${tick / 1024}K` : String(tick));
+  const all = ticksOf(map);
+  const stride = Math.ceil(all.length / Math.min(MOST_TICKS, size / 40));
+  const ticks = all.filter((_, position) => position % stride === 0);
+  const text = (tick: number): string => (tick % 1024 === 0 ? `${tick / 1024}K` : String(tick));
   const axis = { type: "log", domain: [map.from, map.to] } as const;
   return {
     ...MARGINS,
@@ -35,19 +50,28 @@ function axesOf(map: PickMap, size: number): Plot.PlotOptions {
   };
 }
 
-function sizesAt(map: PickMap, { column, row }: GridCell): Record<string, string> {
-  return { [map.x]: String(map.sizes[column]), [map.y]: String(map.sizes.at(-1 - row)) };
+function problemAt({ problem_fields: fields, x, y }: PickMap, spot: Spot): string {
+  return toLine({
+    ...fields,
+    values: { ...fields.values, [x]: String(spot.x), [y]: String(spot.y) },
+  });
 }
 
-function problemAt(map: PickMap, cell: GridCell): string {
-  const { problem_fields: fields } = map;
-  return toLine({ ...fields, values: { ...fields.values, ...sizesAt(map, cell) } });
+function nearnessOf({ tuned, distance }: Spot): string | undefined {
+  if (tuned) {
+    return `a table for this GPU lists it${tuned.distance === 0 ? "" : ", with other sizes"}`;
+  }
+  if (distance === undefined) {
+    return undefined;
+  }
+  return distance === 0
+    ? "within a doubling of a tuned size"
+    : `${counted(distance, "doubling")} from any tuned size`;
 }
 
-function Readout({ map, cursor }: { map: PickMap; cursor: GridCell | undefined }): JSX.Element {
-  const cell = cursor ? cellAt(map, cursor.column, cursor.row) : -1;
-  const region = map.regions[map.cells[cell] ?? -1];
-  if (!cursor || !region) {
+function Readout({ map, spot }: { map: PickMap; spot: Spot | undefined }): JSX.Element {
+  const region = map.regions[spot?.region ?? -1];
+  if (!spot || !region) {
     return (
       <p class="readout quiet">
         Point at the map, or use the arrow keys on it. Click to open that pick.
@@ -55,41 +79,31 @@ function Readout({ map, cursor }: { map: PickMap; cursor: GridCell | undefined }
     );
   }
   const { row } = region;
-  const distance = map.distances[cell];
   const facts = [
     region.table && `${region.match}${region.borrowed ? ", borrowed," : ""} in ${region.table}`,
     row && row.m !== null && `the row of m=${row.m} n=${row.n} batch=${row.batch} k=${row.k}`,
-    distance !== undefined &&
-      (distance === 0
-        ? "within a doubling of a tuned size"
-        : `${counted(distance, "doubling")} from any tuned size`),
+    nearnessOf(spot),
   ];
   return (
     <p class="readout" aria-live="polite">
       <strong>
-        {Object.entries(sizesAt(map, cursor))
-          .map(([name, size]) => `${name}=${figure(Number(size))}`)
-          .join(" ")}
-        :{" "}
+        {map.x}={figure(spot.x)} {map.y}={figure(spot.y)}:{" "}
       </strong>
-      <code>{map.picks[region.pick]?.label ?? "no kernel"}</code>
+      <code>{map.picks[region.pick]?.title}</code>
       <br />
       {facts.filter(Boolean).join("; ")}
     </p>
   );
 }
 
+/** `device` is the one that the map was asked for. */
 export function Plane(
-  props: ViewProps & { map: PickMap; layers: Layers; largest: number },
+  props: ViewProps & { map: PickMap; layers: Layers; largest: number; device: Route },
 ): JSX.Element {
   const { map, layers } = props;
   const [frame, width] = useWidth<HTMLDivElement>();
   const side = map.sizes.length;
-  const [pointed, setPointed] = useState<GridCell & { side: number }>();
-  const cursor = pointed && {
-    column: Math.floor((pointed.column * side) / pointed.side),
-    row: Math.floor((pointed.row * side) / pointed.side),
-  };
+  const [pointed, setPointed] = useState<Position>();
   const size = Math.max(
     100,
     Math.min(props.largest, width - MARGINS.marginLeft - MARGINS.marginRight),
@@ -98,8 +112,11 @@ export function Plane(
     drawMap(context, map, size, layers);
     performance.mark("map drawn", { detail: side });
   }
-  function open(cell: GridCell): void {
-    location.hash = linkToPick(props, { ...map, problem: problemAt(map, cell) }, map.library);
+  const spot = pointed && spotAt(map, layers, pointed, size);
+  function open(): void {
+    if (spot) {
+      location.hash = linkToPick(props, { ...map, problem: problemAt(map, spot) }, props.device);
+    }
   }
   return (
     <div ref={frame} class="plane" data-side={side}>
@@ -117,12 +134,12 @@ export function Plane(
           height={size}
           draw={draw}
           inputs={[map, ...Object.values(layers)]}
-          cursor={cursor}
-          onPoint={(cell) => setPointed({ ...cell, side })}
+          cursor={spot?.position}
+          onPoint={setPointed}
           onOpen={open}
         />
       </div>
-      <Readout map={map} cursor={cursor} />
+      <Readout map={map} spot={spot} />
     </div>
   );
 }

@@ -1,24 +1,25 @@
 import { useEffect, useState } from "preact/hooks";
-import type { MapOptions, PickMap } from "tunedb";
-import { resident } from "../engine/client";
-import { type Outcome, useResult } from "../engine/use-result";
-import type { Workspace } from "../sources/workspace";
+import { type QuickOutcome, useAnswer } from "../engine/outcomes";
+import { keyOf, type Query } from "../engine/query";
 
 const COARSE_SIDE = 64;
 const FINE_SIDE = 256;
 const STILLNESS_MS = 80;
 
 /** A coarse map follows the controls, and a fine one takes its place when they rest. */
-export function useMap(line: string, options: MapOptions, workspace: Workspace): Outcome<PickMap> {
-  const question = JSON.stringify([line, options]);
+export function useMap(query: Query<"map">): QuickOutcome<"map"> {
+  const key = keyOf(query);
   const [rested, setRested] = useState<string>();
   useEffect(() => {
-    const timer = setTimeout(() => setRested(question), STILLNESS_MS);
+    const timer = setTimeout(() => {
+      performance.mark("map asked");
+      setRested(key);
+    }, STILLNESS_MS);
     return () => clearTimeout(timer);
-  }, [question]);
-  const side = rested === question ? FINE_SIDE : COARSE_SIDE;
-  return useResult(() => {
-    performance.mark("map asked");
-    return resident.call("map", line, { ...options, side });
-  }, [question, side, workspace]);
+  }, [key]);
+  const outcome = useAnswer({
+    ...query,
+    detail: { side: rested === key ? FINE_SIDE : COARSE_SIDE },
+  });
+  return { ...outcome, isPending: outcome.isPending || rested !== key };
 }

@@ -1,10 +1,11 @@
 import type { JSX } from "preact";
-import type { Sheet } from "tunedb";
+import type { FailedRun, Sheet } from "tunedb";
 import { type Column, DataTable } from "../parts/data-table";
 import { Tag } from "../parts/stats";
+import type { PageProps } from "../view";
 import { figure } from "../words";
 
-const COLUMNS: Column<Sheet["failures"][number]>[] = [
+const COLUMNS: Column<FailedRun>[] = [
   {
     title: "Status",
     width: 130,
@@ -16,7 +17,8 @@ const COLUMNS: Column<Sheet["failures"][number]>[] = [
   { title: "Note", value: (row) => row.note },
 ];
 
-export function Failures({ sheet }: { sheet: Sheet }): JSX.Element {
+export function Failures(props: PageProps & { sheet: Sheet; rows: FailedRun[] }): JSX.Element {
+  const { sheet } = props;
   const counts = Object.entries(sheet.statuses).filter(([, count]) => count > 0);
   const isCut = counts.some(
     ([status, count]) =>
@@ -33,7 +35,7 @@ export function Failures({ sheet }: { sheet: Sheet }): JSX.Element {
         </span>
       </h3>
       {sheet.failures.length > 0 && (
-        <DataTable label="Failures" columns={COLUMNS} rows={sheet.failures} shownRows={6} />
+        <DataTable {...props} label="Failures" columns={COLUMNS} shownRows={6} />
       )}
     </div>
   );

@@ -1,14 +1,15 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { Sheet } from "tunedb";
+import type { Sheet, SheetRow } from "tunedb";
 import { useWidth } from "../parts/chart";
-import { GridCanvas, type GridCell } from "../parts/grid-canvas";
+import { GridCanvas, type Position } from "../parts/grid-canvas";
 import { counted, figure, percent } from "../words";
 
 const LOWEST_PERCENT = 40;
 const FAILED_COLOUR = "#e5484d";
 const HEIGHT = 380;
+const SMALLEST_MARK = 2;
 const LARGEST_CELL = 22;
 
 const scale = Plot.scale({
@@ -16,19 +17,33 @@ const scale = Plot.scale({
 });
 const COLOURS: string[] = Array.from({ length: 101 }, (_, share) => scale.apply(share));
 
+/** The configs that are not shown one by one share a band of this many columns, for their failures. */
+function bandColumns({ configs, failures }: Sheet): number {
+  const isNeeded = failures.some(({ column }) => column >= configs.length);
+  return isNeeded ? Math.ceil(configs.length / 5) : 0;
+}
+
 function drawCells(
   context: CanvasRenderingContext2D,
-  { problems, configs }: Sheet,
+  sheet: Sheet,
   width: number,
   height: number,
 ): void {
-  const left = (column: number): number => Math.round((column * width) / configs.length);
+  const { problems, configs } = sheet;
+  const band = bandColumns(sheet);
+  const left = (column: number): number => Math.round((column * width) / (configs.length + band));
   const top = (row: number): number => Math.round((row * height) / problems.length);
+  const fill = (row: number, column: number, columns: number): void =>
+    context.fillRect(
+      Math.min(left(column), width - SMALLEST_MARK),
+      Math.min(top(row), height - SMALLEST_MARK),
+      Math.max(left(column + columns) - left(column), columns < 1 ? SMALLEST_MARK : 1),
+      Math.max(top(row + 1) - top(row), SMALLEST_MARK),
+    );
   for (const [row, { cells }] of problems.entries()) {
     for (const [column, cell] of top(row + 1) > top(row) ? cells.entries() : []) {
-      if (cell !== null) {
-        context.fillStyle =
-          typeof cell === "number" ? (COLOURS[Math.round(cell)] ?? "") : FAILED_COLOUR;
+      if (typeof cell === "number") {
+        context.fillStyle = COLOURS[Math.round(cell)] ?? "";
         context.fillRect(
           left(column),
           top(row),
@@ -38,34 +53,71 @@ function drawCells(
       }
     }
   }
+  const rows = new Map(problems.map(({ problem }, row) => [problem, row]));
+  const squeeze = band / (sheet.config_count - configs.length);
+  context.fillStyle = FAILED_COLOUR;
+  for (const { problem, column } of sheet.failures) {
+    const beyond = column - configs.length;
+    fill(
+      rows.get(problem) ?? 0,
+      beyond < 0 ? column : configs.length + beyond * squeeze,
+      beyond < 0 ? 1 : squeeze,
+    );
+  }
 }
 
-function Readout({ sheet, cursor }: { sheet: Sheet; cursor: GridCell | undefined }): JSX.Element {
-  const row = sheet.problems[cursor?.row ?? -1];
-  const config = sheet.configs[cursor?.column ?? -1];
-  if (!row || !config) {
+function CellWords({
+  sheet,
+  row,
+  column,
+}: {
+  sheet: Sheet;
+  row: SheetRow;
+  column: number;
+}): JSX.Element {
+  const config = sheet.configs[column];
+  const cell = row.cells[column] ?? "not run";
+  return config ? (
+    <>
+      <code>{config.config}</code>:{" "}
+      {typeof cell === "number" ? `${percent(cell)} of the best` : cell}. It wins{" "}
+      {counted(config.wins, "problem")}, and averages {percent(config.mean_percent)}.
+    </>
+  ) : (
+    <>Of the other configs, only the failures are drawn.</>
+  );
+}
+
+function Readout({ sheet, cursor }: { sheet: Sheet; cursor: Position | undefined }): JSX.Element {
+  const row = cursor && sheet.problems[Math.floor(cursor.down * sheet.problems.length)];
+  if (!cursor || !row) {
     return <p class="readout quiet">Point at a cell, or use the arrow keys on the map.</p>;
   }
-  const cell = row.cells[cursor?.column ?? -1] ?? "not run";
+  const column = Math.floor(cursor.across * (sheet.configs.length + bandColumns(sheet)));
   return (
     <p class="readout" aria-live="polite">
       <strong>{row.problem}: </strong>
-      {typeof cell === "number"
-        ? `${percent(cell)} of the best, ${row.speed.toPrecision(4)} ${sheet.unit}`
-        : cell}
+      {row.winner ? (
+        <>
+          <code>{row.winner}</code> wins, at {row.speed.toPrecision(4)} {sheet.unit}
+        </>
+      ) : (
+        "nothing ran"
+      )}
+      {row.failed > 0 && `; ${counted(row.failed, "config")} failed`}
       <br />
-      <code>{config.config}</code> wins {counted(config.wins, "problem")}, and averages{" "}
-      {percent(config.mean_percent)}
+      <CellWords sheet={sheet} row={row} column={column} />
     </p>
   );
 }
 
-/** Where problems outnumber the pixels, a sample of them is drawn; the cursor still reaches each. */
+/** Where problems outnumber the pixels, a sample of their speeds is drawn, and all their failures. */
 export function HeatMap({ sheet }: { sheet: Sheet }): JSX.Element {
   const [frame, room] = useWidth<HTMLDivElement>();
-  const [cursor, setCursor] = useState<GridCell>();
+  const [cursor, setCursor] = useState<Position>();
   const { problems, configs, config_count } = sheet;
-  const width = Math.max(1, Math.min(room, configs.length * 2 * LARGEST_CELL));
+  const columns = configs.length + bandColumns(sheet);
+  const width = Math.max(1, Math.min(room, columns * 2 * LARGEST_CELL));
   const height = Math.min(HEIGHT, problems.length * LARGEST_CELL);
   return (
     <div class="card stack">
@@ -75,12 +127,13 @@ export function HeatMap({ sheet }: { sheet: Sheet }): JSX.Element {
           {counted(problems.length, "problem")} down; across,{" "}
           {configs.length < config_count && `${configs.length} of `}
           {figure(config_count)} configs, those that win most first
+          {columns > configs.length && ", and then the failures of the rest"}
         </span>
       </h3>
       <div ref={frame} class="heat-map">
         <GridCanvas
           label="Speed of each config on each problem"
-          columns={configs.length}
+          columns={columns}
           rows={problems.length}
           width={width}
           height={height}

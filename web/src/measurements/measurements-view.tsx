@@ -1,28 +1,34 @@
 import type { JSX } from "preact";
-import type { CoverOptions, Evaluation, Sheet, Timings } from "tunedb";
-import { Job, useJob } from "../engine/job";
+import { useMemo } from "preact/hooks";
+import type { CoverOptions, Sheet } from "tunedb";
+import { Job } from "../engine/job";
+import { useJob } from "../engine/outcomes";
+import type { Operand } from "../engine/query";
+import type { Answered } from "../engine/service";
+import { ofKinds, operandOf } from "../inputs/input";
+import { Command } from "../parts/command";
 import { Choice, RoutedFlag, RoutedText } from "../parts/fields";
-import { addFiles, Chooser, FileChips } from "../parts/files";
-import { Empty, JobNotice } from "../parts/notices";
+import { Chooser } from "../parts/files";
+import { Empty, JobNotice, Warnings } from "../parts/notices";
 import { SWITCHED_ON } from "../route";
 import type { PageProps } from "../view";
+import { filterOf } from "../words";
 import { Curves } from "./curves";
 import { Failures } from "./failures";
 import { Generator } from "./generator";
 import { HeatMap } from "./heat-map";
+import { Winners } from "./winners";
 
-const reading = new Job<Timings>();
-const evaluating = new Job<Evaluation>();
+const MOST_FAILURES = 50_000;
 
-function Lengths(props: PageProps & { sheet: Sheet; options: CoverOptions }): JSX.Element {
-  const {
-    measurements: { files },
-    sheet,
-    options,
-  } = props;
-  const { value } = useJob(evaluating, [files, JSON.stringify(options)], (engine) =>
-    engine.call("evaluate", files, options),
-  );
+const reading = new Job<Answered<"timings">>();
+const evaluating = new Job<Answered<"eval">>();
+
+type SheetProps = PageProps & { sheet: Sheet; operands: Operand[]; options: CoverOptions };
+
+function Lengths(props: SheetProps): JSX.Element {
+  const { operands, sheet, options } = props;
+  const { value, warnings, query } = useJob(evaluating, { command: "eval", options, operands });
   const table = value?.tables.find((each) =>
     (["arch", "cus", "product", "kernel", "operation", "type"] as const).every(
       (key) => each[key] === sheet[key],
@@ -35,20 +41,49 @@ function Lengths(props: PageProps & { sheet: Sheet; options: CoverOptions }): JS
         <span class="quiet">on problems held out of each method's training</span>
       </h3>
       <JobNotice job={evaluating} doing="Cross-validating" />
+      <Warnings texts={warnings} isFolded />
       {table && <Curves {...props} table={table} />}
+      <Command query={query} />
     </div>
   );
 }
 
-export function MeasurementsView(props: PageProps): JSX.Element {
-  const { route, edit, measurements } = props;
-  const { files } = measurements;
-  const { value: timings } = useJob(
-    reading,
-    [files],
-    files.length === 0 ? undefined : (engine) => engine.call("timings", files),
+function SheetReport(props: SheetProps): JSX.Element {
+  const { sheet, route } = props;
+  const found = useMemo(() => {
+    const passes = filterOf(route.measured);
+    const [problems, failures] = [
+      sheet.problems.filter(({ problem }) => passes(problem)),
+      sheet.failures.filter(({ problem }) => passes(problem)),
+    ];
+    return { ...sheet, problems, failures };
+  }, [sheet, route.measured]);
+  return (
+    <>
+      <div class="halves">
+        <HeatMap key={sheet.title} sheet={found} />
+        <Lengths {...props} />
+      </div>
+      <Winners {...props} rows={found.problems} unit={sheet.unit} />
+      <Failures {...props} rows={found.failures} />
+    </>
   );
-  if (files.length === 0) {
+}
+
+export function MeasurementsView(props: PageProps): JSX.Element {
+  const { route, edit, workspace } = props;
+  const operands = ofKinds(workspace.inputs, "measurements").map(operandOf);
+  const {
+    value: timings,
+    warnings,
+    query,
+  } = useJob(
+    reading,
+    operands.length === 0
+      ? undefined
+      : { command: "timings", options: {}, detail: { failures: MOST_FAILURES }, operands },
+  );
+  if (ofKinds(workspace.inputs, "measurements", "tuner-results").length === 0) {
     return (
       <Empty title="Drop the worker's results here">
         <p>
@@ -56,11 +91,7 @@ export function MeasurementsView(props: PageProps): JSX.Element {
           tables. The <code>.debug</code> files of rocMLIR's tuning runner work too, gzipped or not.
         </p>
         <pre>tunedb-worker --problems untuned.txt -o results.debug</pre>
-        <Chooser
-          label="Choose measurements"
-          isPrimary
-          onChoose={(uploads) => addFiles(measurements, uploads)}
-        />
+        <Chooser label="Choose measurements" isPrimary />
       </Empty>
     );
   }
@@ -84,6 +115,13 @@ export function MeasurementsView(props: PageProps): JSX.Element {
         <RoutedText
           route={route}
           edit={edit}
+          name="measured"
+          label="Find problems"
+          placeholder="m=1024 k=4096"
+        />
+        <RoutedText
+          route={route}
+          edit={edit}
           name="th"
           label="Covers from"
           placeholder="0.93"
@@ -91,18 +129,11 @@ export function MeasurementsView(props: PageProps): JSX.Element {
         />
         <RoutedFlag route={route} edit={edit} name="no-splitk" label="No split-K" />
         <RoutedFlag route={route} edit={edit} name="emulated" label="Allow emulated rows" />
-        <FileChips set={measurements} noun="measurements" />
       </div>
       <JobNotice job={reading} doing="Reading measurements" />
-      {sheet && (
-        <>
-          <div class="halves">
-            <HeatMap key={sheet.title} sheet={sheet} />
-            <Lengths {...props} sheet={sheet} options={options} />
-          </div>
-          <Failures sheet={sheet} />
-        </>
-      )}
+      <Warnings texts={warnings} />
+      {sheet && <SheetReport {...props} sheet={sheet} operands={operands} options={options} />}
+      <Command query={query} />
       <Generator {...props} options={options} />
     </section>
   );

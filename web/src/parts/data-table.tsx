@@ -1,6 +1,7 @@
 /** A table of any length, of which only the rows in sight exist. */
 import type { ComponentChildren, JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
+import type { PageProps } from "../view";
 
 export interface Column<Row> {
   title: string;
@@ -12,29 +13,39 @@ export interface Column<Row> {
   show?(row: Row): ComponentChildren;
 }
 
-interface DataTableProps<Row> {
+/** The route has its order, under a key made of its label. */
+interface DataTableProps<Row> extends Pick<PageProps, "route" | "edit"> {
   label: string;
   columns: Column<Row>[];
   rows: Row[];
-  /** A column's title, after "-" to descend. Without `onSort` the table keeps it itself. */
-  sort?: string;
-  onSort?(sort: string): void;
+  /** Until the user sorts: a column's title, after "-" to descend. */
+  usualSort?: string;
   shownRows?: number;
 }
 
-const ROW_HEIGHT = 28;
+const ROW_HEIGHT = 32;
 const SPARE_ROWS = 6;
-const FLEXIBLE_WIDTH = 230;
+const FLEXIBLE_WIDTH = 180;
 
+const collator = new Intl.Collator("en-US", { numeric: true });
+
+function compare(left: string | number, right: string | number): number {
+  return typeof left === "number" ? left - Number(right) : collator.compare(left, String(right));
+}
+
+/** Numbers inside texts sort as numbers. Rows with no value come last either way. */
 function sorted<Row>(rows: Row[], column: Column<Row> | undefined, descends: boolean): Row[] {
   if (!column) {
     return rows;
   }
-  const blank = column.isNumber ? -Infinity : "";
   const sign = descends ? -1 : 1;
   return rows
-    .map((row) => ({ row, key: column.value(row) ?? blank }))
-    .sort((left, right) => sign * (Number(left.key > right.key) - Number(left.key < right.key)))
+    .map((row) => ({ row, key: column.value(row) }))
+    .sort(({ key: left }, { key: right }) =>
+      left === null || right === null
+        ? Number(left === null) - Number(right === null)
+        : sign * compare(left, right),
+    )
     .map(({ row }) => row);
 }
 
@@ -61,9 +72,9 @@ function Heading<Row>({
 
 export function DataTable<Row>(props: DataTableProps<Row>): JSX.Element {
   const { label, columns, shownRows = 12 } = props;
-  const [ownSort, setOwnSort] = useState<string>();
+  const sortKey = `sort-${label.toLowerCase().replaceAll(" ", "-")}`;
   const [topRow, setTopRow] = useState(0);
-  const sort = props.sort ?? ownSort;
+  const sort = props.route[sortKey] ?? props.usualSort;
   const rows = useMemo(
     () =>
       sorted(
@@ -96,7 +107,7 @@ export function DataTable<Row>(props: DataTableProps<Row>): JSX.Element {
                 key={column.title}
                 column={column}
                 sort={sort}
-                onSort={props.onSort ?? setOwnSort}
+                onSort={(chosen) => props.edit({ [sortKey]: chosen })}
               />
             ))}
           </tr>
@@ -115,7 +126,7 @@ export function DataTable<Row>(props: DataTableProps<Row>): JSX.Element {
                   class={isNumber ? "number" : undefined}
                   title={isNumber ? undefined : String(value(row) ?? "")}
                 >
-                  {show(row) ?? "–"}
+                  <div>{show(row) ?? "–"}</div>
                 </td>
               ))}
             </tr>

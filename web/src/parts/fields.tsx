@@ -100,7 +100,7 @@ export function Flag({ label, isOn, onChange }: FlagProps): JSX.Element {
 
 type Routed = Pick<PageProps, "route" | "edit"> & { name: string };
 
-/** These two hold the value of one key of the route. */
+/** These hold the value of one key of the route. */
 export function RoutedText({
   route,
   edit,
@@ -122,6 +122,33 @@ export function RoutedFlag({ route, edit, name, label }: Routed & { label: strin
       label={label}
       isOn={route[name] === SWITCHED_ON}
       onChange={(isOn) => edit({ [name]: isOn ? SWITCHED_ON : undefined })}
+    />
+  );
+}
+
+interface RoutedChoiceProps extends Routed, Pick<ChoiceProps, "label" | "options"> {
+  /** The words for having chosen none. */
+  unset: string;
+}
+
+/** A value of the route that is none of the options counts as unset. */
+export function RoutedChoice({
+  route,
+  edit,
+  name,
+  label,
+  options,
+  unset,
+}: RoutedChoiceProps): JSX.Element {
+  const isKnown = options.some(
+    (each) => (typeof each === "string" ? each : each.value) === route[name],
+  );
+  return (
+    <Choice
+      label={label}
+      value={isKnown ? (route[name] ?? "") : ""}
+      options={[{ value: "", text: unset }, ...options]}
+      onChange={(value) => edit({ [name]: value || undefined })}
     />
   );
 }

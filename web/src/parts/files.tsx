@@ -1,19 +1,19 @@
-/** Choosing files, listing them, and handing them back. */
+/** Choosing files, and handing them back. */
 import type { JSX } from "preact";
-import type { NamedBlob, Upload } from "../engine/blobs";
-import { filesOf, uploadsOfChoice } from "../sources/uploads";
-import type { FileSet } from "../view";
+import type { SavedFile } from "tunedb";
+import { blobOfBytes, type NamedBlob } from "../engine/blobs";
+import { arrivals } from "../inputs/arrivals";
+import { uploadsOfChoice } from "../inputs/uploads";
 
 interface ChooserProps {
   label: string;
   isFolder?: boolean;
   isPrimary?: boolean;
-  onChoose(uploads: Upload[]): void;
 }
 
-export function Chooser({ label, isFolder, isPrimary, onChoose }: ChooserProps): JSX.Element {
+export function Chooser({ label, isFolder, isPrimary }: ChooserProps): JSX.Element {
   function choose({ currentTarget }: JSX.TargetedEvent<HTMLInputElement>): void {
-    onChoose(uploadsOfChoice([...(currentTarget.files ?? [])]));
+    arrivals.add(uploadsOfChoice([...(currentTarget.files ?? [])]));
     currentTarget.value = "";
   }
   return (
@@ -30,61 +30,6 @@ export function Chooser({ label, isFolder, isPrimary, onChoose }: ChooserProps):
   );
 }
 
-export function Chip({
-  name,
-  note,
-  onRemove,
-}: {
-  name: string;
-  note?: string;
-  onRemove(): void;
-}): JSX.Element {
-  return (
-    <li>
-      <span class="chip-name" title={name}>
-        {name}
-      </span>
-      {note && <span class="quiet">{note}</span>}
-      <button type="button" aria-label={`Remove ${name}`} onClick={onRemove}>
-        ×
-      </button>
-    </li>
-  );
-}
-
-/** A file takes the place of an earlier one of its name. */
-export function addFiles(set: FileSet, uploads: Upload[]): void {
-  const added = filesOf(uploads);
-  const names = new Set(added.map(({ name }) => name));
-  set.set([...set.files.filter(({ name }) => !names.has(name)), ...added]);
-}
-
-const MOST_CHIPS = 6;
-
-export function FileChips({ set, noun }: { set: FileSet; noun: string }): JSX.Element {
-  const { files } = set;
-  return (
-    <div class="chips">
-      <ul aria-label={`Loaded ${noun}`}>
-        {files.slice(-MOST_CHIPS).map((file) => (
-          <Chip
-            key={file.name}
-            name={file.name}
-            onRemove={() => set.set(files.filter((other) => other !== file))}
-          />
-        ))}
-        {files.length > MOST_CHIPS && (
-          <Chip
-            name={`${files.length - MOST_CHIPS} more`}
-            onRemove={() => set.set(files.slice(-MOST_CHIPS))}
-          />
-        )}
-      </ul>
-      <Chooser label={`Add ${noun}`} onChoose={(uploads) => addFiles(set, uploads)} />
-    </div>
-  );
-}
-
 const DOWNLOAD_START_MS = 60_000;
 
 export function download({ name, blob }: NamedBlob): void {
@@ -93,4 +38,20 @@ export function download({ name, blob }: NamedBlob): void {
   link.download = name.split("/").at(-1) ?? name;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_START_MS);
+}
+
+export function Downloads({ files }: { files: SavedFile[] }): JSX.Element {
+  return (
+    <div class="actions">
+      {files.map(({ name, contents }) => (
+        <button
+          key={name}
+          type="button"
+          onClick={() => download({ name, blob: blobOfBytes(contents) })}
+        >
+          Download {name}
+        </button>
+      ))}
+    </div>
+  );
 }

@@ -2,10 +2,11 @@
 import type { JSX } from "preact";
 import { type Inputs, useLayoutEffect, useRef } from "preact/hooks";
 
-/** Rows count from the top. */
-export interface GridCell {
-  column: number;
-  row: number;
+/** From 0 to 1, from the top left. */
+export interface Position {
+  across: number;
+  down: number;
+  isPointer?: boolean;
 }
 
 interface GridCanvasProps {
@@ -17,12 +18,13 @@ interface GridCanvasProps {
   /** In CSS pixels. */
   draw(context: CanvasRenderingContext2D): void;
   inputs: Inputs;
-  cursor: GridCell | undefined;
-  onPoint(cell: GridCell): void;
-  onOpen?(cell: GridCell): void;
+  cursor: Position | undefined;
+  onPoint(position: Position): void;
+  /** Opens what the cursor stands for. A click's own place is rounded, and may be in another cell. */
+  onOpen?(): void;
 }
 
-export const ARROWS: Record<string, GridCell> = {
+export const ARROWS: Record<string, { column: number; row: number }> = {
   ArrowLeft: { column: -1, row: 0 },
   ArrowRight: { column: 1, row: 0 },
   ArrowUp: { column: 0, row: -1 },
@@ -44,22 +46,25 @@ export function GridCanvas(props: GridCanvasProps): JSX.Element {
     }
   }, [width, height, ...props.inputs]);
 
-  const inside = (column: number, row: number): GridCell => ({
-    column: Math.max(0, Math.min(columns - 1, Math.floor(column))),
-    row: Math.max(0, Math.min(rows - 1, Math.floor(row))),
+  const inside = (place: number, count: number): number =>
+    (Math.max(0, Math.min(count - 1, Math.floor(place))) + 0.5) / count;
+  const moved = (right: number, lower: number): Position => ({
+    across: inside((cursor?.across ?? 0.5) * columns + right, columns),
+    down: inside((cursor?.down ?? 0.5) * rows + lower, rows),
   });
-  const cellAt = ({ offsetX, offsetY }: MouseEvent): GridCell =>
-    inside((offsetX / width) * columns, (offsetY / height) * rows);
-  const current = cursor ?? inside(columns / 2, rows / 2);
+
+  function point({ offsetX, offsetY }: PointerEvent): void {
+    onPoint({ across: offsetX / width, down: offsetY / height, isPointer: true });
+  }
 
   function press(event: KeyboardEvent): void {
     const arrow = ARROWS[event.key];
     const step = event.shiftKey ? LONG_STEP : 1;
     if (arrow) {
       event.preventDefault();
-      onPoint(inside(current.column + step * arrow.column, current.row + step * arrow.row));
+      onPoint(moved(step * arrow.column, step * arrow.row));
     } else if (event.key === "Enter") {
-      onOpen?.(current);
+      onOpen?.();
     }
   }
 
@@ -69,17 +74,18 @@ export function GridCanvas(props: GridCanvasProps): JSX.Element {
         ref={canvas}
         tabIndex={0}
         aria-label={`${label}. The arrow keys move a cursor${onOpen ? ", and Enter opens its pick" : ""}.`}
-        onPointerMove={(event) => onPoint(cellAt(event))}
-        onClick={(event) => onOpen?.(cellAt(event))}
-        onFocus={() => onPoint(current)}
+        onPointerMove={point}
+        onPointerDown={point}
+        onClick={onOpen}
+        onFocus={() => cursor ?? onPoint(moved(0, 0))}
         onKeyDown={press}
       />
       {cursor && (
         <span
           class="cursor"
           style={{
-            left: ((cursor.column + 0.5) * width) / columns,
-            top: ((cursor.row + 0.5) * height) / rows,
+            left: cursor.across * width,
+            top: cursor.down * height,
           }}
         />
       )}

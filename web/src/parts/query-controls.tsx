@@ -1,13 +1,28 @@
 /** The controls of a query's device, library, policy and options. */
 import type { JSX } from "preact";
+import { useId, useMemo } from "preact/hooks";
 import type { Library, LibraryOption } from "tunedb";
-import type { Catalogue } from "../engine/service";
-import { chosenDevice, OF_ONE_LIBRARY } from "../query";
-import { SWITCHED_ON } from "../route";
-import type { ViewProps } from "../view";
-import { Choice, type Option, Text } from "./fields";
+import { chosenDevice, OF_ONE_LIBRARY, policyAmong } from "../asking";
+import { type Route, SWITCHED_ON } from "../route";
+import type { PageProps, ViewProps } from "../view";
+import { Choice, type Option, RoutedChoice, Text } from "./fields";
 
-export function deviceChoices({ products, archs }: Catalogue): Option[] {
+/** The archs of the GPUs that only the tables name, as an engine's files do. */
+function namedInTables({ catalogue, workspace }: PageProps): Map<string, string> {
+  const known = new Set(catalogue.products.map(({ product }) => product));
+  return new Map(
+    workspace.tables.flatMap(({ product, arch }) =>
+      product && !known.has(product) ? [[product, arch] as const] : [],
+    ),
+  );
+}
+
+export function routeOfChoice(props: PageProps, device: string): Route {
+  return { device, arch: namedInTables(props).get(device), cus: undefined };
+}
+
+export function deviceChoices(props: PageProps): Option[] {
+  const { products, archs } = props.catalogue;
   const families = new Map(archs.map(({ arch, family }) => [arch, family]));
   return [
     ...products.map(({ product, arch }) => ({
@@ -16,63 +31,101 @@ export function deviceChoices({ products, archs }: Catalogue): Option[] {
       group: `${families.get(arch) ?? "Other"} products`,
     })),
     ...archs.map(({ arch }) => ({ value: arch, group: "Archs" })),
+    ...[...namedInTables(props).keys()]
+      .sort()
+      .map((value) => ({ value, group: "As the tables name them" })),
   ];
 }
 
 export function DeviceControls(props: ViewProps): JSX.Element {
-  const { device = "", cus } = chosenDevice(props);
+  const { device = "", arch, cus } = chosenDevice(props);
   const product = props.catalogue.products.find((each) => each.product === device);
+  const choices = useMemo(() => deviceChoices(props), [props.workspace.tables]);
   return (
     <>
       <Choice
         label="GPU"
         value={device}
-        options={deviceChoices(props.catalogue)}
-        onChange={(chosen) => props.edit({ device: chosen, cus: undefined })}
+        options={choices}
+        onChange={(chosen) => props.edit(routeOfChoice(props, chosen))}
       />
       <Text
         label="CUs"
         isNumber
         placeholder={String(product?.cus ?? "any")}
         value={cus}
-        onChange={(count) => props.edit({ device, cus: count || undefined })}
+        onChange={(count) => props.edit({ device, arch, cus: count || undefined })}
       />
     </>
   );
 }
 
-export function LibraryChoice({ edit, sources, library }: ViewProps): JSX.Element | null {
-  const { libraries } = sources.workspace;
-  return libraries.length < 2 ? null : (
+export function libraryChoices({ workspace }: PageProps): Option[] {
+  return workspace.libraries.map(({ name, title }) => ({ value: name, text: title }));
+}
+
+/** With `keepsLine`, the problem is put to the chosen library, whosever line it is. */
+export function LibraryChoice(props: ViewProps & { keepsLine?: boolean }): JSX.Element | null {
+  const { edit, route, library, keepsLine } = props;
+  const kept = keepsLine ? { problem: route.problem, insist: SWITCHED_ON } : { insist: undefined };
+  return props.workspace.libraries.length < 2 ? null : (
     <Choice
       label="Library"
       value={library.name}
-      options={libraries.map(({ name, title }) => ({ value: name, text: title }))}
-      onChange={(name) => edit({ ...OF_ONE_LIBRARY, library: name })}
+      options={libraryChoices(props)}
+      onChange={(name) => edit({ ...OF_ONE_LIBRARY, ...kept, library: name })}
     />
   );
 }
 
-export function policyChoices(libraries: Library[], unnamed: string): Option[] {
-  const names = new Set(libraries.flatMap(({ policies }) => policies.map(({ name }) => name)));
-  return [{ value: "", text: unnamed }, ...[...names].map((value) => ({ value }))];
+export function policyNames(libraries: Library[]): string[] {
+  return [...new Set(libraries.flatMap(({ policies }) => policies.map(({ name }) => name)))];
 }
 
-/** `inForce` is the policy of the latest answer, which names the default. */
-export function PolicyChoice({
-  route,
-  edit,
-  library,
-  inForce,
-}: ViewProps & { inForce?: string }): JSX.Element {
-  const unnamed = inForce && !route.policy ? `${inForce} (the source's)` : "the source's";
+interface PolicyProps extends ViewProps {
+  /** The policy that the query names. */
+  asked: string | undefined;
+  /** The policy of the latest answer. */
+  inForce?: string;
+}
+
+export function PolicyChoice({ edit, library, asked, inForce }: PolicyProps): JSX.Element {
+  const isUsual = !asked && policyAmong(inForce, [library]);
+  const unset = isUsual ? `usual: ${inForce}` : "usual";
   return (
     <Choice
       label="Policy"
-      value={route.policy ?? ""}
-      options={policyChoices([library], unnamed)}
-      onChange={(policy) => edit({ policy: policy || undefined })}
+      value={asked ?? ""}
+      options={[{ value: "", text: unset }, ...policyNames([library])]}
+      onChange={(policy) =>
+        edit({
+          library: library.name,
+          policy: policy || undefined,
+          insist: policy ? SWITCHED_ON : undefined,
+        })
+      }
     />
+  );
+}
+
+/** For a table of shapes that does not say these things itself. */
+export function SheetControls({ route, edit, catalogue }: PageProps): JSX.Element {
+  const routed = { route, edit, unset: "not given" };
+  const setCount = ["data-type", "trans", "order"].filter((name) => route[name]).length;
+  return (
+    <details open={setCount > 0 || undefined}>
+      <summary>For sheets of shapes{setCount > 0 && ` (${setCount} set)`}</summary>
+      <div class="toolbar">
+        <RoutedChoice {...routed} name="data-type" label="Type" options={catalogue.types} />
+        <RoutedChoice
+          {...routed}
+          name="trans"
+          label="Transposes"
+          options={["NN", "NT", "TN", "TT"]}
+        />
+        <RoutedChoice {...routed} name="order" label="Order" options={["row", "column"]} />
+      </div>
+    </details>
   );
 }
 
@@ -80,17 +133,18 @@ function OptionControl({
   route,
   edit,
   option,
-}: ViewProps & { option: LibraryOption }): JSX.Element {
+}: PageProps & { option: LibraryOption }): JSX.Element {
   const { name, value, help } = option;
+  const id = useId();
   return (
-    <label class="option" for={`option-${name}`}>
+    <label class="option" for={id}>
       <span>
         <code>{name}</code>
         <span class="quiet">{help}</span>
       </span>
       {value === null ? (
         <input
-          id={`option-${name}`}
+          id={id}
           type="checkbox"
           checked={route[name] === SWITCHED_ON}
           onChange={(event) =>
@@ -99,7 +153,7 @@ function OptionControl({
         />
       ) : (
         <input
-          id={`option-${name}`}
+          id={id}
           value={route[name] ?? ""}
           placeholder={value}
           onInput={(event) => edit({ [name]: event.currentTarget.value || undefined })}
@@ -109,18 +163,25 @@ function OptionControl({
   );
 }
 
-export function LibraryOptions(props: ViewProps): JSX.Element | null {
-  const { options, title } = props.library;
-  const setCount = options.filter(({ name }) => props.route[name]).length;
-  return options.length === 0 ? null : (
-    <details>
-      <summary>
-        Options for {title}
-        {setCount > 0 && ` (${setCount} set)`}
-      </summary>
-      {options.map((option) => (
-        <OptionControl key={option.name} {...props} option={option} />
-      ))}
-    </details>
-  );
+/** Shows the options of the libraries that a view asks, and of any other that has one set. */
+export function LibraryOptions(props: PageProps & { asked: Library[] }): JSX.Element {
+  const panels = props.workspace.libraries.map((library) => {
+    const { name, options, title } = library;
+    const set = options.filter((option) => props.route[option.name]).map((option) => option.name);
+    const isShown = set.length > 0 || (options.length > 0 && props.asked.includes(library));
+    return (
+      isShown && (
+        <details key={name} class="options">
+          <summary>
+            Options for {title}
+            {set.length > 0 && <strong>: {set.join(", ")}</strong>}
+          </summary>
+          {options.map((option) => (
+            <OptionControl key={option.name} {...props} option={option} />
+          ))}
+        </details>
+      )
+    );
+  });
+  return <>{panels}</>;
 }

@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Answer } from "tunedb";
 import { Tag, type Tone } from "../parts/stats";
-import { Listed } from "../parts/text";
+import { Listed, Prose } from "../parts/text";
 import { deviceName } from "../words";
 import { Candidates } from "./candidates";
 import { TileFigure } from "./tile-figure";
@@ -11,6 +11,8 @@ interface AnswerProps {
   answer: Answer;
   /** The one beside it. What differs from that is marked. */
   other?: Answer;
+  /** The sources that were asked, where those are not all. */
+  tables?: string;
   children: ComponentChildren;
 }
 
@@ -21,11 +23,12 @@ function toneOf({ match, borrowed }: Answer): Tone {
   return borrowed || match === "default" || match === "undetermined" ? "doubtful" : "good";
 }
 
-function Verdict({ answer, other, children }: AnswerProps): JSX.Element {
+function Verdict({ answer, other, tables, children }: AnswerProps): JSX.Element {
   return (
     <div class={`card verdict ${toneOf(answer)}`}>
       <p class="quiet">
         {answer.problem} on {deviceName(answer)}
+        {tables && `, from ${tables}`}
       </p>
       <h2 aria-live="polite">{answer.summary}</h2>
       <p class="tags">
@@ -41,6 +44,9 @@ function Verdict({ answer, other, children }: AnswerProps): JSX.Element {
           text={`evidence: ${answer.evidence}`}
         />
         <Tag tone="plain" text={`policy: ${answer.policy}`} />
+        {answer.solution_index !== undefined && (
+          <Tag tone="plain" text={`solution index: ${answer.solution_index}`} />
+        )}
         {answer.suggestion && <Tag tone="plain" text="tunedb's suggestion" />}
         {other && (
           <Tag tone="plain" text={other.pick === answer.pick ? "the same pick" : "another pick"} />
@@ -65,32 +71,39 @@ function Verdict({ answer, other, children }: AnswerProps): JSX.Element {
   );
 }
 
-export function AnswerPanel(props: AnswerProps): JSX.Element {
-  const { answer } = props;
-  // The long table follows a frame after the answer, so that it delays no keystroke.
-  const [listed, setListed] = useState(answer);
-  useEffect(() => setListed(answer), [answer]);
-  const candidates = useMemo(
-    () => listed.candidates.length > 0 && <Candidates answer={listed} />,
-    [listed],
-  );
+function Details({ answer }: { answer: Answer }): JSX.Element {
   return (
     <>
-      <Verdict {...props} />
       <div class="beside">
         <div class="card">
           <h3>Why</h3>
           <ol class="trail">
             {answer.trail.map(({ step, text }, position) => (
               <li key={position} data-step={step}>
-                {text}
+                <Prose text={text} />
               </li>
             ))}
           </ol>
         </div>
         {answer.tiling && <TileFigure tiling={answer.tiling} />}
       </div>
-      {candidates}
+      {answer.candidates.length > 0 && <Candidates answer={answer} />}
+    </>
+  );
+}
+
+export function AnswerPanel(props: AnswerProps): JSX.Element {
+  const { answer } = props;
+  // The details follow a frame after the verdict, so that they delay no keystroke.
+  const [detailed, setDetailed] = useState(answer);
+  useEffect(() => setDetailed(answer), [answer]);
+  const details = useMemo(() => <Details answer={detailed} />, [detailed]);
+  return (
+    <>
+      <Verdict {...props} />
+      <div class="stack" aria-busy={detailed !== answer}>
+        {details}
+      </div>
     </>
   );
 }

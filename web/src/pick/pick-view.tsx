@@ -1,146 +1,178 @@
 import type { JSX } from "preact";
-import { useMemo, useState } from "preact/hooks";
-import type { Answer, QueryOptions } from "tunedb";
-import { resident } from "../engine/client";
-import { type Outcome, useResult } from "../engine/use-result";
-import { Choice } from "../parts/fields";
-import { Failure } from "../parts/notices";
-import { ProblemForm, ProblemLine } from "../parts/problem-form";
+import { useMemo } from "preact/hooks";
+import type { Answer } from "tunedb";
+import {
+  chosenProblem,
+  chosenSources,
+  deviceOptions,
+  lineOptions,
+  policyAmong,
+  tablesOf,
+} from "../asking";
+import { type QuickOutcome, useAnswer } from "../engine/outcomes";
+import type { Query } from "../engine/query";
+import { Command } from "../parts/command";
+import { Choice, type Option, RoutedChoice, RoutedText } from "../parts/fields";
+import { ProblemForm, ProblemLine, useForm } from "../parts/problem-form";
 import {
   DeviceControls,
   deviceChoices,
   LibraryChoice,
   LibraryOptions,
   PolicyChoice,
-  policyChoices,
+  policyNames,
+  routeOfChoice,
 } from "../parts/query-controls";
-import { chosenDevice, chosenProblem, deviceOptions, libraryOptions, queryOptions } from "../query";
+import { QuickResult } from "../parts/quick-result";
+import { listIn } from "../route";
 import type { ViewProps } from "../view";
 import { AnswerPanel } from "./answer-panel";
-import { Command } from "./command";
 
-const TOP = 8;
-
-/** Undefined unless a second device or policy is chosen. */
-function otherOptions(props: ViewProps): QueryOptions | undefined {
-  const { "other-device": device, "other-policy": policy } = props.route;
-  if (!device && !policy) {
-    return undefined;
-  }
-  const options = libraryOptions(props.route, props.library);
+function ownQuery(props: ViewProps): Query<"pick"> {
+  const line = chosenProblem(props);
   return {
-    ...deviceOptions(device ? { device } : chosenDevice(props), props.catalogue),
-    ...options,
-    policy: policy ?? options.policy,
+    command: "pick",
+    named: tablesOf(props, props.route.tables),
+    options: { ...lineOptions(props, line), top: props.route.top },
+    detail: { explain: true },
+    line,
   };
 }
 
-/** A BLAS library gives one candidate unless it is asked for more. */
-function useAnswers(
-  props: ViewProps,
-  line: string,
-  options: QueryOptions | undefined,
-): Outcome<Answer[] | undefined> {
-  const top = props.library.is_blas ? TOP : undefined;
-  return useResult(
-    async () => options && resident.call("pick", line, { ...options, top }),
-    [line, JSON.stringify(options), props.sources.workspace],
-  );
+/** Each loaded source, and what the route names if that is several. */
+function tableChoices(props: ViewProps, names: string | undefined): Option[] {
+  const single = props.workspace.sources.map(({ name }) => ({ value: name }));
+  const chosen = chosenSources(props, names).map(({ name }) => name);
+  const isSeveral =
+    names !== undefined && chosen.length > 1 && chosen.join() === listIn(names).join();
+  return isSeveral ? [...single, { value: names, text: chosen.join(" + ") }] : single;
 }
 
-function CompareControls({ route, edit, catalogue, library }: ViewProps): JSX.Element {
+/** Undefined unless a second device, policy or source is chosen. */
+function otherQuery(props: ViewProps, own: Query<"pick">): Query<"pick"> | undefined {
+  const { "other-device": device, "other-tables": names } = props.route;
+  const policy = policyAmong(props.route["other-policy"], [props.library]);
+  const hasTables = tableChoices(props, names).some(({ value }) => value === names);
+  if (!device && !policy && !hasTables) {
+    return undefined;
+  }
+  const elsewhere = device && {
+    gpu: undefined,
+    ...deviceOptions(routeOfChoice(props, device), props.catalogue),
+  };
+  return {
+    ...own,
+    named: hasTables ? tablesOf(props, names) : own.named,
+    options: { ...own.options, ...elsewhere, policy: policy ?? own.options.policy },
+  };
+}
+
+function TablesChoice(
+  props: ViewProps & { name: string; label: string; unset: string },
+): JSX.Element | null {
+  const options = tableChoices(props, props.route[props.name]);
+  return props.workspace.sources.length < 2 ? null : <RoutedChoice {...props} options={options} />;
+}
+
+function CompareControls(props: ViewProps): JSX.Element {
+  const routed = { route: props.route, edit: props.edit, unset: "none" };
+  const devices = useMemo(() => deviceChoices(props), [props.workspace.tables]);
+  const policies = policyNames([props.library]);
   return (
     <fieldset class="fields two">
       <legend>Compare with</legend>
-      <Choice
-        label="Other GPU"
-        value={route["other-device"] ?? ""}
-        options={[{ value: "", text: "none" }, ...deviceChoices(catalogue)]}
-        onChange={(device) => edit({ "other-device": device || undefined })}
-      />
-      <Choice
-        label="Other policy"
-        value={route["other-policy"] ?? ""}
-        options={policyChoices([library], "none")}
-        onChange={(policy) => edit({ "other-policy": policy || undefined })}
-      />
+      <RoutedChoice {...routed} name="other-device" label="Other GPU" options={devices} />
+      <RoutedChoice {...routed} name="other-policy" label="Other policy" options={policies} />
+      <TablesChoice {...props} name="other-tables" label="Other tables" unset="none" />
     </fieldset>
   );
 }
 
-interface SideProps extends ViewProps {
-  options: QueryOptions;
-  failure: string | undefined;
+interface SideProps {
+  outcome: QuickOutcome<"pick">;
   answer: Answer | undefined;
   other: Answer | undefined;
+  showsTables: boolean;
 }
 
 /** A keystroke draws the form at once, and the panel only when its answer comes. */
-function Side({ sources, options, failure, answer, other }: SideProps): JSX.Element {
+function Side({ outcome, answer, other, showsTables }: SideProps): JSX.Element {
+  const { query, failure } = outcome;
+  const tables = showsTables ? query?.named?.db?.map(({ name }) => name).join(" + ") : undefined;
   const panel = useMemo(
     () =>
       answer && (
-        <AnswerPanel answer={answer} other={other}>
-          <Command sources={sources.workspace.sources} options={options} problem={answer.problem} />
+        <AnswerPanel answer={answer} other={other} tables={tables}>
+          {failure === undefined && <Command query={query} />}
         </AnswerPanel>
       ),
-    [answer, other],
+    [answer, other, failure, tables],
   );
   return (
-    <div class="stack answer">
-      <Failure text={failure} />
-      <div class={failure ? "stack stale" : "stack"} inert={failure !== undefined}>
-        {panel}
-      </div>
+    <div class="answer">
+      <QuickResult outcome={outcome}>{panel}</QuickResult>
     </div>
   );
 }
 
-export function PickView(props: ViewProps): JSX.Element {
-  const line = chosenProblem(props);
-  const options = queryOptions(props);
-  const second = otherOptions(props);
-  const own = useAnswers(props, line, options);
-  const others = useAnswers(props, second ? line : "", second);
-  const [chosen, setChosen] = useState<string>();
+export function PickView(given: ViewProps): JSX.Element {
+  const { route, edit, workspace } = given;
+  const query = ownQuery(given);
+  const line = query.line ?? "";
+  const own = useAnswer(query);
   const answers = own.value ?? [];
-  const answer = answers.find(({ problem }) => problem === chosen) ?? answers[0];
-  const other =
-    second &&
-    (others.value?.find(({ problem }) => problem === answer?.problem) ?? others.value?.[0]);
+  const position = Number(route.which) - 1 in answers ? Number(route.which) - 1 : 0;
+  const answer = answers[position];
+  const asked = query.options.library ?? answer?.library;
+  const library = workspace.libraries.find(({ name }) => name === asked) ?? given.library;
+  const props = { ...given, library };
+  const second = otherQuery(props, query);
+  const others = useAnswer(second);
+  const other = others.value?.[position] ?? others.value?.[0];
+  const form = useForm(given, line, answer);
+  const showsTables = route.tables !== undefined || route["other-tables"] !== undefined;
   return (
     <section class="with-panel" aria-label="Pick">
       <div class="card stack">
         <div class="fields device-fields">
-          <DeviceControls {...props} />
+          <DeviceControls {...given} />
         </div>
-        <ProblemLine edit={props.edit} line={line} />
-        {answer && answers.length > 1 && (
+        <ProblemLine {...props} line={line} />
+        {answers.length > 1 && (
           <Choice
             label={`This line stands for ${answers.length} problems`}
-            value={answer.problem}
-            options={answers.map(({ problem }) => problem)}
-            onChange={setChosen}
+            value={String(position + 1)}
+            options={answers.map(({ problem }, each) => ({
+              value: String(each + 1),
+              text: problem,
+            }))}
+            onChange={(which) => edit({ which })}
           />
         )}
-        <ProblemForm {...props} line={line} parsed={answer?.problem_fields} />
+        <ProblemForm {...props} form={form} />
         <div class="fields two">
-          <LibraryChoice {...props} />
-          <PolicyChoice {...props} inForce={answer?.policy} />
+          <LibraryChoice
+            {...props}
+            keepsLine={query.options.library === undefined || route.insist !== undefined}
+          />
+          <PolicyChoice {...props} asked={query.options.policy} inForce={answer?.policy} />
+          <TablesChoice {...props} name="tables" label="Tables" unset="all together" />
+          <RoutedText
+            route={route}
+            edit={edit}
+            name="top"
+            label="Candidates"
+            placeholder="as usual"
+            isNumber
+          />
         </div>
-        <LibraryOptions {...props} />
+        <LibraryOptions {...props} asked={[library]} />
         <CompareControls {...props} />
       </div>
       <div class="sides">
-        <Side {...props} options={options} failure={own.failure} answer={answer} other={other} />
+        <Side outcome={own} answer={answer} other={other} showsTables={showsTables} />
         {second && (
-          <Side
-            {...props}
-            options={second}
-            failure={others.failure}
-            answer={other}
-            other={answer}
-          />
+          <Side outcome={others} answer={other} other={answer} showsTables={showsTables} />
         )}
       </div>
     </section>

@@ -1,36 +1,34 @@
 import type { JSX } from "preact";
 import type { Audit, BriefAnswer } from "tunedb";
-import { linkToPick } from "../query";
+import { Prose } from "../parts/text";
 import type { ViewProps } from "../view";
-import { percent } from "../words";
+import { share } from "../words";
+import { linkToRow } from "./links";
 
 export function Offenders(props: ViewProps & { audit: Audit<BriefAnswer> }): JSX.Element | null {
-  const { offenders, problems } = props.audit;
+  const { offenders, problems, libraries, time_us } = props.audit;
   return offenders.length === 0 ? null : (
-    <table class="figures worded">
-      <thead>
-        <tr>
-          <th scope="col">Heaviest untuned</th>
-          <th scope="col">Nearest tuned size</th>
-          <th scope="col" class="number">
-            Time
-          </th>
-        </tr>
-      </thead>
-      <tbody>
-        {offenders.map(({ index, nearest }) => {
+    <div class="card">
+      <h3>The untuned shapes that take the most time</h3>
+      <ol class="offenders">
+        {offenders.map(({ index, why, nearest }) => {
           const row = problems[index] as BriefAnswer;
+          const title = libraries.find(({ library }) => library === row.library)?.title;
           return (
-            <tr key={index}>
-              <th scope="row">
-                <a href={linkToPick(props, row, row.library)}>{row.problem}</a>
-              </th>
-              <td>{row.reason ?? nearest ?? "–"}</td>
-              <td class="number">{percent(row.time_percent)}</td>
-            </tr>
+            <li key={index}>
+              <strong class="number">{share(row.time_us, time_us)}</strong>
+              <div>
+                <a href={linkToRow(props, row)}>{row.problem}</a>
+                <p class="quiet">
+                  In {title} it {why}.{" "}
+                  {nearest && row.grade !== "nearest" && `The nearest tuned size is ${nearest}. `}
+                  {row.reason && <Prose text={row.reason} />}
+                </p>
+              </div>
+            </li>
           );
         })}
-      </tbody>
-    </table>
+      </ol>
+    </div>
   );
 }

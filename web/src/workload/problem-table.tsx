@@ -1,29 +1,33 @@
 import type { JSX } from "preact";
-import type { BriefAnswer } from "tunedb";
+import type { Audit, BriefAnswer } from "tunedb";
 import { type Column, DataTable } from "../parts/data-table";
 import { Tag } from "../parts/stats";
-import { linkToPick } from "../query";
 import type { ViewProps } from "../view";
-import { figure, percent } from "../words";
+import { figure, percent, share } from "../words";
 import { GRADES } from "./grades";
+import { linkToRow } from "./links";
 
 const GRADE_ORDER = Object.keys(GRADES);
 
-export function ProblemTable(props: ViewProps & { problems: BriefAnswer[] }): JSX.Element {
+export function ProblemTable(
+  props: ViewProps & { audit: Audit<BriefAnswer>; problems: BriefAnswer[] },
+): JSX.Element {
+  const { audit } = props;
   const columns: Column<BriefAnswer>[] = [
     {
       title: "Time",
       width: 76,
       isNumber: true,
       value: (row) => row.time_us,
-      show: (row) => `${row.time_source === "estimate" ? "~" : ""}${percent(row.time_percent)}`,
+      show: (row) =>
+        `${row.time_source === "estimate" ? "~" : ""}${share(row.time_us, audit.time_us)}`,
     },
     {
       title: "FLOPs",
       width: 76,
       isNumber: true,
       value: (row) => row.flops,
-      show: (row) => percent(row.flops_percent),
+      show: (row) => share(row.flops, audit.flops),
     },
     {
       title: "Calls",
@@ -40,9 +44,9 @@ export function ProblemTable(props: ViewProps & { problems: BriefAnswer[] }): JS
     },
     {
       title: "Problem",
-      width: 440,
+      width: 420,
       value: (row) => row.problem,
-      show: (row) => <a href={linkToPick(props, row, row.library)}>{row.problem}</a>,
+      show: (row) => <a href={linkToRow(props, row)}>{row.problem}</a>,
     },
     {
       title: "Padding",
@@ -56,23 +60,22 @@ export function ProblemTable(props: ViewProps & { problems: BriefAnswer[] }): JS
       value: (row) => row.label,
       show: (row) => row.label && <code>{row.label}</code>,
     },
-    { title: "Table", value: (row) => row.table },
+    props.problems.some((row) => row.ran !== undefined)
+      ? { title: "Ran", value: (row) => row.ran ?? null, show: (row) => <code>{row.ran}</code> }
+      : {
+          title: "Table",
+          value: (row) => row.table,
+          show: (row) => row.table && <code>{row.table}</code>,
+        },
   ];
-  if (props.problems.some((row) => row.ran !== undefined)) {
-    columns.push({
-      title: "Ran",
-      value: (row) => row.ran ?? null,
-      show: (row) => <code>{row.ran}</code>,
-    });
-  }
   return (
     <DataTable
+      {...props}
       label="Problems"
       columns={columns}
       rows={props.problems}
       shownRows={16}
-      sort={props.route.sort ?? "-Time"}
-      onSort={(sort) => props.edit({ sort })}
+      usualSort="-Time"
     />
   );
 }

@@ -1,72 +1,106 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
-import type { Grade, Share } from "tunedb";
+import type { Audit, BriefAnswer, Grade } from "tunedb";
 import { Chart } from "../parts/chart";
-import { figure, percent } from "../words";
+import { figure, share } from "../words";
 import { GRADES } from "./grades";
 
-export function Shares({ shares }: { shares: Record<Grade, Share> }): JSX.Element {
-  const grades = (Object.keys(GRADES) as Grade[]).filter((grade) => shares[grade].problems > 0);
-  const bars = grades.flatMap((grade) => [
-    { grade, weight: "Time", share: shares[grade].time_percent },
-    { grade, weight: "FLOPs", share: shares[grade].flops_percent },
-    { grade, weight: "Calls", share: shares[grade].calls_percent },
-  ]);
-  const options = (width: number): Plot.PlotOptions => ({
-    height: 120,
-    marginLeft: 44,
+type Report = Audit<BriefAnswer>;
+
+const BAR_HEIGHT = 34;
+
+function chartOf(audit: Report, grades: Grade[], width: number): Plot.PlotOptions {
+  const bars = audit.libraries.flatMap(({ title, shares }) =>
+    grades.map((grade) => ({
+      grade,
+      title,
+      share: (100 * shares[grade].time_us) / (audit.time_us || 1),
+    })),
+  );
+  type Bar = (typeof bars)[number];
+  return {
+    height: 26 + BAR_HEIGHT * audit.libraries.length,
+    marginLeft: 12 + 6 * Math.max(...audit.libraries.map(({ title }) => title.length)),
     marginTop: 0,
     marginBottom: 24,
     x: { domain: [0, 100], label: null, tickFormat: (tick: number) => `${tick}%`, ticks: 5 },
-    y: { domain: ["Time", "FLOPs", "Calls"], label: null, tickSize: 0 },
+    y: { domain: audit.libraries.map(({ title }) => title), label: null, tickSize: 0 },
     marks: [
       Plot.barX(bars, {
         x: "share",
-        y: "weight",
-        fill: ({ grade }: { grade: Grade }) => GRADES[grade].colour,
+        y: "title",
+        fill: ({ grade }: Bar) => GRADES[grade].colour,
         stroke: "var(--card)",
       }),
       Plot.textX(
         bars,
         Plot.stackX({
           x: "share",
-          y: "weight",
+          y: "title",
           fill: "#111",
-          text: ({ grade, share }: (typeof bars)[number]) =>
-            share * width > 8000 ? GRADES[grade].words : "",
+          text: (bar: Bar) => (bar.share * width > 10000 ? GRADES[bar.grade].words : ""),
         }),
       ),
     ],
-  });
+  };
+}
+
+/** Shares are worked out from the amounts, so that they are rounded only once. */
+export function Shares({ audit }: { audit: Report }): JSX.Element {
+  const { shares, time_us, flops, calls } = audit;
+  const grades = (Object.keys(GRADES) as Grade[]).filter((grade) => shares[grade].problems > 0);
+  const libraries = audit.libraries.length > 1 ? audit.libraries : [];
+  const titles = [
+    "Time",
+    ...libraries.map(({ title }) => `in ${title}`),
+    "FLOPs",
+    "Calls",
+    "Problems",
+  ];
+  const figuresOf = (grade: Grade): string[] => [
+    share(shares[grade].time_us, time_us),
+    ...libraries.map((own) => share(own.shares[grade].time_us, time_us)),
+    share(shares[grade].flops, flops),
+    share(shares[grade].calls, calls),
+    figure(shares[grade].problems),
+  ];
   return (
-    <>
-      <Chart label="The shares of the table below, as bars" options={options} inputs={[shares]} />
-      <table class="figures">
-        <thead>
-          <tr>
-            <th scope="col">Grade</th>
-            {["Time", "FLOPs", "Calls", "Problems"].map((title) => (
-              <th key={title} scope="col" class="number">
-                {title}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {grades.map((grade) => (
-            <tr key={grade}>
-              <th scope="row">
-                <span class="swatch" style={{ background: GRADES[grade].colour }} />{" "}
-                {GRADES[grade].words}
-              </th>
-              <td class="number">{percent(shares[grade].time_percent)}</td>
-              <td class="number">{percent(shares[grade].flops_percent)}</td>
-              <td class="number">{percent(shares[grade].calls_percent)}</td>
-              <td class="number">{figure(shares[grade].problems)}</td>
+    <div class="card stack">
+      <h3>Time by library and grade</h3>
+      <Chart
+        label="The times of the table below, as bars"
+        options={(width) => chartOf(audit, grades, width)}
+        inputs={[audit]}
+      />
+      <section class="scroll" aria-label="Shares" tabIndex={0}>
+        <table class="figures">
+          <thead>
+            <tr>
+              <th scope="col">Grade</th>
+              {titles.map((title) => (
+                <th key={title} scope="col" class="number">
+                  {title}
+                </th>
+              ))}
             </tr>
-          ))}
-        </tbody>
-      </table>
-    </>
+          </thead>
+          <tbody>
+            {grades.map((grade) => (
+              <tr key={grade}>
+                <th scope="row">
+                  <span class="swatch" style={{ background: GRADES[grade].colour }} />{" "}
+                  {GRADES[grade].words}
+                </th>
+                {figuresOf(grade).map((text, column) => (
+                  <td key={column} class="number">
+                    {text}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </section>
+    </div>
   );
 }

@@ -57,6 +57,20 @@ static void add_transposes(const column_lister *state, tdb_coverage_column colum
     }
 }
 
+/* What PyTorch's own operators ask for: a type with itself, and 8 bits into a wider type. */
+static bool has_common_types(const tdb_problem *problem) {
+    static const tdb_type pairs[][2] = {
+        {TDB_F64, TDB_F64}, {TDB_F32, TDB_F32},  {TDB_F16, TDB_F16}, {TDB_BF16, TDB_BF16},
+        {TDB_FP8, TDB_F16}, {TDB_FP8, TDB_BF16}, {TDB_I8, TDB_I32}};
+    bool is_listed = false;
+    for (size_t each = 0; each < TDB_COUNT(pairs); each++) {
+        is_listed |=
+            problem->type == pairs[each][0] && tdb_problem_type_out(problem) == pairs[each][1];
+    }
+    return is_listed && tdb_problem_type_b(problem) == problem->type &&
+           problem->gemm.blas.compute == TDB_COMPUTE_DEFAULT;
+}
+
 static tdb_status add_group(column_lister *state, tdb_problem problem) {
     tdb_blas *blas = &problem.gemm.blas;
     tdb_buffer *text = &state->text;
@@ -79,9 +93,10 @@ static tdb_status add_group(column_lister *state, tdb_problem problem) {
     TDB_TRY(tdb_names_add_new(&state->groups, tdb_buffer_text(text), &is_new, state->error));
     const char *group = is_new ? tdb_arena_copy(state->arena, tdb_buffer_text(text)) : NULL;
     if (group != NULL) {
-        add_transposes(state, (tdb_coverage_column){problem, group,
-                                                    .epilogue = group + types_length +
-                                                                (text->size > types_length)});
+        const bool has_epilogue = text->size > types_length;
+        add_transposes(state, (tdb_coverage_column){
+                                  problem, group, .epilogue = group + types_length + has_epilogue,
+                                  .is_rare = has_epilogue || !has_common_types(&problem)});
     }
     return is_new && group == NULL ? TDB_FAIL_MEMORY(state->error)
                                    : tdb_buffer_status(state->columns, state->error);

@@ -157,4 +157,9 @@ static tdb_status read_referred(const tdb_source_file *file) {
     return fail_visibly(&root, read_either(&root, file->path));
 }
 
-const tdb_master_tools tdb_hipblaslt_masters = {is_master, recognises, read_master, read_referred};
+static bool gave(const tdb_table *table) {
+    return tdb_table_part(table, TDB_PART_PLACE).size > 0;
+}
+
+const tdb_master_tools tdb_hipblaslt_masters = {is_master, recognises, read_master, read_referred,
+                                                gave};

@@ -195,6 +195,17 @@ static tdb_status check_mappings(checker *state) {
     return tdb_tally_add(counts, "rejected", rejected, state->error);
 }
 
+/* Makes the latest finding one about a row's size. */
+static void pin_row(const checker *state, const tdb_logic_row *row) {
+    tdb_question question = {.device = tdb_typical_device(state->stored)};
+    if (state->logic->kind != TDB_RANGE &&
+        tdb_typical_problem(state->stored, false, &question.problem) &&
+        tdb_resize_problem(&question.problem, row->size)) {
+        tdb_problem_tidy(&question.problem);
+        tdb_findings_pin(state->findings, &question);
+    }
+}
+
 static tdb_status check_cells(checker *state) {
     const tdb_logic *logic = state->logic;
     tdb_grid_scan scan = {0};
@@ -210,6 +221,7 @@ static tdb_status check_cells(checker *state) {
                          count, scan.cell_count, first->size[TDB_LOGIC_M], first->size[TDB_LOGIC_N],
                          count == 1 ? "has" : "have",
                          logic->uses_kd_tree ? "can crash" : "would crash if it were switched on");
+        pin_row(state, first);
     }
     tdb_grid_scan_free(&scan);
     return status;
@@ -225,6 +237,7 @@ static void check_repeats(checker *state) {
                  tdb_logic_row_node(logic, row)->line,
                  logic->kind == TDB_GRID_BASED ? "upstream leaves open which of them wins"
                                                : "can never win");
+            pin_row(state, row);
         }
     }
 }
@@ -257,6 +270,7 @@ static void check_own_sizes(checker *state) {
                  "solution %u refuses this row's own size, as %s%s", row->source.solution,
                  tdb_buffer_string(&reason),
                  logic->kind == TDB_EQUALITY ? ", so the row can never be chosen" : "");
+            pin_row(state, row);
         }
     }
     state->findings->items.failed |= reason.failed;

@@ -138,6 +138,7 @@ static uint32_t report_losers(prober *state, const tdb_finding_kind *kind, const
     const tdb_table_info *first_rival = NULL;
     uint32_t first = UINT32_MAX;
     uint32_t count = 0;
+    tdb_question question = {.device = state->device};
     for (uint32_t row = 0; row < branch->row_count; row++) {
         const tdb_row_source source = branch->sources[row];
         const tdb_table_info *rival =
@@ -148,8 +149,11 @@ static uint32_t report_losers(prober *state, const tdb_finding_kind *kind, const
             continue;
         }
         count++;
-        first_rival = source.position < first ? rival : first_rival;
-        first = source.position < first ? source.position : first;
+        if (source.position < first) {
+            first_rival = rival;
+            first = source.position;
+            question.problem = state->problem;
+        }
     }
     if (count > known && first_rival != NULL) {
         tdb_findings_add(state->findings, kind,
@@ -160,6 +164,8 @@ static uint32_t report_losers(prober *state, const tdb_finding_kind *kind, const
                          count, tdb_load_u32(state->file->header.row_count), when,
                          first_rival == &state->file->table->info ? "a wider row of " : "",
                          tdb_findings_file_of(state->findings, first_rival));
+        tdb_problem_tidy(&question.problem);
+        tdb_findings_pin(state->findings, &question);
     }
     return count;
 }

@@ -86,29 +86,6 @@ tdb_status tdb_draft_end(tdb_keyed_draft *draft, tdb_status status, tdb_table_in
     return status;
 }
 
-tdb_text tdb_take_line(tdb_text *rest) {
-    /* Searching a stretch at a time keeps a file that has only one kind of line end linear. */
-    enum {
-        STRETCH = 1024
-    };
-    for (size_t offset = 0; offset < rest->length; offset += STRETCH) {
-        const char *start = rest->start + offset;
-        const size_t length = tdb_smaller(STRETCH, rest->length - offset);
-        const char *feed = memchr(start, '\n', length);
-        const char *carriage = memchr(start, '\r', feed != NULL ? (size_t)(feed - start) : length);
-        if (feed != NULL || carriage != NULL) {
-            const tdb_text line = {rest->start,
-                                   (size_t)((carriage != NULL ? carriage : feed) - rest->start)};
-            *rest = tdb_text_from(*rest, line.length);
-            *rest = tdb_text_from(*rest, 1 + tdb_text_starts_with(*rest, "\r\n"));
-            return line;
-        }
-    }
-    const tdb_text line = *rest;
-    *rest = tdb_text_from(line, line.length);
-    return line;
-}
-
 tdb_text tdb_plain_name(const char *path) {
     tdb_text name = tdb_text_of(tdb_path_name(path));
     name.length -= tdb_text_ends_with(name, ".gz") ? strlen(".gz") : 0;

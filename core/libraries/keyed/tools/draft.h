@@ -28,9 +28,6 @@ tdb_status tdb_draft_row(tdb_keyed_draft *draft, tdb_keyed_row row, tdb_text tex
 tdb_status tdb_draft_end(tdb_keyed_draft *draft, tdb_status status, tdb_table_info info,
                          const tdb_source_file *file);
 
-/* Takes a line that ends in LF, CRLF or CR off the front of `rest`. */
-tdb_text tdb_take_line(tdb_text *rest);
-
 /* The file's name, less any ".gz". */
 tdb_text tdb_plain_name(const char *path);
 

@@ -200,7 +200,7 @@ static tdb_status add_output(merger *state, uint32_t file) {
     tdb_buffer_add(&state->outputs, &added, sizeof added);
     TDB_TRY(tdb_buffer_status(&state->outputs, merge->job->error));
     merge->out = (tdb_buffer){0};
-    return check_loses_nothing(state, &added);
+    return added.path != NULL ? check_loses_nothing(state, &added) : TDB_OK;
 }
 
 static void tell_outcome(const merger *state) {

@@ -151,10 +151,11 @@ static void run_check(checker *state, const tdb_row_check *check, const char *fi
             continue;
         }
         tdb_question question = {.device = tdb_device_of_table(tdb_keyed_info(row->table))};
-        findings->question = state->words->read_problem(row, &question.problem) ? &question : NULL;
         tdb_findings_add(findings, &check->kind, file, row->line, "%s",
                          tdb_buffer_string(&state->message));
-        findings->question = NULL;
+        if (state->words->read_problem(row, &question.problem)) {
+            tdb_findings_pin(findings, &question);
+        }
     }
 }
 

@@ -79,8 +79,9 @@ bool tdb_miopen_read_key(tdb_text key, tdb_miopen_conv *conv) {
     const bool has_bias = take_number(&reader, '-') != 0;
     take_layouts_and_types(&reader, tensors);
     const tdb_text direction = tdb_text_take(&reader.rest, '_');
-    const char *letters = "FBW";
-    const char *letter = direction.length == 1 ? memchr(letters, direction.start[0], 3) : NULL;
+    static const char letters[] = {'F', 'B', 'W'};
+    const char *letter =
+        direction.length == 1 ? memchr(letters, direction.start[0], sizeof letters) : NULL;
     conv->direction = letter != NULL ? (tdb_direction)(letter - letters) : TDB_FORWARD;
     conv->groups = 1;
     if (tdb_text_starts_with(reader.rest, "g")) {

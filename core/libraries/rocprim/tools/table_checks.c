@@ -48,20 +48,32 @@ static bool names_next(checker *state, size_t *count) {
     return ++*count <= MOST_NAMED;
 }
 
+/* Makes the latest finding one about this problem. */
+static void pin(const checker *state, const tdb_table *table, const tdb_problem *problem) {
+    tdb_question question = {.problem = *problem};
+    if (tdb_device_init(&question.device, table->info.arch, table->info.product, 0, NULL) ==
+        TDB_OK) {
+        tdb_findings_pin(state->findings, &question);
+    }
+}
+
 static void check_buckets(checker *state, const tdb_target_table *target) {
     const tdb_table *table = target->table;
+    const tdb_problem *first = NULL;
     size_t missing = 0;
     for (size_t position = 0; position < TDB_ITEM_COUNT(tdb_problem, state->problems); position++) {
         const tdb_problem *problem = &TDB_ITEMS(tdb_problem, state->problems)[position];
         if (tdb_find_bucket(table, problem) == table->info.config_count &&
             names_next(state, &missing)) {
             tdb_write_problem_types(problem, &state->words);
+            first = first != NULL ? first : problem;
         }
     }
-    if (missing > 0) {
+    if (first != NULL) {
         FIND(state, &missing_bucket, table, target->facts.line,
              "%s lacks %zu bucket%s, and gives the default formula for %s", table->info.name,
              missing, tdb_plural(missing), tdb_buffer_string(&state->words));
+        pin(state, table, first);
     }
 }
 
@@ -76,6 +88,7 @@ static void check_shadows(checker *state, const tdb_target_table *target) {
             FIND(state, &shadowed_bucket, table, row.line,
                  "the row at line %" PRIu32 " of %s already holds this row's type",
                  tdb_bucket_row_at(table, first).line, table->info.name);
+            pin(state, table, &problem);
         }
     }
 }

@@ -98,24 +98,49 @@ export function filesOf(uploads: Upload[]): NamedBlob[] {
   );
 }
 
+const MOST_SILENT_SECONDS = 30;
+
+async function fetched(address: string, signal: AbortSignal, onBytes: () => void): Promise<Blob> {
+  const request = { signal, credentials: "omit", referrerPolicy: "no-referrer" } as const;
+  const response = await fetch(address, request).catch(() => {
+    throw new Error(
+      "it cannot be reached, or its server lets no page read it. Download it, and drop it here",
+    );
+  });
+  if (!response.ok) {
+    throw new Error(`the server answered ${response.status} ${response.statusText}`);
+  }
+  const watcher = new TransformStream({
+    transform: (chunk, output) => {
+      onBytes();
+      output.enqueue(chunk);
+    },
+  });
+  return new Response(response.body?.pipeThrough(watcher)).blob().catch(() => {
+    throw new Error("the connection broke before the end of the file");
+  });
+}
+
 export async function uploadOfUrl(address: string, signal: AbortSignal): Promise<Upload> {
   if (!/^https?:\/\/./i.test(address)) {
-    throw new Error(`${address}: an address must start with https:// or http://`);
+    throw new Error("an address must start with https:// or http://");
   }
-  const response = await fetch(address, {
-    signal,
-    credentials: "omit",
-    referrerPolicy: "no-referrer",
-  }).catch(() =>
-    Promise.reject(
-      new Error(
-        `${address}: it cannot be reached, or its server lets no page read it. Download it, and drop it here`,
-      ),
-    ),
-  );
-  if (!response.ok) {
-    throw new Error(`${address}: the server answered ${response.status} ${response.statusText}`);
+  const silence = new AbortController();
+  let timer: number | undefined;
+  function wait(): void {
+    clearTimeout(timer);
+    timer = window.setTimeout(() => silence.abort(), MOST_SILENT_SECONDS * 1000);
   }
-  const { pathname, host } = new URL(address);
-  return { name: pathname.split("/").at(-1) || host, blob: await response.blob() };
+  wait();
+  try {
+    const blob = await fetched(address, AbortSignal.any([signal, silence.signal]), wait);
+    const { pathname, host } = new URL(address);
+    return { name: pathname.split("/").at(-1) || host, blob };
+  } catch (error) {
+    throw silence.signal.aborted
+      ? new Error(`the server sent nothing for ${MOST_SILENT_SECONDS} seconds`)
+      : error;
+  } finally {
+    clearTimeout(timer);
+  }
 }
