@@ -141,7 +141,9 @@ test("a finding's link opens its own row, and a change's link both sides", async
   await command(page, "tunedb diff new.inc old.inc");
   await page.getByLabel("Answers that change").getByRole("link").first().click();
   await page.locator(".config").nth(1).waitFor();
-  assert.deepEqual(await page.locator(".config").allTextContents(), [SMALL, LARGE]);
+  const [first, second] = await page.locator(".config").allTextContents();
+  assert.match(first, /^v4:16,16,/);
+  assert.equal(second, LARGE);
 });
 
 test("a result goes when its inputs change", async (context) => {

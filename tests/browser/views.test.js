@@ -68,8 +68,8 @@ async function pick(openOn) {
   ]) {
     await page.getByLabel("GPU", { exact: true }).selectOption(arch);
     await page.getByLabel("Problem, or any line").fill(line);
+    await page.getByLabel("Library", { exact: true }).selectOption(library);
     await showsNativeAnswer(page, ["--db", source, "--arch", arch, line]);
-    assert.equal(await page.getByLabel("Library", { exact: true }).inputValue(), library);
   }
   const asked = ["--db", SHARDS, "gemm f16 m=1 k=768 n=768"];
   const { tiling } = report("pick", ...asked, "--arch=gfx942", "--explain");

@@ -156,7 +156,12 @@ test("shares are of calls and of FLOPs, and offenders have the nearest size and 
     time_percent: report.shares.nearest.time_percent,
   });
   assert.deepEqual(report.offenders, [
-    { index: 1, nearest: "m=128 n=64 k=64", padding_percent: 25 },
+    {
+      index: 1,
+      nearest: "m=128 n=64 k=64",
+      why: "has the kernel of m=128 n=64 k=64",
+      padding_percent: 25,
+    },
   ]);
   const { time_us, time_percent } = report.problems[1];
   const [answer] = picks(NATIVE, ["--db", "blas", "--gpu", "mi300x", bench(96, 64, 64)], {

@@ -7,7 +7,7 @@ import { linkTo, listIn, type Route, SWITCHED_ON } from "./route";
 import type { PageProps, ViewProps } from "./view";
 
 /** Keys that mean nothing once the library changes. */
-export const OF_ONE_LIBRARY: Route = {
+const OF_ONE_LIBRARY: Route = {
   policy: undefined,
   problem: undefined,
   which: undefined,
@@ -125,12 +125,29 @@ function isShortForm(line: string, { catalogue, workspace }: PageProps): boolean
   return isOperation && !/\s-/.test(line);
 }
 
-/** The chosen library, unless only another has tables of the line's operation. */
-function libraryOfShortForm(line: string, { workspace, library }: ViewProps): Library {
+function hasOperationOf(line: string, library: string, { workspace }: PageProps): boolean {
   const operation = firstWord(line).toLowerCase();
-  const hasIt = ({ name }: Library): boolean =>
-    workspace.tables.some((table) => table.library === name && table.operation === operation);
-  return [library, ...workspace.libraries].find(hasIt) ?? library;
+  return workspace.tables.some(
+    (table) => table.library === library && table.operation === operation,
+  );
+}
+
+/** The chosen library, unless only another has tables of the line's operation. */
+function libraryOfShortForm(line: string, props: ViewProps): Library {
+  const { library, workspace } = props;
+  return (
+    [library, ...workspace.libraries].find(({ name }) => hasOperationOf(line, name, props)) ??
+    library
+  );
+}
+
+/** A typed problem stays if the library can take it. Another library's line is then put to it. */
+export function routeOfLibrary(props: PageProps, library: string): Route {
+  const { problem, view } = props.route;
+  const isOwnLine = problem !== undefined && !isShortForm(problem, props);
+  const stays = problem !== undefined && (isOwnLine || hasOperationOf(problem, library, props));
+  const insist = isOwnLine && view !== "coverage" ? SWITCHED_ON : undefined;
+  return { ...OF_ONE_LIBRARY, library, problem: stays ? problem : undefined, insist };
 }
 
 /** A library's own line chooses the library and its policy, unless the user insists on others. */

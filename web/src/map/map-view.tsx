@@ -173,10 +173,7 @@ function SizedMap(given: ViewProps): JSX.Element {
         <ProblemLine {...props} line={line} />
         <ProblemForm {...props} form={form} />
         <div class="fields two">
-          <LibraryChoice
-            {...props}
-            keepsLine={options.library === undefined || route.insist !== undefined}
-          />
+          <LibraryChoice {...props} />
           <PolicyChoice {...props} asked={options.policy} inForce={map?.policy} />
         </div>
         <LibraryOptions {...props} asked={[library]} />

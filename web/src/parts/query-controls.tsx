@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { useId, useMemo } from "preact/hooks";
 import type { Library, LibraryOption } from "tunedb";
-import { chosenDevice, OF_ONE_LIBRARY, policyAmong } from "../asking";
+import { chosenDevice, policyAmong, routeOfLibrary } from "../asking";
 import { type Route, SWITCHED_ON } from "../route";
 import type { PageProps, ViewProps } from "../view";
 import { Choice, type Option, RoutedChoice, Text } from "./fields";
@@ -64,16 +64,14 @@ export function libraryChoices({ workspace }: PageProps): Option[] {
   return workspace.libraries.map(({ name, title }) => ({ value: name, text: title }));
 }
 
-/** With `keepsLine`, the problem is put to the chosen library, whosever line it is. */
-export function LibraryChoice(props: ViewProps & { keepsLine?: boolean }): JSX.Element | null {
-  const { edit, route, library, keepsLine } = props;
-  const kept = keepsLine ? { problem: route.problem, insist: SWITCHED_ON } : { insist: undefined };
+export function LibraryChoice(props: ViewProps): JSX.Element | null {
+  const { edit, library } = props;
   return props.workspace.libraries.length < 2 ? null : (
     <Choice
       label="Library"
       value={library.name}
       options={libraryChoices(props)}
-      onChange={(name) => edit({ ...OF_ONE_LIBRARY, ...kept, library: name })}
+      onChange={(name) => edit(routeOfLibrary(props, name))}
     />
   );
 }

@@ -151,10 +151,7 @@ export function PickView(given: ViewProps): JSX.Element {
         )}
         <ProblemForm {...props} form={form} />
         <div class="fields two">
-          <LibraryChoice
-            {...props}
-            keepsLine={query.options.library === undefined || route.insist !== undefined}
-          />
+          <LibraryChoice {...props} />
           <PolicyChoice {...props} asked={query.options.policy} inForce={answer?.policy} />
           <TablesChoice {...props} name="tables" label="Tables" unset="all together" />
           <RoutedText
