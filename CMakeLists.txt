@@ -21,11 +21,11 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 
 # Without contraction, floating point gives the same bits natively and in WebAssembly. Ignoring
-# traps changes no result, and lets comparisons be vectorised.
-add_compile_options(-ffp-contract=off -fno-trapping-math)
+# traps and errno changes no result, and lets comparisons and square roots be vectorised.
+add_compile_options(-ffp-contract=off -fno-trapping-math -fno-math-errno)
 if(EMSCRIPTEN)
-  add_compile_options(-flto)
-  add_link_options(-flto)
+  add_compile_options(-flto -msimd128)
+  add_link_options(-flto -msimd128)
 endif()
 if(TUNEDB_SANITIZE STREQUAL "fuzzer")
   add_compile_options(-fsanitize=fuzzer-no-link)

@@ -28,7 +28,7 @@ target_include_directories(tunedb_lookup SYSTEM PRIVATE "${generated}/system")
 
 file(GLOB tools_sources CONFIGURE_DEPENDS
   support/*.c store/*.c workloads/*.c workloads/*/*.c libraries/*.c libraries/hooks/*.c
-  libraries/*/tools/*.c machine/*.c generate/*.c analysis/*.c commands/*.c commands/*/*.c)
+  libraries/*/tools/*.c machine/*.c generate/*.c generate/*/*.c analysis/*.c commands/*.c commands/*/*.c)
 get_target_property(taken_sources tunedb_lookup SOURCES)
 list(TRANSFORM taken_sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/" REGEX "^[^/]")
 list(REMOVE_ITEM tools_sources ${taken_sources})

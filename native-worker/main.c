@@ -32,7 +32,7 @@ static const tdb_option options[] = {
     {"output", "FILE", "the results to add to and resume from; %a is the shard's number", NULL},
     {"backend", "NAME", "gpu (the default), cpu, blas, rocmlir, exec or replay", NULL},
     {"kernel", "NAME|FILE", "a built-in kernel (gemm), or a kernel's description", NULL},
-    {"space", "NAME", "quick (the default), greedy, exhaustive, or rocMLIR's full", NULL},
+    {"space", "NAME", "quick (the default), greedy, learned, exhaustive, or rocMLIR's full", NULL},
     {"configs", "FILE", "time these configs, one a line, in place of a space", NULL},
     {"top", "N", "time only the first N of the quick list", NULL},
     {"no-splitk", NULL, "leave out the configs that split K", NULL},

@@ -40,6 +40,15 @@ foreach(name IN ITEMS lookup logic installed)
   target_link_libraries(bench_${name} PRIVATE tunedb_testing tunedb_native tunedb_counted_allocations)
 endforeach()
 
+# The lookup benchmark and the command line again, with no vectors in the networks.
+set_source_files_properties(bench/multiply_scalar.c PROPERTIES COMPILE_OPTIONS
+                            "-fno-tree-vectorize;-fno-tree-slp-vectorize")
+add_executable(bench_lookup_scalar bench/lookup.c bench/multiply_scalar.c)
+target_compile_definitions(bench_lookup_scalar PRIVATE _GNU_SOURCE)
+add_executable(tunedb_scalar ../core/cli/main.c bench/multiply_scalar.c)
+target_link_libraries(bench_lookup_scalar PRIVATE tunedb_testing tunedb_native tunedb_counted_allocations)
+target_link_libraries(tunedb_scalar PRIVATE tunedb_testing tunedb_native)
+
 foreach(name IN ITEMS print_resources print_damage)
   add_executable(${name} support/${name}.c)
   target_link_libraries(${name} PRIVATE tunedb_testing tunedb_worker_parts)

@@ -8,7 +8,7 @@
 #define DEFAULT_LOSS_PERCENT 1.0
 
 static const char *const method_names[TDB_METHOD_COUNT] = {"set-cover", "nearest", "portfolio",
-                                                           "ours"};
+                                                           "ours", "informed"};
 static const char *const fold_names[TDB_FOLD_KIND_COUNT] = {"problem", "m"};
 static const char *const fold_titles[TDB_FOLD_KIND_COUNT] = {"Standard folds, by problem",
                                                              "Harder folds, by M"};
@@ -22,21 +22,35 @@ static void write_curve(const char *key, const double *values, tdb_buffer *out) 
     tdb_json_end_array(out);
 }
 
+static void write_method_json(size_t method, const tdb_evaluation *evaluation, double loss,
+                              tdb_buffer *out) {
+    const tdb_scores *scores = &evaluation->methods[method];
+    const size_t shortest = tdb_shortest_ranking(scores, loss);
+    tdb_json_begin_object(out, method_names[method]);
+    write_curve("regret", scores->regret, out);
+    write_curve("coverage", scores->coverage, out);
+    tdb_json_optional_integer(out, "shortest", (int64_t)shortest, shortest > 0);
+    tdb_json_end_object(out);
+}
+
+/* `methods` has only those that can be used as they are scored. */
 static void write_folds_json(tdb_fold_kind kind, const tdb_evaluation *evaluation, double loss,
                              tdb_buffer *out) {
+    const bool scored = evaluation->scored_count > 0;
     tdb_json_begin_object(out, fold_names[kind]);
     tdb_json_integer(out, "scored", (int64_t)evaluation->scored_count);
     tdb_json_begin_object(out, "methods");
-    for (size_t method = 0; evaluation->scored_count > 0 && method < TDB_METHOD_COUNT; method++) {
-        const tdb_scores *scores = &evaluation->methods[method];
-        const size_t shortest = tdb_shortest_ranking(scores, loss);
-        tdb_json_begin_object(out, method_names[method]);
-        write_curve("regret", scores->regret, out);
-        write_curve("coverage", scores->coverage, out);
-        tdb_json_optional_integer(out, "shortest", (int64_t)shortest, shortest > 0);
-        tdb_json_end_object(out);
+    for (size_t method = 0; scored && method < TDB_METHOD_INFORMED; method++) {
+        write_method_json(method, evaluation, loss, out);
     }
     tdb_json_end_object(out);
+    if (scored) {
+        write_method_json(TDB_METHOD_INFORMED, evaluation, loss, out);
+    }
+    if (evaluation->expected_count > 0) {
+        tdb_json_real(out, "expected_error", evaluation->expected_error);
+        tdb_json_real(out, "expected_bias", evaluation->expected_bias);
+    }
     tdb_json_end_object(out);
 }
 
@@ -97,16 +111,26 @@ static void write_text(const tdb_group *group, const tdb_evaluation *evaluations
             write_method_row(method, &evaluations[kind].methods[method], loss, page);
         }
         tdb_page_end_table(page, 2);
+        if (evaluations[kind].expected_count > 0) {
+            const double bias = evaluations[kind].expected_bias;
+            tdb_buffer_format(
+                page->out,
+                "  The first pick's expected speed is off by %.2f points in the mean, "
+                "and %.2f too %s overall.\n",
+                evaluations[kind].expected_error, bias < 0 ? -bias : bias,
+                bias < 0 ? "low" : "high");
+        }
     }
     tdb_buffer_add_letter(page->out, '\n');
 }
 
 static tdb_status evaluate_group(tdb_invocation *run, const tdb_group *group,
-                                 tdb_cover_options options, double loss) {
+                                 tdb_evaluator evaluator, double loss) {
     tdb_evaluation evaluations[TDB_FOLD_KIND_COUNT];
+    evaluator.trainer.subject = group->info.name;
     tdb_host_progress(run->host, "Cross-validating %s", group->info.name);
     for (tdb_fold_kind kind = 0; kind < TDB_FOLD_KIND_COUNT; kind++) {
-        TDB_TRY(tdb_evaluate(&group->matrix, kind, options, &evaluations[kind], run->error));
+        TDB_TRY(tdb_evaluate(&evaluator, &group->matrix, kind, &evaluations[kind], run->error));
     }
     if (tdb_argument(run, "json") != NULL) {
         write_json(group, evaluations, loss, &run->out);
@@ -130,10 +154,11 @@ static tdb_status read_loss(const tdb_invocation *run, double *loss) {
 }
 
 static tdb_status run_eval(tdb_invocation *run) {
-    tdb_cover_options options;
+    tdb_evaluator evaluator = {.trainer = {.host = run->host}};
     tdb_dataset dataset;
     double loss = 0;
-    TDB_TRY(tdb_read_cover_options(run, &options));
+    TDB_TRY(tdb_read_cover_options(run, &evaluator.cover));
+    TDB_TRY(tdb_read_predictor_option(run, &evaluator.trainer.wants_forest_alone));
     TDB_TRY(read_loss(run, &loss));
     TDB_TRY(tdb_read_dataset(run, NULL, NULL, &dataset));
     const bool json = tdb_argument(run, "json") != NULL;
@@ -143,7 +168,7 @@ static tdb_status run_eval(tdb_invocation *run) {
         tdb_json_begin_array(&run->out, "tables");
     }
     for (size_t position = 0; position < dataset.group_count; position++) {
-        TDB_TRY(evaluate_group(run, &dataset.groups[position], options, loss));
+        TDB_TRY(evaluate_group(run, &dataset.groups[position], evaluator, loss));
     }
     if (json) {
         tdb_json_end_array(&run->out);
@@ -154,8 +179,9 @@ static tdb_status run_eval(tdb_invocation *run) {
             "regret@k: the mean loss of speed, in percent, of the best among the first k configs.\n"
             "coverage@k: the percentage of problems on which one of them reaches %g of the best "
             "speed.\n"
-            "shortest: the fewest configs that keep the mean loss within %g%%.\n",
-            options.threshold, loss);
+            "shortest: the fewest configs that keep the mean loss within %g%%.\n"
+            "informed: ours, when it is told which configs were timed on the problem.\n",
+            evaluator.cover.threshold, loss);
     }
     return TDB_OK;
 }

@@ -62,6 +62,7 @@ static tdb_status run_gen(tdb_invocation *run) {
     TDB_TRY(tdb_all_arguments(run, "base", false, &bases));
     TDB_TRY(tdb_output_argument(run, inputs, "tuned.tdb", &path));
     TDB_TRY(tdb_read_cover_options(run, &generator.options));
+    TDB_TRY(tdb_read_predictor_option(run, &generator.wants_forest_alone));
     if (bases.count > 0) {
         TDB_TRY(tdb_open_named(run, bases.items, bases.count, &run->sources));
         generator.base = run->sources.db;

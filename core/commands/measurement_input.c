@@ -17,6 +17,16 @@ tdb_status tdb_read_cover_options(const tdb_invocation *run, tdb_cover_options *
     return tdb_number_argument(run, "max-nodes", 1, UINT32_MAX, &options->node_limit);
 }
 
+tdb_status tdb_read_predictor_option(const tdb_invocation *run, bool *wants_forest_alone) {
+    const char *name = tdb_argument(run, "predictor");
+    *wants_forest_alone = name != NULL && tdb_text_names(tdb_text_of(name), "forest");
+    if (name != NULL && !tdb_text_names(tdb_text_of(name), "networks network forest")) {
+        return TDB_FAIL(run->error, TDB_ERROR_USAGE,
+                        "--predictor takes networks or forest, not '%s'", name);
+    }
+    return TDB_OK;
+}
+
 typedef struct {
     tdb_invocation *run;
     tdb_revision *revision;

@@ -15,6 +15,7 @@ typedef struct {
     bool no_split_k;
     tdb_arena *arena;
     tdb_timing *next_timing;
+    uint32_t *next_failure;
     tdb_buffer samples;
     tdb_buffer groups;
     bool *subject_ran;
@@ -40,7 +41,9 @@ static void add_sample(grouper *state, size_t number, const tdb_library_tools *l
     if (!tdb_tools_take(library, operation)) {
         return;
     }
-    tdb_sample sample = {.timings = state->next_timing, .arrival = subject->arrival};
+    tdb_sample sample = {.timings = state->next_timing,
+                         .arrival = subject->arrival,
+                         .failures = state->next_failure};
     for (size_t position = subject->first; position < subject->first + subject->count; position++) {
         const tdb_measurement *row = &state->merged.rows[state->merged.order[position]];
         const uint32_t rank = state->merged.config_ranks[row->config];
@@ -54,10 +57,13 @@ static void add_sample(grouper *state, size_t number, const tdb_library_tools *l
             state->next_timing[sample.count++] = (tdb_timing){rank, row->tflops};
             sample.best = row->tflops > sample.best ? row->tflops : sample.best;
             note_origin(state, row);
+        } else if (is_own) {
+            state->next_failure[sample.failure_count++] = rank;
         }
     }
     if (sample.count > 0) {
         state->next_timing += sample.count;
+        state->next_failure += sample.failure_count;
         state->subject_ran[number] = true;
         sample.problem = subject->subject.problem;
         tdb_buffer_add(&state->samples, &sample, sizeof sample);
@@ -158,11 +164,13 @@ static size_t report_left_out(const tdb_host *host, const grouper *state) {
 static tdb_status build(const tdb_host *host, grouper *state, tdb_arena *scratch,
                         tdb_dataset *dataset, tdb_error *error) {
     TDB_TRY(tdb_merge_rows(state->measurements, state->arena, scratch, &state->merged, error));
-    state->next_timing = TDB_NEW(state->arena, tdb_timing,
-                                 TDB_ITEM_COUNT(tdb_measurement, state->measurements->rows));
+    const size_t row_count = TDB_ITEM_COUNT(tdb_measurement, state->measurements->rows);
+    state->next_timing = TDB_NEW(state->arena, tdb_timing, row_count);
+    state->next_failure = TDB_NEW(state->arena, uint32_t, row_count);
     state->subject_ran = TDB_NEW(scratch, bool, state->merged.subject_count);
     state->origin_marks = TDB_NEW(scratch, uint32_t, state->measurements->origins.count);
-    if (state->next_timing == NULL || state->subject_ran == NULL || state->origin_marks == NULL) {
+    if (state->next_timing == NULL || state->next_failure == NULL || state->subject_ran == NULL ||
+        state->origin_marks == NULL) {
         return TDB_FAIL_MEMORY(error);
     }
     for (size_t position = 0; tdb_tools_at(position) != NULL; position++) {

@@ -11,7 +11,9 @@ typedef struct {
     const tdb_timing *timings; /* by config; never empty */
     size_t count;
     double best;
-    uint32_t arrival; /* orders problems by their first appearance */
+    uint32_t arrival;         /* orders problems by their first appearance */
+    const uint32_t *failures; /* the configs that were tried in vain, ascending */
+    size_t failure_count;
 } tdb_sample;
 
 /* What most of the generator works on. */
@@ -49,6 +51,8 @@ double tdb_sample_share(const tdb_sample *sample, uint32_t config);
 
 /* The config's speed; 0 when it did not run. */
 double tdb_sample_speed(const tdb_sample *sample, uint32_t config);
+
+bool tdb_sample_has_failed(const tdb_sample *sample, uint32_t config);
 
 static inline bool tdb_covers(const tdb_sample *sample, double tflops, double threshold) {
     return tflops >= sample->best * threshold;

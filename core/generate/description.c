@@ -52,8 +52,8 @@ void tdb_write_columns(const tdb_stored_columns *columns, tdb_buffer *part) {
 
 void tdb_write_model(const tdb_model *model, tdb_operation operation, tdb_buffer *part) {
     const tdb_field *fields = tdb_operation_describe(operation)->fields;
-    tdb_buffer_add_string(part,
-                          TDB_FOREST_MODEL "\n" TDB_EFFECT_NAMES "\n" TDB_COMMON_FEATURE_NAMES);
+    tdb_buffer_add_string(part, model->has_networks ? TDB_NETWORKS_MODEL : TDB_FOREST_MODEL);
+    tdb_buffer_add_string(part, "\n" TDB_EFFECT_NAMES "\n" TDB_COMMON_FEATURE_NAMES);
     for (size_t feature = TDB_COMMON_FEATURES; feature < model->features.count; feature++) {
         tdb_buffer_add_item(part, " ",
                             fields[model->features.sources[feature] - TDB_COMMON_FEATURES].name);

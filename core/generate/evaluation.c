@@ -4,25 +4,27 @@
 #include <stdlib.h>
 
 #include "generate/nearest.h"
-#include "generate/training.h"
+#include "libraries/best/lookup/prediction.h"
 
-/* Every method, fitted on four folds. */
+/* Every method, fitted on four folds, and its sums over the fifth. */
 typedef struct {
     tdb_arena arena;
     tdb_matrix matrix;
     tdb_list cover;
     tdb_nearest nearest;
     tdb_examples examples;
-    tdb_buffer part;
-    tdb_predictor predictor;
+    tdb_trained trained;
+    tdb_evaluation sums;
+    tdb_status status;
+    tdb_error error;
 } fit;
 
 typedef struct {
     const tdb_matrix *matrix;
     const uint8_t *folds;
-    tdb_cover_options options;
-    tdb_evaluation *result;
-    tdb_error *error;
+    const tdb_evaluator *given;
+    tdb_fold_kind kind;
+    fit *fits;
 } evaluator;
 
 /* `keys` has room for one number a problem. */
@@ -58,39 +60,69 @@ static void score(const tdb_sample *sample, const uint32_t *ranking, size_t coun
     }
 }
 
-static void score_methods(const evaluator *state, const fit *fitted, const tdb_sample *sample) {
-    const double threshold = state->options.threshold;
-    tdb_scores *sums = state->result->methods;
+/* A pick that was never tried on the problem has no speed to be compared with. */
+static void score_expectation(const tdb_sample *sample, const tdb_prediction *prediction,
+                              tdb_evaluation *sums) {
+    const double share = tdb_sample_share(sample, prediction->configs[0]);
+    if (share > 0 || tdb_sample_has_failed(sample, prediction->configs[0])) {
+        const double excess = prediction->expected[0] - share;
+        sums->expected_bias += excess;
+        sums->expected_error += excess > 0 ? excess : -excess;
+        sums->expected_count++;
+    }
+}
+
+static void score_predictor(const evaluator *state, fit *fitted, const tdb_sample *sample) {
+    const double threshold = state->given->cover.threshold;
+    tdb_prediction_query question = {&sample->problem, state->matrix->cus,
+                                     .wanted = TDB_LONGEST_RANKING};
+    tdb_prediction prediction;
+    tdb_predict(&fitted->trained.predictor, &question, &prediction);
+    score(sample, prediction.configs, prediction.count, threshold,
+          &fitted->sums.methods[TDB_METHOD_PREDICTOR]);
+    score_expectation(sample, &prediction, &fitted->sums);
+    bool timed[TDB_MAX_POOL];
+    for (size_t config = 0; config < fitted->examples.pool.count; config++) {
+        timed[config] = tdb_sample_speed(sample, fitted->examples.configs[config]) > 0;
+    }
+    question.usable = timed;
+    question.usable_ones_run = true;
+    tdb_predict(&fitted->trained.predictor, &question, &prediction);
+    score(sample, prediction.configs, prediction.count, threshold,
+          &fitted->sums.methods[TDB_METHOD_INFORMED]);
+}
+
+static void score_methods(const evaluator *state, fit *fitted, const tdb_sample *sample) {
+    const double threshold = state->given->cover.threshold;
+    tdb_scores *sums = fitted->sums.methods;
     uint32_t ranking[TDB_LONGEST_RANKING];
     const size_t count = tdb_nearest_rank(&fitted->nearest, &sample->problem, &fitted->cover,
                                           threshold, TDB_LONGEST_RANKING, ranking);
-    tdb_prediction prediction;
-    tdb_predict(&fitted->predictor, &sample->problem, state->matrix->cus, NULL, TDB_LONGEST_RANKING,
-                &prediction);
     score(sample, fitted->cover.configs, fitted->cover.length, threshold,
           &sums[TDB_METHOD_SET_COVER]);
     score(sample, ranking, count, threshold, &sums[TDB_METHOD_NEAREST]);
     score(sample, fitted->examples.configs, fitted->examples.pool.count, threshold,
           &sums[TDB_METHOD_PORTFOLIO]);
-    score(sample, prediction.configs, prediction.count, threshold, &sums[TDB_METHOD_PREDICTOR]);
-    state->result->scored_count++;
+    score_predictor(state, fitted, sample);
+    fitted->sums.scored_count++;
 }
 
-static tdb_status fit_methods(const evaluator *state, fit *fitted) {
+static tdb_status fit_methods(const tdb_evaluator *given, fit *fitted) {
     const tdb_matrix *matrix = &fitted->matrix;
-    TDB_TRY(tdb_list_build(matrix, (tdb_seed){0}, state->options, &fitted->arena, &fitted->cover,
-                           state->error));
-    TDB_TRY(tdb_nearest_fit(matrix, &fitted->arena, &fitted->nearest, state->error));
-    TDB_TRY(tdb_examples_prepare(matrix, &fitted->arena, &fitted->examples, state->error));
-    TDB_TRY(tdb_train(&fitted->examples, fitted->examples.configs, &fitted->part, state->error));
-    return tdb_open_trained(&fitted->examples, &fitted->part, &fitted->predictor, state->error);
+    tdb_error *error = &fitted->error;
+    const tdb_trainer quiet = {given->trainer.host, given->trainer.wants_forest_alone, NULL};
+    TDB_TRY(
+        tdb_list_build(matrix, (tdb_seed){0}, given->cover, &fitted->arena, &fitted->cover, error));
+    TDB_TRY(tdb_nearest_fit(matrix, &fitted->arena, &fitted->nearest, error));
+    TDB_TRY(tdb_examples_prepare(matrix, &fitted->arena, &fitted->examples, error));
+    return tdb_train(&quiet, &fitted->examples, fitted->examples.configs, &fitted->trained, error);
 }
 
-static tdb_status evaluate_fold(const evaluator *state, uint8_t fold, fit *fitted) {
+static tdb_status evaluate_fold(const evaluator *state, size_t fold, fit *fitted) {
     const tdb_matrix *matrix = state->matrix;
     tdb_sample *training = TDB_NEW(&fitted->arena, tdb_sample, matrix->count);
     if (training == NULL) {
-        return TDB_FAIL_MEMORY(state->error);
+        return TDB_FAIL_MEMORY(&fitted->error);
     }
     fitted->matrix = (tdb_matrix){training, 0, matrix->configs, matrix->config_count, matrix->cus};
     for (size_t number = 0; number < matrix->count; number++) {
@@ -102,7 +134,7 @@ static tdb_status evaluate_fold(const evaluator *state, uint8_t fold, fit *fitte
     if (held_out == 0 || fitted->matrix.count == 0) {
         return TDB_OK;
     }
-    TDB_TRY(fit_methods(state, fitted));
+    TDB_TRY(fit_methods(state->given, fitted));
     const size_t stride = 1 + (held_out - 1) / TDB_MOST_SCORED_PER_FOLD;
     for (size_t number = 0, seen = 0; number < matrix->count; number++) {
         if (state->folds[number] == fold && seen++ % stride == 0) {
@@ -112,6 +144,35 @@ static tdb_status evaluate_fold(const evaluator *state, uint8_t fold, fit *fitte
     return TDB_OK;
 }
 
+static void run_fold(void *context, size_t fold) {
+    const evaluator *state = context;
+    fit *fitted = &state->fits[fold];
+    fitted->status = evaluate_fold(state, fold, fitted);
+    tdb_trained_free(&fitted->trained);
+    tdb_arena_free(&fitted->arena);
+}
+
+static void tell_progress(void *context, size_t done) {
+    const evaluator *state = context;
+    const tdb_trainer *trainer = &state->given->trainer;
+    tdb_host_progress(trainer->host, "Cross-validating %s: %zu of %d folds", trainer->subject,
+                      (size_t)state->kind * TDB_FOLD_COUNT + done,
+                      TDB_FOLD_KIND_COUNT * TDB_FOLD_COUNT);
+}
+
+static void add_sums(const tdb_evaluation *sums, tdb_evaluation *total) {
+    total->scored_count += sums->scored_count;
+    total->expected_count += sums->expected_count;
+    total->expected_bias += sums->expected_bias;
+    total->expected_error += sums->expected_error;
+    for (size_t method = 0; method < TDB_METHOD_COUNT; method++) {
+        for (size_t rank = 0; rank < TDB_LONGEST_RANKING; rank++) {
+            total->methods[method].regret[rank] += sums->methods[method].regret[rank];
+            total->methods[method].coverage[rank] += sums->methods[method].coverage[rank];
+        }
+    }
+}
+
 static void turn_sums_to_percent(tdb_evaluation *evaluation) {
     for (size_t method = 0; evaluation->scored_count > 0 && method < TDB_METHOD_COUNT; method++) {
         for (size_t rank = 0; rank < TDB_LONGEST_RANKING; rank++) {
@@ -119,25 +180,37 @@ static void turn_sums_to_percent(tdb_evaluation *evaluation) {
             evaluation->methods[method].coverage[rank] *= 100 / (double)evaluation->scored_count;
         }
     }
+    if (evaluation->expected_count > 0) {
+        evaluation->expected_bias *= 100 / (double)evaluation->expected_count;
+        evaluation->expected_error *= 100 / (double)evaluation->expected_count;
+    }
 }
 
-tdb_status tdb_evaluate(const tdb_matrix *matrix, tdb_fold_kind kind, tdb_cover_options options,
+static tdb_status run_folds(evaluator *state, tdb_evaluation *evaluation, tdb_error *error) {
+    tdb_host_for_each(state->given->trainer.host, TDB_FOLD_COUNT, run_fold, tell_progress, state);
+    for (const fit *fitted = state->fits; fitted < state->fits + TDB_FOLD_COUNT; fitted++) {
+        if (fitted->status != TDB_OK) {
+            *error = fitted->error;
+            return fitted->status;
+        }
+        add_sums(&fitted->sums, evaluation);
+    }
+    turn_sums_to_percent(evaluation);
+    return TDB_OK;
+}
+
+tdb_status tdb_evaluate(const tdb_evaluator *given, const tdb_matrix *matrix, tdb_fold_kind kind,
                         tdb_evaluation *evaluation, tdb_error *error) {
     *evaluation = (tdb_evaluation){0};
     tdb_arena scratch = {0};
     uint64_t *keys = TDB_NEW(&scratch, uint64_t, matrix->count);
     uint8_t *folds = TDB_NEW(&scratch, uint8_t, matrix->count);
-    tdb_status status =
-        keys && folds ? assign_folds(matrix, kind, keys, folds, error) : TDB_FAIL_MEMORY(error);
-    const evaluator state = {matrix, folds, options, evaluation, error};
-    for (uint8_t fold = 0; status == TDB_OK && fold < TDB_FOLD_COUNT; fold++) {
-        fit fitted = {0};
-        status = evaluate_fold(&state, fold, &fitted);
-        tdb_buffer_free(&fitted.part);
-        tdb_arena_free(&fitted.arena);
-    }
+    evaluator state = {matrix, folds, given, kind, TDB_NEW(&scratch, fit, TDB_FOLD_COUNT)};
+    tdb_status status = keys != NULL && folds != NULL && state.fits != NULL
+                            ? assign_folds(matrix, kind, keys, folds, error)
+                            : TDB_FAIL_MEMORY(error);
+    status = status == TDB_OK ? run_folds(&state, evaluation, error) : status;
     tdb_arena_free(&scratch);
-    turn_sums_to_percent(evaluation);
     return status;
 }
 

@@ -15,6 +15,7 @@ typedef struct {
      */
     float (*targets)[TDB_MAX_POOL];
     uint16_t *members;
+    uint16_t *sides; /* scratch, as long as the members */
     uint64_t random;
     tdb_buffer nodes;
 } grower;
@@ -41,6 +42,7 @@ static float feature_of(const grower *state, size_t position, size_t feature) {
 }
 
 static void add_targets(const float *restrict targets, float *restrict sums) {
+#pragma GCC unroll 8
     for (size_t config = 0; config < TDB_MAX_POOL; config++) {
         sums[config] += targets[config];
     }
@@ -48,9 +50,14 @@ static void add_targets(const float *restrict targets, float *restrict sums) {
 
 /* Grows with how much the split lowers the squared error; 0 when a side would be too small. */
 static float score_split(const grower *state, branch node, split trial, const float *totals) {
+    /* The left side fills the scratch from its start, and the right from its end. */
+    uint16_t *sides = state->sides;
     size_t left_count = 0;
-    for (size_t position = node.first; position < node.first + node.count; position++) {
-        left_count += feature_of(state, position, trial.feature) <= trial.threshold;
+    for (size_t seen = 0; seen < node.count; seen++) {
+        const uint16_t member = state->members[node.first + seen];
+        sides[left_count] = member;
+        sides[node.count - 1 - (seen - left_count)] = member;
+        left_count += state->examples->features[member][trial.feature] <= trial.threshold;
     }
     if (left_count < SMALLEST_LEAF || node.count - left_count < SMALLEST_LEAF) {
         return 0;
@@ -58,10 +65,8 @@ static float score_split(const grower *state, branch node, split trial, const fl
     const bool sum_left = 2 * left_count <= node.count;
     const size_t count = sum_left ? left_count : node.count - left_count;
     float sums[TDB_MAX_POOL] = {0};
-    for (size_t position = node.first; position < node.first + node.count; position++) {
-        if ((feature_of(state, position, trial.feature) <= trial.threshold) == sum_left) {
-            add_targets(state->targets[state->members[position]], sums);
-        }
+    for (size_t place = 0; place < count; place++) {
+        add_targets(state->targets[sides[sum_left ? place : node.count - 1 - place]], sums);
     }
     const float fraction = (float)count / (float)node.count;
     float lanes[8] = {0};
@@ -79,20 +84,34 @@ static float score_split(const grower *state, branch node, split trial, const fl
     return score / ((float)count * (1 - fraction));
 }
 
+typedef struct {
+    float lowest[TDB_MAX_FEATURES];
+    float highest[TDB_MAX_FEATURES];
+} ranges;
+
+static void widen(const float *restrict features, size_t count, ranges *restrict found) {
+    const size_t span = tdb_whole_vectors(count);
+    for (size_t feature = 0; feature < span; feature++) {
+        found->lowest[feature] = tdb_min(found->lowest[feature], features[feature]);
+        found->highest[feature] = tdb_max(found->highest[feature], features[feature]);
+    }
+}
+
 /* Tries one random threshold on every feature. */
 static split find_split(grower *state, branch node) {
+    const tdb_examples *examples = state->examples;
     float totals[TDB_MAX_POOL] = {0};
+    ranges found;
+    memcpy(found.lowest, examples->features[state->members[node.first]], sizeof found.lowest);
+    memcpy(found.highest, found.lowest, sizeof found.highest);
     for (size_t position = node.first; position < node.first + node.count; position++) {
         add_targets(state->targets[state->members[position]], totals);
+        widen(examples->features[state->members[position]], examples->model.features.count, &found);
     }
     split best = {0};
-    for (size_t feature = 0; feature < state->examples->model.features.count; feature++) {
-        float lowest = feature_of(state, node.first, feature);
-        float highest = lowest;
-        for (size_t position = node.first; position < node.first + node.count; position++) {
-            lowest = tdb_min(lowest, feature_of(state, position, feature));
-            highest = tdb_max(highest, feature_of(state, position, feature));
-        }
+    for (size_t feature = 0; feature < examples->model.features.count; feature++) {
+        const float lowest = found.lowest[feature];
+        const float highest = found.highest[feature];
         split trial = {feature, lowest + (highest - lowest) * random_fraction(state), 0};
         trial.score = lowest < highest ? score_split(state, node, trial, totals) : 0;
         best = trial.score > best.score ? trial : best;
@@ -160,8 +179,9 @@ tdb_status tdb_grow_forest(const tdb_examples *examples, tdb_buffer *forest, tdb
     tdb_arena scratch = {0};
     grower state = {.examples = examples,
                     .targets = tdb_arena_allocate(&scratch, examples->count, sizeof *state.targets),
-                    .members = TDB_NEW(&scratch, uint16_t, examples->count)};
-    forest->failed = state.targets == NULL || state.members == NULL;
+                    .members = TDB_NEW(&scratch, uint16_t, examples->count),
+                    .sides = TDB_NEW(&scratch, uint16_t, examples->count)};
+    forest->failed = state.targets == NULL || state.members == NULL || state.sides == NULL;
     for (size_t example = 0; example < examples->count && !forest->failed; example++) {
         state.members[example] = (uint16_t)example;
         for (size_t config = 0; config < examples->pool.count; config++) {

@@ -105,7 +105,9 @@ static tdb_status generate_run(tdb_generator *generator, const tdb_group *groups
             TDB_TRY(make_list(generator, group, &group->matrix, &seed, &list));
         }
         if (group->has_new_rows) {
-            TDB_TRY(tdb_store_measured_table(group, &list, &arch_list, threshold,
+            const tdb_trainer trainer = {generator->host, generator->wants_forest_alone,
+                                         group->info.name};
+            TDB_TRY(tdb_store_measured_table(group, &list, &arch_list, threshold, &trainer,
                                              generator->builder, generator->error));
         }
     }

@@ -16,6 +16,7 @@ typedef struct {
     const tdb_host *host;
     const tdb_db *base; /* or NULL */
     tdb_cover_options options;
+    bool wants_forest_alone;
     bool outdates_base; /* as in the dataset */
     tdb_arena *arena;
     tdb_builder *builder;

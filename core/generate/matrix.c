@@ -17,6 +17,15 @@ double tdb_sample_share(const tdb_sample *sample, uint32_t config) {
     return tdb_sample_speed(sample, config) / sample->best;
 }
 
+static int compare_numbers(const void *left, const void *right) {
+    return TDB_ORDER(*(const uint32_t *)left, *(const uint32_t *)right);
+}
+
+bool tdb_sample_has_failed(const tdb_sample *sample, uint32_t config) {
+    return sample->failure_count > 0 && bsearch(&config, sample->failures, sample->failure_count,
+                                                sizeof config, compare_numbers) != NULL;
+}
+
 static int compare_config(const void *text, const void *config) {
     return strcmp(text, ((const tdb_config *)config)->text);
 }

@@ -2,7 +2,6 @@
 #include "generate/measured_table.h"
 
 #include "generate/description.h"
-#include "generate/training.h"
 
 enum {
     RANKED_TIMINGS = 30,
@@ -11,11 +10,13 @@ enum {
     PREDICTOR,
     COLUMNS,
     MODEL,
+    NETWORKS, /* the last, as a table may go without it */
     PART_COUNT,
 };
 
 typedef struct {
     const tdb_matrix *matrix;
+    const tdb_trainer *trainer;
     double threshold;
     tdb_stored_columns columns;
     tdb_arena arena;
@@ -124,8 +125,12 @@ static tdb_status add_predictor(table_writer *writer, tdb_error *error) {
         writer->always_kept[examples.configs[config]] = true;
     }
     TDB_TRY(tdb_buffer_status(&writer->configs, error));
-    tdb_write_model(&examples.model, writer->columns.operation, &writer->parts[MODEL].contents);
-    return tdb_train(&examples, indices, &writer->parts[PREDICTOR].contents, error);
+    tdb_trained trained = {0};
+    const tdb_status status = tdb_train(writer->trainer, &examples, indices, &trained, error);
+    tdb_write_model(&trained.model, writer->columns.operation, &writer->parts[MODEL].contents);
+    writer->parts[PREDICTOR].contents = trained.forest;
+    writer->parts[NETWORKS].contents = trained.networks;
+    return status;
 }
 
 static tdb_status write_parts(table_writer *writer, const tdb_list *list,
@@ -151,19 +156,23 @@ static tdb_status write_parts(table_writer *writer, const tdb_list *list,
 
 tdb_status tdb_store_measured_table(const tdb_group *group, const tdb_list *list,
                                     const tdb_list *other_list, double threshold,
-                                    tdb_builder *builder, tdb_error *error) {
+                                    const tdb_trainer *trainer, tdb_builder *builder,
+                                    tdb_error *error) {
     table_writer writer = {.matrix = &group->matrix,
+                           .trainer = trainer,
                            .threshold = threshold,
                            .columns = tdb_choose_columns(&group->matrix),
                            .parts = {{.tag = TDB_PART_PROBLEMS},
                                      {.tag = TDB_PART_TIMINGS},
                                      {.tag = TDB_PART_PREDICTOR},
                                      {.tag = TDB_PART_COLUMNS},
-                                     {.tag = TDB_PART_MODEL}}};
+                                     {.tag = TDB_PART_MODEL},
+                                     {.tag = TDB_PART_NETWORKS}}};
     tdb_status status = write_parts(&writer, list, other_list, error);
     if (status == TDB_OK) {
         tdb_table_draft draft = {group->info, TDB_ITEMS(tdb_text, writer.configs), writer.parts,
-                                 .part_count = PART_COUNT};
+                                 .part_count = writer.parts[NETWORKS].contents.size > 0 ? PART_COUNT
+                                                                                        : NETWORKS};
         draft.info.config_count = (uint32_t)TDB_ITEM_COUNT(tdb_text, writer.configs);
         status = tdb_builder_add(builder, &draft, error);
     }

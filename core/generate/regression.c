@@ -27,9 +27,7 @@ typedef struct {
 
 static void observe(const tdb_examples *examples, size_t example, observation *result) {
     result->shares = examples->shares[example];
-    tdb_find_effects(&examples->pool,
-                     &examples->matrix->samples[examples->problems[example]].problem,
-                     examples->matrix->cus, &result->effects);
+    tdb_example_effects(examples, example, &result->effects);
 }
 
 /* Only configs that ran on both count, and the faster the more. Returns the weights' sum. */

@@ -5,7 +5,7 @@
 #include "model/gemm_shape.h"
 #include "support/buffer.h"
 
-#define TDB_MAX_CONFIG_FIELDS 48
+#define TDB_MAX_CONFIG_FIELDS 128
 
 typedef struct {
     char name[40];

@@ -132,6 +132,14 @@ void tdb_buffer_add_u64(tdb_buffer *buffer, uint64_t value) {
     tdb_buffer_add_u32(buffer, (uint32_t)(value >> 32));
 }
 
+void tdb_buffer_add_floats(tdb_buffer *buffer, const float *values, size_t count) {
+    for (size_t position = 0; position < count; position++) {
+        uint32_t bits = 0;
+        memcpy(&bits, &values[position], sizeof bits);
+        tdb_buffer_add_u32(buffer, bits);
+    }
+}
+
 const char *tdb_buffer_string(const tdb_buffer *buffer) {
     return buffer->bytes ? buffer->bytes : "";
 }

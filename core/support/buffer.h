@@ -69,6 +69,7 @@ void tdb_buffer_add_item(tdb_buffer *buffer, const char *separator, const char *
 void tdb_buffer_add_u16(tdb_buffer *buffer, uint16_t value);
 void tdb_buffer_add_u32(tdb_buffer *buffer, uint32_t value);
 void tdb_buffer_add_u64(tdb_buffer *buffer, uint64_t value);
+void tdb_buffer_add_floats(tdb_buffer *buffer, const float *values, size_t count);
 
 /* Never NULL. */
 const char *tdb_buffer_string(const tdb_buffer *buffer);

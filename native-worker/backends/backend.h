@@ -12,8 +12,8 @@ struct tdb_backend {
     double timeout_s;    /* the default */
     uint32_t retime_passes;
     bool sweeps; /* runs whole spaces by itself */
-    /* Its child lists a BLAS library's solutions, which are to beat TDB_OWN_PICK. It reads no
-     * tables. */
+    /* Its child lists a BLAS library's solutions, which are to beat TDB_OWN_PICK. It asks no
+     * database. */
     bool times_library;
 
     /* In the supervisor: sets the job's devices and provenance, and any kernel or compiler. */
@@ -22,6 +22,8 @@ struct tdb_backend {
     tdb_status (*check)(const tdb_job *job, const tdb_problem *problem, tdb_error *error);
     /* The only configs that it can time for a problem. NULL when it can time any. */
     tdb_status (*list)(const tdb_job *job, const tdb_problem *problem, tdb_space *space);
+    /* For configs whose text tells nothing of them. May be NULL. */
+    void (*view)(const tdb_job *job, const char *config, tdb_config_view *view);
     /* In a child. `report` starts as an empty success; partial ones go to `channel`. */
     void (*perform)(const tdb_job *job, const tdb_task *task, int channel, tdb_report *report);
 };

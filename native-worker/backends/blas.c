@@ -4,7 +4,7 @@
 
 #include "backends/backend.h"
 #include "backends/devices.h"
-#include "blas/loading.h"
+#include "blas/catalogue.h"
 #include "blas/trials.h"
 #include "job/ladder.h"
 #include "process/child.h"
@@ -16,13 +16,17 @@ static tdb_survey survey;
 static tdb_blas_request settings; /* of every problem */
 
 static tdb_status refuse_other_options(const tdb_invocation *run) {
-    static const char *const names[] = {"kernel",    "space",     "top",
-                                        "no-splitk", "no-retime", "dry-run"};
+    static const char *const names[] = {"kernel", "top", "no-splitk", "no-retime", "dry-run"};
     for (size_t position = 0; position < TDB_COUNT(names); position++) {
         if (tdb_argument(run, names[position]) != NULL) {
             return TDB_FAIL(run->error, TDB_ERROR_USAGE, "--%s is not for --backend blas",
                             names[position]);
         }
+    }
+    const char *space = tdb_argument(run, "space");
+    if (space != NULL && !tdb_text_names(tdb_text_of(space), "learned full exhaustive")) {
+        return TDB_FAIL(run->error, TDB_ERROR_USAGE,
+                        "for a BLAS library, --space takes learned or exhaustive, not '%s'", space);
     }
     return TDB_OK;
 }
@@ -116,6 +120,10 @@ static tdb_status check(const tdb_job *job, const tdb_problem *problem, tdb_erro
                : TDB_FAIL(error, TDB_ERROR_USAGE, "a BLAS library takes only a gemm");
 }
 
+static void view(const tdb_job *job, const char *config, tdb_config_view *found) {
+    tdb_view_solution(job->run, &library, &job->provenance.device, config, found);
+}
+
 static tdb_status start(const tdb_job *job, int device, tdb_blas_trials *trials, tdb_error *error) {
     void *loaded = NULL;
     *trials = (tdb_blas_trials){library.calls, &job->provenance.device,
@@ -199,5 +207,6 @@ const tdb_backend tdb_blas_backend = {
     .times_library = true,
     .open = open_blas,
     .check = check,
+    .view = view,
     .perform = perform,
 };

@@ -60,13 +60,21 @@ static tdb_status read_space(tdb_job *job) {
     if (name != NULL && tdb_argument(job->run, "configs") != NULL) {
         return TDB_FAIL(job->run->error, TDB_ERROR_USAGE, "give either --space or --configs");
     }
+    job->learns = name != NULL && tdb_text_names(tdb_text_of(name), "learned");
+    if (job->learns) {
+        job->space = TDB_SPACE_FULL;
+        return job->dry_run ? TDB_FAIL(job->run->error, TDB_ERROR_USAGE,
+                                       "a learned search follows from timings, so it has no dry "
+                                       "run. --space full shows all that it chooses from")
+                            : TDB_OK;
+    }
     for (job->space = TDB_SPACE_QUICK; job->space <= TDB_SPACE_EXHAUSTIVE; job->space++) {
         if (name == NULL || tdb_text_names(tdb_text_of(name), tdb_space_name(job->space))) {
             return TDB_OK;
         }
     }
     return TDB_FAIL(job->run->error, TDB_ERROR_USAGE,
-                    "--space takes quick, greedy, full or exhaustive, not '%s'", name);
+                    "--space takes quick, greedy, learned, full or exhaustive, not '%s'", name);
 }
 
 static tdb_status read_settings(tdb_job *job) {

@@ -38,6 +38,7 @@ typedef struct {
     tdb_buffer entrants; /* of tdb_entrants, by problem */
 
     tdb_space_kind space;
+    bool learns;       /* which of the space's configs are worth timing */
     tdb_names configs; /* in place of the space, if there are any */
     uint32_t top;
     bool split_k;

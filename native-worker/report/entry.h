@@ -26,6 +26,7 @@ typedef struct {
     double pick_ns; /* 0 when it did not run */
     bool verified;
     uint32_t statuses[TDB_RAN_COUNT]; /* of each config's latest row */
+    uint64_t untimed;                 /* candidates that a learned search passed over */
     uint64_t removed;
     const char **survivors; /* of a dry run that is to be JSON; ends with NULL */
 } tdb_summary_entry;

@@ -38,6 +38,16 @@ static void describe_winner(tdb_summary *summary, const tdb_plan *plan, tdb_summ
     }
 }
 
+static uint64_t count_untimed(const tdb_plan *plan) {
+    uint64_t count = 0;
+    for (uint32_t candidate = 0; candidate < plan->pool.configs.count; candidate++) {
+        const uint32_t number =
+            tdb_names_find(&plan->ledger->configs, tdb_names_at(&plan->pool.configs, candidate));
+        count += number == TDB_NO_NAME || tdb_ledger_trial(plan->ledger, number)->round == 0;
+    }
+    return count;
+}
+
 tdb_status tdb_summary_add(tdb_summary *summary, const tdb_tuning *tuning) {
     const tdb_job *job = summary->job;
     const tdb_plan *plan = &tuning->plan;
@@ -46,6 +56,7 @@ tdb_status tdb_summary_add(tdb_summary *summary, const tdb_tuning *tuning) {
     tdb_problem_format(&given, text, sizeof text);
     tdb_summary_entry entry = {plan->problem, keep(summary, text), .is_finished = plan->is_done,
                                .removed = tdb_tally_total(&plan->pool.removed)};
+    entry.untimed = plan->is_guided && plan->is_done ? count_untimed(plan) : 0;
     for (uint32_t number = 0; number < plan->ledger->configs.count; number++) {
         const tdb_trial *trial = tdb_ledger_trial(plan->ledger, number);
         entry.statuses[trial->status] += trial->round > 0;

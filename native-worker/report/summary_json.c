@@ -28,6 +28,7 @@ static void write_entry(const tdb_job *job, const tdb_summary_entry *entry, tdb_
     tdb_json_flag(out, "finished", entry->is_finished);
     tdb_json_optional_string(out, "trouble", entry->trouble);
     tdb_json_integer(out, "removed", (int64_t)entry->removed);
+    tdb_json_integer(out, "untimed", (int64_t)entry->untimed);
     tdb_json_begin_object(out, "candidates");
     for (tdb_run_status status = TDB_RAN_OK; status < TDB_RAN_COUNT; status++) {
         tdb_json_integer(out, tdb_run_status_name(status), entry->statuses[status]);

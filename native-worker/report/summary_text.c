@@ -90,6 +90,7 @@ void tdb_summary_write_text(const tdb_summary *summary, const tdb_results *resul
     size_t finished = 0;
     bool has_failures = false;
     bool lacks_pick = false;
+    uint64_t untimed = 0;
     char headings[64];
     snprintf(headings, sizeof headings, "problem|>failed|>timed|>%s|>over pick|winner",
              tdb_job_problem_count(job) > 0 ? tdb_speed_unit(tdb_job_problem(job, 0)) : "speed");
@@ -98,6 +99,7 @@ void tdb_summary_write_text(const tdb_summary *summary, const tdb_results *resul
          number++) {
         const tdb_summary_entry *entry = &entries[number];
         finished += entry->is_finished;
+        untimed += entry->untimed;
         has_failures |= count_failures(entry) > 0;
         lacks_pick |= entry->winner != NULL && entry->pick == NULL;
         if (entry->is_finished || entry->trouble != NULL || entry->statuses[TDB_RAN_OK] > 0) {
@@ -113,6 +115,13 @@ void tdb_summary_write_text(const tdb_summary *summary, const tdb_results *resul
     }
     if (!job->dry_run) {
         write_totals(results, seconds, &page);
+    }
+    if (untimed > 0) {
+        tdb_buffer_format(page.out,
+                          "The learned search passed over %" PRIu64
+                          " unlikely candidate%s. --space "
+                          "exhaustive times those too.\n",
+                          untimed, tdb_plural(untimed));
     }
     if (!job->dry_run && has_failures) {
         tdb_buffer_add_string(page.out, "The Note column says why a candidate failed. --retry runs "

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "libraries/settings.h"
+#include "job/viewing.h"
 #include "support/hash.h"
 
 enum {
@@ -45,25 +45,10 @@ static uint64_t mix(uint64_t hash, int64_t value) {
     return tdb_hash_pair(hash, (uint64_t)value);
 }
 
-/* A view has only numbers, so a kernel's words are read here. */
-static void view_config(const tdb_job *job, tdb_text config, tdb_config_view *view) {
-    tdb_describe_config(&job->library->explaining, NULL, config.start, view);
-    while (job->kernel != NULL && config.length > 0 && view->field_count < TDB_MAX_CONFIG_FIELDS) {
-        const tdb_config_setting setting = tdb_take_setting(&config);
-        const tdb_parameter *parameter = tdb_kernel_parameter(job->kernel, setting.name);
-        tdb_config_field *field = &view->fields[view->field_count];
-        if (parameter != NULL && parameter->has_words) {
-            tdb_text_copy(setting.name, field->name, sizeof field->name);
-            view->field_count +=
-                tdb_parameter_read(job->kernel, parameter, setting.value, &field->value);
-        }
-    }
-}
-
 /* Where no parameter is marked as the tile's, the names of the fields tell. */
 static member classify(const tdb_job *job, tdb_text config) {
     tdb_config_view view;
-    view_config(job, config, &view);
+    tdb_view_candidate(job, config, &view);
     member found = {.lot = tdb_hash(config.start, config.length)};
     bool has_fine = false;
     for (const tdb_config_field *field = view.fields; field < view.fields + view.field_count;

@@ -5,6 +5,7 @@
 #include "search/duel.h"
 #include "search/finals.h"
 #include "search/greedy.h"
+#include "search/learned.h"
 
 enum {
     /* Past this many, a sweep's parallel compiles outweigh timing the finished part again. */
@@ -91,12 +92,37 @@ static void time_pick_again(tdb_plan *plan) {
     }
 }
 
+/* With several GPUs, the problems that have ended differ from run to run, and so would the choice.
+ */
+static bool has_had_its_quota(const tdb_plan *plan) {
+    return !plan->job->retries && !plan->job->backend->times_library &&
+           tdb_ledger_is_confirmed(plan->ledger) &&
+           plan->ledger->configs.count >= tdb_usual_quota(plan->pool.configs.count);
+}
+
+/* All batches are one phase. */
+static tdb_status search_next_batch(tdb_plan *plan) {
+    tdb_space chosen = {0};
+    tdb_status status = has_had_its_quota(plan) ? TDB_OK : tdb_choose_as_guided(plan, &chosen);
+    status = status == TDB_OK ? search(plan, &chosen.configs) : status;
+    plan->phase = chosen.configs.count > 0 ? 1 : TDB_GREEDY_PHASES;
+    tdb_space_free(&chosen);
+    return status;
+}
+
 static tdb_status begin_phase(tdb_plan *plan) {
     const tdb_job *job = plan->job;
     const bool is_greedy = plan->space == TDB_SPACE_GREEDY;
     /* A replay can tell the pick's speed only where the search comes by it. */
     if (++plan->phase == 1 && plan->pick != TDB_NO_NAME && job->backend->list == NULL) {
         want(plan, plan->pick);
+    }
+    if (plan->phase == 1 && plan->learner != NULL && plan->pool.configs.count > 0) {
+        TDB_TRY(tdb_find_guide(plan));
+    }
+    if (plan->is_guided) {
+        TDB_TRY(search(plan, &tdb_job_entrants(job, plan->problem)->contenders));
+        return search_next_batch(plan);
     }
     if (is_greedy && (plan->phase > 1 || !tdb_library_enumerates(job))) {
         tdb_space chosen = {0};
@@ -139,12 +165,14 @@ void tdb_plan_note_whole_sweep(tdb_plan *plan) {
     plan->space = TDB_SPACE_EXHAUSTIVE;
 }
 
-/* Finals come after the whole list, so a problem that has had them needs it no more. */
+/* Finals come after the search, so a problem that has had them needs the list no more, unless a
+ * learned search may have left part of it out. */
 static bool needs_list(const tdb_plan *plan) {
     const tdb_job *job = plan->job;
+    const bool wants_all = job->space != TDB_SPACE_QUICK && !job->learns;
     return job->backend->times_library && !plan->has_list && job->configs.count == 0 &&
            !tdb_job_entrants(job, plan->problem)->are_all &&
-           (job->retries || !tdb_has_had_finals(plan));
+           (job->retries || wants_all || !tdb_has_had_finals(plan));
 }
 
 static void order_finals(tdb_plan *plan) {
@@ -172,7 +200,7 @@ static tdb_status take_step(tdb_plan *plan) {
         return TDB_OK;
     }
     if (is_swept_whole(plan) && !plan->has_list) {
-        const bool sweeps = !plan->has_swept && is_worth_a_sweep(plan);
+        const bool sweeps = plan->learner == NULL && !plan->has_swept && is_worth_a_sweep(plan);
         add_order(plan, sweeps ? TDB_TASK_SWEEP : TDB_TASK_LIST, TDB_NO_NAME);
         plan->has_swept = true;
         plan->has_list = !sweeps;
@@ -232,8 +260,9 @@ static tdb_status gather_pool(tdb_plan *plan) {
     return status;
 }
 
-tdb_status tdb_plan_open(tdb_plan *plan, const tdb_job *job, size_t problem, tdb_ledger *ledger) {
-    *plan = (tdb_plan){job, problem, ledger, .pick = TDB_NO_NAME, .space = job->space};
+tdb_status tdb_plan_open(tdb_plan *plan, const tdb_job *job, size_t problem, tdb_ledger *ledger,
+                         tdb_learner *learner) {
+    *plan = (tdb_plan){job, problem, ledger, learner, .pick = TDB_NO_NAME, .space = job->space};
     TDB_TRY(tdb_ask_advice(job, problem, &plan->advice));
     const char *pick = plan->advice.pick;
     if (pick[0] != '\0' && tdb_excluded_by(job, pick) == NULL) {
@@ -246,5 +275,6 @@ tdb_status tdb_plan_open(tdb_plan *plan, const tdb_job *job, size_t problem, tdb
 void tdb_plan_close(tdb_plan *plan) {
     tdb_space_free(&plan->advice.list);
     tdb_space_free(&plan->pool);
+    tdb_guide_close(&plan->guide);
     tdb_buffer_free(&plan->orders);
 }

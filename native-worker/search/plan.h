@@ -6,7 +6,8 @@
 #include "search/plan_state.h"
 
 /* Sets up the first step. Call tdb_plan_close whether or not this succeeds. */
-tdb_status tdb_plan_open(tdb_plan *plan, const tdb_job *job, size_t problem, tdb_ledger *ledger);
+tdb_status tdb_plan_open(tdb_plan *plan, const tdb_job *job, size_t problem, tdb_ledger *ledger,
+                         tdb_learner *learner);
 
 /* Once all orders are done and recorded: sets up the next step that has any, or ends the plan. */
 tdb_status tdb_plan_advance(tdb_plan *plan);

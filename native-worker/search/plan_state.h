@@ -3,6 +3,7 @@
 #define TDB_WORKER_SEARCH_PLAN_STATE_H
 
 #include "job/task.h"
+#include "learning/learner.h"
 #include "search/candidates.h"
 #include "search/ledger.h"
 
@@ -27,6 +28,7 @@ typedef struct {
     const tdb_job *job;
     size_t problem;
     tdb_ledger *ledger;
+    tdb_learner *learner; /* NULL unless this problem is to profit from others */
     tdb_advice advice;
     uint32_t pick; /* TDB_NO_NAME when there is none */
     tdb_space_kind space;
@@ -36,6 +38,10 @@ typedef struct {
     bool has_swept;
     bool has_list;
     size_t expected; /* results of a sweep; 0 when unknown */
+
+    tdb_guide guide;
+    bool is_guided;
+    bool has_begun_batches;
 
     /* The present step. */
     tdb_task_kind task;

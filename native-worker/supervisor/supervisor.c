@@ -31,14 +31,19 @@ typedef struct {
     size_t helper_count;
     tdb_tuning *open[TDB_MAX_GPUS + LOOKAHEAD]; /* in the problems' order */
     size_t open_count;
-    size_t next_problem;
+    size_t next_turn;
+    tdb_learner learner;
     bool has_told_of_greedy;
     bool is_refining; /* an earlier pass has been through the job */
 } supervisor;
 
 static tdb_status close_tuning(supervisor *state, size_t position) {
     tdb_tuning *tuning = state->open[position];
-    const tdb_status status = tdb_summary_add(&state->summary, tuning);
+    const tdb_plan *plan = &tuning->plan;
+    tdb_status status = tdb_summary_add(&state->summary, tuning);
+    if (status == TDB_OK && state->job->learns && plan->is_done) {
+        status = tdb_remember(&state->learner.experience, state->job, plan->problem, plan->ledger);
+    }
     state->progress.finished++;
     state->progress.worked += tuning->has_worked;
     for (size_t lane = 0; lane < state->lane_count; lane++) {
@@ -61,7 +66,11 @@ static tdb_status open_tuning(supervisor *state) {
     tdb_tuning *tuning = malloc(sizeof *tuning);
     TDB_TRY(tuning != NULL ? TDB_OK : TDB_FAIL_MEMORY(job->run->error));
     state->open[state->open_count++] = tuning;
-    TDB_TRY(tdb_tuning_open(tuning, state->next_problem++, &state->results, &state->builds));
+    const tdb_pioneers *pioneers = &state->learner.pioneers;
+    tdb_learner *learner =
+        job->learns && state->next_turn >= pioneers->count ? &state->learner : NULL;
+    TDB_TRY(tdb_tuning_open(tuning, tdb_problem_in_turn(pioneers, state->next_turn++),
+                            &state->results, &state->builds, learner));
     if (job->space == TDB_SPACE_QUICK && tuning->plan.space == TDB_SPACE_GREEDY &&
         !state->has_told_of_greedy) {
         state->has_told_of_greedy = true;
@@ -98,7 +107,11 @@ static tdb_status settle_all(supervisor *state) {
 
 static bool has_room(const supervisor *state) {
     const size_t most = state->lane_count + (state->job->compiler != NULL ? LOOKAHEAD : 0);
-    return state->next_problem < tdb_job_problem_count(state->job) &&
+    /* The others learn from the pioneers, and so wait for the last of them. */
+    const bool must_wait = state->job->learns &&
+                           state->next_turn == state->learner.pioneers.count &&
+                           state->open_count > 0;
+    return state->next_turn < tdb_job_problem_count(state->job) && !must_wait &&
            (state->open_count < most || state->open_count == 0);
 }
 
@@ -232,11 +245,13 @@ static tdb_status finish(supervisor *state, tdb_status status) {
 }
 
 /* Goes once through the job's problems. The summary is written unless the job has grown. */
-static tdb_status make_pass(tdb_job *job, int pass, uint64_t *new_rows, bool *has_grown) {
+static tdb_status make_pass(tdb_job *job, const tdb_pioneers *pioneers, int pass,
+                            uint64_t *new_rows, bool *has_grown) {
     supervisor *state = TDB_NEW(&job->run->arena, supervisor, 1);
     TDB_TRY(state != NULL ? TDB_OK : TDB_FAIL_MEMORY(job->run->error));
     state->job = state->builds.job = state->summary.job = job;
     state->is_refining = pass > 0;
+    state->learner.pioneers = *pioneers;
     const bool may_grow = job->range.size != '\0' && pass < MAX_REFINEMENTS;
     tdb_status status = finish(state, run(state, new_rows));
     tdb_results_close(&state->results);
@@ -250,14 +265,17 @@ static tdb_status make_pass(tdb_job *job, int pass, uint64_t *new_rows, bool *ha
     }
     tdb_summary_free(&state->summary);
     tdb_builds_free(&state->builds);
+    tdb_experience_free(&state->learner.experience);
     return status;
 }
 
 tdb_status tdb_supervise(tdb_job *job) {
     uint64_t new_rows[TDB_RAN_COUNT] = {0};
     bool has_grown = true;
+    tdb_pioneers pioneers = {0};
+    TDB_TRY(job->learns ? tdb_choose_pioneers(job, &pioneers) : TDB_OK);
     for (int pass = 0; has_grown; pass++) {
-        TDB_TRY(make_pass(job, pass, new_rows, &has_grown));
+        TDB_TRY(make_pass(job, &pioneers, pass, new_rows, &has_grown));
     }
     return TDB_OK;
 }

@@ -33,10 +33,11 @@ static tdb_status begin_step(tdb_tuning *tuning) {
 }
 
 tdb_status tdb_tuning_open(tdb_tuning *tuning, size_t problem, tdb_results *results,
-                           tdb_builds *builds) {
+                           tdb_builds *builds, tdb_learner *learner) {
     *tuning =
         (tdb_tuning){.results = results, .builds = builds, .fixture = {TDB_NO_NAME, TDB_NO_BUILD}};
-    TDB_TRY(tdb_plan_open(&tuning->plan, results->job, problem, &results->ledgers[problem]));
+    TDB_TRY(
+        tdb_plan_open(&tuning->plan, results->job, problem, &results->ledgers[problem], learner));
     return begin_step(tuning);
 }
 
@@ -234,6 +235,10 @@ double tdb_tuning_share_done(const tdb_tuning *tuning) {
     }
     if (plan->task != TDB_TASK_MEASURE || plan->is_done) {
         return greedy_marks[TDB_GREEDY_PHASES];
+    }
+    if (plan->is_guided) {
+        return greedy_marks[TDB_GREEDY_PHASES] * (double)plan->guide.timed_count /
+               (double)plan->guide.quota;
     }
     const double start = plan->space == TDB_SPACE_GREEDY ? greedy_marks[plan->phase - 1] : 0;
     const double share =

@@ -25,7 +25,7 @@ typedef struct {
 
 /* Call tdb_tuning_close whether or not this succeeds. */
 tdb_status tdb_tuning_open(tdb_tuning *tuning, size_t problem, tdb_results *results,
-                           tdb_builds *builds);
+                           tdb_builds *builds, tdb_learner *learner);
 
 /* Records the candidates that were rejected, and moves on when the step is done. */
 tdb_status tdb_tuning_settle(tdb_tuning *tuning);

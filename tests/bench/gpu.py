@@ -1,11 +1,12 @@
 """Benchmarks tunedb-worker on a GPU. The comparison with cuBLAS or hipBLAS needs PyTorch, and
 that with CUB needs nvcc.
 
-Usage: gpu.py FOLDER [throughput] [repeat] [loop] [scan]. Results files go to the empty FOLDER.
+Usage: gpu.py FOLDER [throughput] [repeat] [loop] [learned] [scan]. Results files go to the empty FOLDER.
 """
 
 import csv
 import json
+import random
 import statistics
 import subprocess
 import sys
@@ -120,6 +121,21 @@ def loop():
         compare(f"{name} ({run['wall']:.1f} s)", run, exhaustive())
 
 
+def learned():
+    """Both searches start with no kernel compiled, on 120 problems that are not in db/."""
+    seeded = random.Random(5)
+    widths = [896, 1152, 1536, 1792, 2304, 2560, 3584, 4864, 5120]
+    lines = set()
+    while len(lines) < 120:
+        tokens = round(2 ** seeded.uniform(0, 11))
+        lines.add(f"gemm f16 m={tokens} n={seeded.choice(widths)} k={seeded.choice(widths)}"
+                  + " transB=true" * (seeded.random() < 0.7))
+    problems = write("new.txt", sorted(lines))
+    whole, run = (tune(f"new-{space}", problems, "--space", space) for space in ("exhaustive", "learned"))
+    print(f"exhaustive: {whole['wall']:.1f} s, {whole['rows']} rows")
+    compare(f"learned ({run['wall']:.1f} s, {run['rows']} rows)", run, whole)
+
+
 def scan():
     program = FOLDER / "rivals"
     subprocess.run(["nvcc", "-O2", "-std=c++17", "-arch=native", "-o", program,
@@ -143,5 +159,6 @@ def scan():
 
 
 FOLDER.mkdir(parents=True)
-for part in sys.argv[2:] or ["throughput", "repeat", "loop", "scan"]:
-    {"throughput": throughput, "repeat": repeat, "loop": loop, "scan": scan}[part]()
+for part in sys.argv[2:] or ["throughput", "repeat", "loop", "learned", "scan"]:
+    {"throughput": throughput, "repeat": repeat, "loop": loop, "learned": learned,
+     "scan": scan}[part]()

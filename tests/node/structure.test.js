@@ -117,7 +117,7 @@ function sizeOf(program) {
   return code + data;
 }
 
-test("tunedb adds under 80 KB to the embedding example, and no library that it does not name", () => {
+test("tunedb adds under 105 KB to the embedding example, and no library that it does not name", () => {
   const cwd = scratch({
     "tuned.h": "static const unsigned char tuned_tdb[1];\n",
     "empty.c": "int main(void) { return 0; }\n",
@@ -127,7 +127,7 @@ test("tunedb adds under 80 KB to the embedding example, and no library that it d
   succeed(["gcc"], ["-O2", ...headers, example, archive("lookup"), "-o", "example"], { cwd });
   succeed(["gcc"], ["-O2", "empty.c", "-o", "empty"], { cwd });
   const added = sizeOf(join(cwd, "example")) - sizeOf(join(cwd, "empty"));
-  assert.ok(added > 10_000 && added < 80_000, `${added} bytes`);
+  assert.ok(added > 10_000 && added < 105_000, `${added} bytes`);
   assert.deepEqual(succeed(["nm"], ["example"], { cwd }).match(/tdb_library_\w+/g), [
     "tdb_library_custom",
   ]);
@@ -143,7 +143,7 @@ test("the core has no mutable global, and calls nothing that does I/O or exits",
     "\n",
   );
   const allowed =
-    /^$|:$|^tdb_|^yaml_(parser|event)_|^yajl_|^inflate|^_GLOBAL|^__stack_chk|^(__)?(mem|str|v?snprintf|[mc]alloc|realloc|free|qsort|bsearch)/;
+    /^$|:$|^tdb_|^yaml_(parser|event)_|^yajl_|^inflate|^_GLOBAL|^__stack_chk|^__cpu_|^(__)?(mem|str|v?snprintf|[mc]alloc|realloc|free|qsort|bsearch)/;
   assert.deepEqual(
     called.filter((name) => !allowed.test(name)),
     [],

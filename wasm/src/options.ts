@@ -64,6 +64,8 @@ export interface TimingsOptions extends Watcher {
 export interface CoverOptions extends Watcher {
   th?: number | string;
   noSplitk?: boolean;
+  /** "networks", the default, or "forest". */
+  predictor?: string;
   allowEmulated?: boolean;
 }
 

@@ -286,10 +286,20 @@ export interface MeasuredTable extends Device {
   problems: number;
 }
 
+export interface FoldScores {
+  scored: number;
+  methods: Record<string, Scores>;
+  /** The predictor, when it is told which configs were timed on each problem. */
+  informed?: Scores;
+  /** How far the first pick's `expected` is from its real share, and above it, in points. */
+  expected_error?: number;
+  expected_bias?: number;
+}
+
 export interface EvaluatedTable extends MeasuredTable {
   operation: string;
   type: string;
-  folds: Record<"problem" | "m", { scored: number; methods: Record<string, Scores> }>;
+  folds: Record<"problem" | "m", FoldScores>;
 }
 
 export interface Evaluation {

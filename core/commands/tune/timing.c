@@ -35,6 +35,8 @@ static tdb_status write_arguments(const tdb_tuner *tuner, size_t library, double
     tdb_words_add(&words, "--library=%s", timed->name);
     tdb_words_add(&words, "--problems=%s", problems);
     tdb_words_add(&words, "--output=%s", tuner->results);
+    const char *space = tdb_argument(tuner->run, "space");
+    tdb_words_add(&words, "--space=%s", space != NULL ? space : "learned");
     tdb_words_pass_on(&words, "db arch gpu cus devices range workspace timeout retry stand-in");
     if (timed->installation.kind != NULL && !tdb_argument(tuner->run, "arch") &&
         !tdb_argument(tuner->run, "gpu")) {

@@ -86,6 +86,7 @@ static tdb_status run_tune(tdb_invocation *run) {
 static const tdb_option options[] = {
     {"output", "FOLDER", "for the results and env.sh; the same command resumes there", NULL},
     {"budget", "TIME", "stop timing after this long, such as 10m", NULL},
+    {"space", "NAME", "learned (the default) times the likely winners, and exhaustive all", NULL},
     {"range", "n=1..8192", "also serve these values of a size, for each weight's shape", NULL},
     {"db", "FOLDER", "the ROCm or Python environment of your program; by default this machine's",
      NULL},

@@ -7,7 +7,7 @@ import type { Operand } from "../engine/query";
 import type { Answered } from "../engine/service";
 import { ofKinds, operandOf } from "../inputs/input";
 import { Command } from "../parts/command";
-import { Choice, RoutedFlag, RoutedText } from "../parts/fields";
+import { Choice, RoutedChoice, RoutedFlag, RoutedText } from "../parts/fields";
 import { Chooser } from "../parts/files";
 import { Empty, JobNotice, Warnings } from "../parts/notices";
 import { SWITCHED_ON } from "../route";
@@ -40,7 +40,7 @@ function Lengths(props: SheetProps): JSX.Element {
         List length against lost speed{" "}
         <span class="quiet">on problems held out of each method's training</span>
       </h3>
-      <JobNotice job={evaluating} doing="Cross-validating" />
+      <JobNotice job={evaluating} doing="Evaluating" />
       <Warnings texts={warnings} isFolded />
       {table && <Curves {...props} table={table} />}
       <Command query={query} />
@@ -98,6 +98,7 @@ export function MeasurementsView(props: PageProps): JSX.Element {
   const sheet = timings?.sheets.find(({ title }) => title === route.sheet) ?? timings?.sheets[0];
   const options = {
     th: route.th,
+    predictor: route.predictor,
     noSplitk: route["no-splitk"] === SWITCHED_ON,
     allowEmulated: route.emulated === SWITCHED_ON,
   };
@@ -126,6 +127,14 @@ export function MeasurementsView(props: PageProps): JSX.Element {
           label="Covers from"
           placeholder="0.93"
           isNumber
+        />
+        <RoutedChoice
+          route={route}
+          edit={edit}
+          name="predictor"
+          label="Predictor"
+          unset="networks"
+          options={["forest"]}
         />
         <RoutedFlag route={route} edit={edit} name="no-splitk" label="No split-K" />
         <RoutedFlag route={route} edit={edit} name="emulated" label="Allow emulated rows" />

@@ -20,6 +20,7 @@ const CONTROLS: Record<string, string> = {
   overlay: "Lay new over old",
   "override-device": "Even where a file names its GPU",
   policy: "Policy",
+  predictor: "Predictor",
   th: "Covers from",
   to: "To",
   tokens: "Tokens",

@@ -41,6 +41,11 @@ static inline float tdb_log2(float value) {
     return (float)((int32_t)(bits >> 23) - 127) + ratio * series;
 }
 
+/* For any whole number: 0 for 0, and negative for a negative one. */
+static inline float tdb_signed_log2(float value) {
+    return value < 0 ? -tdb_log2(1 - value) : tdb_log2(1 + value);
+}
+
 /* The exponent is held to -60..60. */
 static inline float tdb_exp2(float exponent) {
     const float held = tdb_clamp(exponent, -60, 60);

@@ -2,6 +2,8 @@
 #ifndef TDB_BEST_LOOKUP_EFFECTS_H
 #define TDB_BEST_LOOKUP_EFFECTS_H
 
+#include "libraries/best/lookup/arithmetic.h"
+#include "model/gemm_shape.h"
 #include "model/problem.h"
 
 #define TDB_MAX_POOL 128
@@ -45,23 +47,55 @@ typedef struct {
 
 void tdb_pool_init(tdb_pool *pool);
 
+/* The pool must have room. */
+void tdb_pool_add(tdb_pool *pool, tdb_tiling tiling);
+
 #define TDB_LANES 8
 
-/* The count, rounded up to whole vectors. At -O2, gcc vectorises only loops with no remainder. */
+/* At -O2, gcc vectorises only loops with no remainder. */
+static inline size_t tdb_whole_vectors(size_t count) {
+    return (count + TDB_LANES - 1) / TDB_LANES * TDB_LANES;
+}
+
 static inline size_t tdb_pool_span(const tdb_pool *pool) {
-    return (pool->count + TDB_LANES - 1) / TDB_LANES * TDB_LANES;
+    return tdb_whole_vectors(pool->count);
+}
+
+/* What a problem spreads over a device. */
+typedef struct {
+    float m, n, k;
+    float batches_per_cu;
+    float loops_over_m; /* 1 where the tiles along M are a loop, as in a fused operation, else 0 */
+} tdb_grid;
+
+/* `cus` may be 0 when it is unknown. */
+tdb_grid tdb_grid_of(const tdb_problem *problem, uint32_t cus);
+
+typedef struct {
+    float m, n, k;
+    float rounds;
+    float steps; /* of one workgroup's loops */
+} tdb_tile_counts;
+
+static inline tdb_tile_counts tdb_count_tiles(const tdb_pool *pool, size_t config, tdb_grid grid) {
+    const float m = tdb_ceiling(grid.m / pool->tile_m[config]);
+    const float n = tdb_ceiling(grid.n / pool->tile_n[config]);
+    const float k = tdb_ceiling(grid.k / (pool->tile_k[config] * pool->split[config]));
+    const float looped = 1 + grid.loops_over_m * (m - 1);
+    const float rounds = tdb_min(m / looped * n * pool->split[config] * grid.batches_per_cu, 1e30F);
+    return (tdb_tile_counts){m, n, k, rounds, k * looped};
 }
 
 typedef struct {
     float values[TDB_EFFECT_COUNT][TDB_MAX_POOL];
 } tdb_effects;
 
-/* `cus` may be 0 when it is unknown. */
 void tdb_find_effects(const tdb_pool *pool, const tdb_problem *problem, uint32_t cus,
                       tdb_effects *effects);
 
-/* 2 to the weighted sum of each config's effects. */
-void tdb_find_efficiencies(const tdb_pool *pool, const tdb_problem *problem, uint32_t cus,
-                           const float weights[TDB_EFFECT_COUNT], float efficiencies[TDB_MAX_POOL]);
+/* Gives the weighted sum of each config's effects, and its efficiency, which is 2 to that sum. */
+void tdb_weigh_effects(const tdb_pool *pool, const tdb_effects *effects,
+                       const float weights[TDB_EFFECT_COUNT], float sums[TDB_MAX_POOL],
+                       float efficiencies[TDB_MAX_POOL]);
 
 #endif

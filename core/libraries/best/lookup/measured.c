@@ -148,8 +148,13 @@ bool tdb_table_has_options(const tdb_table *table) {
 }
 
 tdb_status tdb_measured_open(const tdb_table *table, tdb_measured *measured, tdb_error *error) {
-    static const uint32_t known_parts[] = {TDB_PART_PROBLEMS, TDB_PART_TIMINGS, TDB_PART_PREDICTOR,
-                                           TDB_PART_COLUMNS,  TDB_PART_MODEL,   0};
+    static const uint32_t known_parts[] = {TDB_PART_PROBLEMS,
+                                           TDB_PART_TIMINGS,
+                                           TDB_PART_PREDICTOR,
+                                           TDB_PART_COLUMNS,
+                                           TDB_PART_MODEL,
+                                           TDB_PART_NETWORKS,
+                                           0};
     tdb_model model;
     TDB_TRY(tdb_table_check_parts(table, known_parts, error));
     TDB_TRY(tdb_stored_columns_open(table, &measured->columns, error));
@@ -157,9 +162,9 @@ tdb_status tdb_measured_open(const tdb_table *table, tdb_measured *measured, tdb
     if (!read_parts(table, measured)) {
         return TDB_FAIL_DAMAGED(error, "a table's measurements are malformed");
     }
-    if (!tdb_predictor_open(tdb_table_part(table, TDB_PART_PREDICTOR), &model,
-                            measured->problem_count, table->info.config_count,
-                            &measured->predictor)) {
+    if (!tdb_predictor_open(
+            tdb_table_part(table, TDB_PART_PREDICTOR), tdb_table_part(table, TDB_PART_NETWORKS),
+            &model, measured->problem_count, table->info.config_count, &measured->predictor)) {
         return TDB_FAIL_DAMAGED(error, "a table's predictor is malformed");
     }
     return TDB_OK;

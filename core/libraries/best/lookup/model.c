@@ -61,7 +61,8 @@ tdb_status tdb_model_open(const tdb_table *table, tdb_operation operation, tdb_m
         return open_format_1(table, operation, model, error);
     }
     const tdb_text method = tdb_text_take(&lines, '\n');
-    if (!tdb_text_is(method, TDB_FOREST_MODEL)) {
+    model->has_networks = tdb_text_is(method, TDB_NETWORKS_MODEL);
+    if (!model->has_networks && !tdb_text_is(method, TDB_FOREST_MODEL)) {
         return tdb_fail_newer(table, "predictor", method, error);
     }
     TDB_TRY(read_effects(table, tdb_text_take(&lines, '\n'), model, error));

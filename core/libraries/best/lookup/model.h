@@ -11,11 +11,13 @@
 #define TDB_PART_MODEL TDB_TAG('M', 'O', 'D', 'L')
 
 #define TDB_FOREST_MODEL "forest-1"
+#define TDB_NETWORKS_MODEL "networks-1"
 
 typedef struct {
     uint8_t effects[TDB_EFFECT_COUNT]; /* of each stored weight. Any other effect weighs nothing */
     size_t effect_count;
     tdb_feature_set features;
+    bool has_networks;
 } tdb_model;
 
 /* Fails with TDB_ERROR_UNSUPPORTED on a name that this version does not know. */

@@ -1,229 +1,143 @@
-/* Finds a problem's neighbours in the forest, and ranks configs by their results. */
+/* Validates a stored predictor. */
 #include "libraries/best/lookup/predictor.h"
 
-#include "libraries/best/lookup/arithmetic.h"
+#define LARGEST_NUMBER 1e6F
 
-/* Keeps an example that nearly equals the problem from taking all the weight. */
-#define DISTANCE_FLOOR 2.0F
-#define SMALLEST_GAIN 1e-7F
-
-enum {
-    MAX_VOTED = TDB_MAX_TREES * TDB_MAX_LEAF_MEMBERS,
-    VOTE_SLOTS = 1024,
-};
-
-static float load_float(const uint8_t *bytes) {
-    return tdb_float_of_bits(tdb_load_u32(bytes));
+/* False for NaN too. */
+static bool read_float(const uint8_t *bytes, float lowest, float *value) {
+    *value = tdb_float_of_bits(tdb_load_u32(bytes));
+    return *value >= lowest && *value <= LARGEST_NUMBER;
 }
 
-static const uint8_t *example_row(const tdb_predictor *predictor, uint32_t example) {
-    return predictor->examples + example * predictor->example_size;
-}
-
-typedef struct {
-    uint16_t slots[VOTE_SLOTS]; /* a position in the arrays below, plus 1 */
-    uint16_t examples[MAX_VOTED];
-    float votes[MAX_VOTED];
-    uint16_t count;
-} ballot;
-
-static void vote(ballot *state, uint16_t example, float share) {
-    size_t slot = example % VOTE_SLOTS;
-    while (state->slots[slot] != 0 && state->examples[state->slots[slot] - 1] != example) {
-        slot = (slot + 1) % VOTE_SLOTS;
-    }
-    if (state->slots[slot] == 0) {
-        state->examples[state->count] = example;
-        state->votes[state->count] = 0;
-        state->slots[slot] = ++state->count;
-    }
-    state->votes[state->slots[slot] - 1] += share;
-}
-
-/* The members of the leaf that the problem reaches share the tree's vote. */
-static void vote_by_tree(const tdb_predictor *predictor, size_t tree, const float *features,
-                         ballot *state) {
-    const uint8_t *node = predictor->nodes.bytes + tdb_load_u32(predictor->roots + 4 * tree);
-    while (tdb_load_u16(node) != TDB_LEAF) {
-        const bool left = features[tdb_load_u16(node)] <= load_float(node + 2);
-        node = left ? node + TDB_NODE_SIZE : predictor->nodes.bytes + tdb_load_u32(node + 6);
-    }
-    const size_t count = tdb_load_u16(node + 2);
-    const float share = 1 / (float)count;
-    for (size_t member = 0; member < count; member++) {
-        vote(state, tdb_load_u16(node + 4 + 2 * member), share);
-    }
-}
-
-static float distance_to(const tdb_predictor *predictor, const uint8_t *row,
-                         const float *features) {
-    float distance = 0;
-    for (size_t feature = predictor->features.derived_count; feature < predictor->features.count;
-         feature++) {
-        const float difference =
-            features[feature] - load_float(row + TDB_EXAMPLE_HEADER_SIZE + 4 * feature);
-        distance += tdb_max(difference, -difference);
-    }
-    return distance;
-}
-
-static size_t insert_by_weight(tdb_neighbour *neighbours, size_t count, tdb_neighbour added) {
-    if (count == TDB_MAX_NEIGHBOURS && added.weight <= neighbours[count - 1].weight) {
-        return count;
-    }
-    count += count < TDB_MAX_NEIGHBOURS;
-    size_t position = count - 1;
-    for (; position > 0 && neighbours[position - 1].weight < added.weight; position--) {
-        neighbours[position] = neighbours[position - 1];
-    }
-    neighbours[position] = added;
-    return count;
-}
-
-size_t tdb_find_neighbours(const tdb_predictor *predictor, const float *features, uint32_t left_out,
-                           tdb_neighbour neighbours[TDB_MAX_NEIGHBOURS]) {
-    ballot state;
-    state.count = 0;
-    memset(state.slots, 0, sizeof state.slots);
-    for (size_t tree = 0; tree < predictor->tree_count; tree++) {
-        vote_by_tree(predictor, tree, features, &state);
-    }
-    size_t count = 0;
-    for (size_t position = 0; position < state.count; position++) {
-        const uint32_t example = state.examples[position];
-        const uint8_t *row = example_row(predictor, example);
-        const float weight =
-            state.votes[position] / (distance_to(predictor, row, features) + DISTANCE_FLOOR);
-        if (example != left_out) {
-            count = insert_by_weight(neighbours, count,
-                                     (tdb_neighbour){example, tdb_load_u32(row), weight});
+static bool read_pool(const uint8_t *rows, size_t config_count, tdb_predictor *predictor) {
+    tdb_pool *pool = &predictor->pool;
+    for (size_t position = 0; position < pool->count; position++) {
+        const uint8_t *row = rows + position * TDB_POOL_ROW_SIZE;
+        predictor->configs[position] = tdb_load_u32(row);
+        if (predictor->configs[position] >= config_count ||
+            !read_float(row + 4, 1, &pool->tile_m[position]) ||
+            !read_float(row + 8, 1, &pool->tile_n[position]) ||
+            !read_float(row + 12, 1, &pool->tile_k[position]) ||
+            !read_float(row + 16, 1, &pool->split[position])) {
+            return false;
         }
     }
-    float total = 0;
-    for (size_t position = 0; position < count; position++) {
-        total += neighbours[position].weight;
-    }
-    for (size_t position = 0; position < count; position++) {
-        neighbours[position].weight /= total;
-    }
-    return count;
+    return true;
 }
 
-/* What each config would reach on the problem, according to each neighbour, times its weight.
- * The loops over it go by lanes, two vectors at a time, so that they vectorise at -O2. */
-typedef struct {
-    float values[TDB_MAX_NEIGHBOURS][TDB_MAX_POOL];
-    float levels[TDB_MAX_NEIGHBOURS]; /* the most that the configs ranked so far reach */
-    size_t neighbour_count;
-    const tdb_pool *pool;
-} forecast;
-
-/* Keeps several maxima, so that no comparison waits for the one before it. */
-static float largest(const float *values, size_t span) {
-    float lanes[TDB_LANES] = {0};
-    for (size_t start = 0; start < span; start += TDB_LANES) {
-#pragma GCC unroll 2
-        for (size_t lane = 0; lane < TDB_LANES; lane++) {
-            lanes[lane] = tdb_max(lanes[lane], values[start + lane]);
+static bool examples_are_sound(const tdb_predictor *predictor, size_t problem_count) {
+    for (size_t example = 0; example < predictor->example_count; example++) {
+        const uint8_t *row = predictor->examples + example * predictor->example_size;
+        float value = 0;
+        bool sound =
+            tdb_load_u32(row) < problem_count && read_float(row + 4, 0, &value) && value <= 1;
+        for (size_t feature = 0; sound && feature < predictor->features.count; feature++) {
+            sound =
+                read_float(row + TDB_EXAMPLE_HEADER_SIZE + 4 * feature, -LARGEST_NUMBER, &value);
+        }
+        if (!sound) {
+            return false;
         }
     }
-    float result = 0;
-    for (size_t lane = 0; lane < TDB_LANES; lane++) {
-        result = tdb_max(result, lanes[lane]);
-    }
-    return result;
+    return true;
 }
 
-static void carry_over(const tdb_predictor *predictor, tdb_neighbour neighbour,
-                       const float *efficiencies, float *restrict values) {
-    const uint8_t *row = example_row(predictor, neighbour.example);
-    const size_t span = tdb_pool_span(&predictor->pool);
-    uint16_t merits[TDB_MAX_POOL];
-    memset(merits + span - TDB_LANES, 0, TDB_LANES * sizeof *merits);
-    memcpy(merits, row + TDB_EXAMPLE_HEADER_SIZE + 4 * predictor->features.count,
-           predictor->pool.count * sizeof *merits);
-    for (size_t start = 0; start < span; start += TDB_LANES) {
-        for (size_t lane = 0; lane < TDB_LANES; lane++) {
-            values[start + lane] = (float)merits[start + lane] * efficiencies[start + lane];
+/* Moves past a leaf's members. */
+static bool skip_leaf(const tdb_predictor *predictor, size_t *offset) {
+    const tdb_bytes nodes = predictor->nodes;
+    const size_t count = tdb_load_u16(nodes.bytes + *offset + 2);
+    *offset += 4;
+    if (count == 0 || count > TDB_MAX_LEAF_MEMBERS || 2 * count > nodes.size - *offset) {
+        return false;
+    }
+    for (size_t member = 0; member < count; member++, *offset += 2) {
+        if (tdb_load_u16(nodes.bytes + *offset) >= predictor->example_count) {
+            return false;
         }
     }
-    const float peak = largest(values, span);
-    const float scale = peak > 0 ? neighbour.weight * load_float(row + 4) / peak : 0;
-    for (size_t start = 0; start < span; start += TDB_LANES) {
-#pragma GCC unroll 2
-        for (size_t lane = 0; lane < TDB_LANES; lane++) {
-            values[start + lane] *= scale;
-        }
-    }
+    return true;
 }
 
-/* Returns the largest gain. */
-static float find_gains(const forecast *state, const float *open, float *restrict gains) {
-    const size_t span = tdb_pool_span(state->pool);
-    for (size_t start = 0; start < span; start += TDB_LANES) {
-        float sums[TDB_LANES] = {0};
-        for (size_t neighbour = 0; neighbour < state->neighbour_count; neighbour++) {
-            const float level = state->levels[neighbour];
-#pragma GCC unroll 2
-            for (size_t lane = 0; lane < TDB_LANES; lane++) {
-                sums[lane] += tdb_max(state->values[neighbour][start + lane], level) - level;
+/* A tree lies in pre-order, and each split names where its right half starts. */
+static bool skip_tree(const tdb_predictor *predictor, size_t *offset) {
+    const tdb_bytes nodes = predictor->nodes;
+    size_t pending[TDB_MAX_TREE_DEPTH];
+    size_t depth = 0;
+    while (nodes.size - *offset >= 4) {
+        const size_t feature = tdb_load_u16(nodes.bytes + *offset);
+        if (feature != TDB_LEAF) {
+            if (feature >= predictor->features.count || nodes.size - *offset < TDB_NODE_SIZE ||
+                depth == TDB_MAX_TREE_DEPTH) {
+                return false;
             }
+            pending[depth++] = tdb_load_u32(nodes.bytes + *offset + 6);
+            *offset += TDB_NODE_SIZE;
+            continue;
         }
-        for (size_t lane = 0; lane < TDB_LANES; lane++) {
-            gains[start + lane] = sums[lane] * open[start + lane];
+        if (!skip_leaf(predictor, offset)) {
+            return false;
+        }
+        if (depth == 0) {
+            return true;
+        }
+        if (pending[--depth] != *offset) {
+            return false;
         }
     }
-    return largest(gains, span);
+    return false;
 }
 
-/* The open config that adds most. Once none adds anything, the ranking starts afresh. */
-static size_t next_config(forecast *state, const float *open) {
-    float gains[TDB_MAX_POOL];
-    float peak = find_gains(state, open, gains);
-    if (peak <= SMALLEST_GAIN) {
-        memset(state->levels, 0, sizeof state->levels);
-        peak = find_gains(state, open, gains);
+static bool trees_are_sound(const tdb_predictor *predictor) {
+    size_t offset = 0;
+    for (size_t tree = 0; tree < predictor->tree_count; tree++) {
+        if (tdb_load_u32(predictor->roots + 4 * tree) != offset || !skip_tree(predictor, &offset)) {
+            return false;
+        }
     }
-    size_t config = 0;
-    while (config < state->pool->count && (open[config] == 0 || gains[config] < peak)) {
-        config++;
-    }
-    return config;
+    return offset == predictor->nodes.size;
 }
 
-void tdb_predict(const tdb_predictor *predictor, const tdb_problem *problem, uint32_t cus,
-                 const bool *usable, size_t wanted, tdb_prediction *prediction) {
-    float features[TDB_MAX_FEATURES];
-    float efficiencies[TDB_MAX_POOL];
-    float open[TDB_MAX_POOL] = {0};
-    forecast state;
-    tdb_problem_features(&predictor->features, problem, features);
-    tdb_find_efficiencies(&predictor->pool, problem, cus, predictor->weights, efficiencies);
-    state.pool = &predictor->pool;
-    state.neighbour_count =
-        tdb_find_neighbours(predictor, features, UINT32_MAX, prediction->neighbours);
-    prediction->neighbour_count = state.neighbour_count;
-    for (size_t neighbour = 0; neighbour < state.neighbour_count; neighbour++) {
-        carry_over(predictor, prediction->neighbours[neighbour], efficiencies,
-                   state.values[neighbour]);
-        state.levels[neighbour] = 0;
+static bool read_header(const uint8_t *header, const tdb_model *model, tdb_predictor *predictor) {
+    tdb_pool_init(&predictor->pool);
+    predictor->pool.count = tdb_load_u32(header);
+    predictor->features = model->features;
+    predictor->example_count = tdb_load_u32(header + 8);
+    predictor->tree_count = tdb_load_u32(header + 12);
+    memset(predictor->weights, 0, sizeof predictor->weights);
+    bool sound = predictor->pool.count >= 1 && predictor->pool.count <= TDB_MAX_POOL &&
+                 tdb_load_u32(header + 4) == model->features.count &&
+                 predictor->example_count <= TDB_MAX_EXAMPLES && predictor->tree_count >= 1 &&
+                 predictor->tree_count <= TDB_MAX_TREES;
+    for (size_t weight = 0; sound && weight < model->effect_count; weight++) {
+        sound = read_float(header + TDB_PREDICTOR_COUNTS_SIZE + 4 * weight, -LARGEST_NUMBER,
+                           &predictor->weights[model->effects[weight]]);
     }
-    for (size_t config = 0; config < predictor->pool.count; config++) {
-        open[config] = usable == NULL || usable[config] ? 1.0F : 0.0F;
+    return sound;
+}
+
+bool tdb_predictor_open(tdb_bytes part, tdb_bytes networks, const tdb_model *model,
+                        size_t problem_count, size_t config_count, tdb_predictor *predictor) {
+    const size_t header_size = TDB_PREDICTOR_COUNTS_SIZE + 4 * model->effect_count;
+    if (part.size < header_size || !read_header(part.bytes, model, predictor)) {
+        return false;
     }
-    for (prediction->count = 0; prediction->count < wanted; prediction->count++) {
-        const size_t config = next_config(&state, open);
-        if (config == predictor->pool.count) {
-            break;
-        }
-        float expected = 0;
-        for (size_t neighbour = 0; neighbour < state.neighbour_count; neighbour++) {
-            expected += state.values[neighbour][config];
-            state.levels[neighbour] =
-                tdb_max(state.levels[neighbour], state.values[neighbour][config]);
-        }
-        open[config] = 0;
-        prediction->configs[prediction->count] = predictor->configs[config];
-        prediction->expected[prediction->count] = tdb_min(expected, 1);
+    predictor->example_size =
+        TDB_EXAMPLE_HEADER_SIZE + 4 * predictor->features.count + 2 * predictor->pool.count;
+    const size_t examples = header_size + predictor->pool.count * TDB_POOL_ROW_SIZE;
+    const size_t roots = examples + predictor->example_count * predictor->example_size;
+    const size_t nodes = roots + 4 * predictor->tree_count;
+    if (nodes > part.size) {
+        return false;
     }
+    predictor->examples = part.bytes + examples;
+    predictor->roots = part.bytes + roots;
+    predictor->nodes = (tdb_bytes){part.bytes + nodes, part.size - nodes};
+    predictor->ensemble = (tdb_ensemble){0};
+    const bool networks_are_sound =
+        model->has_networks
+            ? tdb_ensemble_open(networks, predictor->features.count, predictor->pool.count,
+                                predictor->example_count, &predictor->ensemble)
+            : networks.size == 0;
+    return networks_are_sound && read_pool(part.bytes + header_size, config_count, predictor) &&
+           examples_are_sound(predictor, problem_count) && trees_are_sound(predictor);
 }

@@ -1,11 +1,9 @@
-/* Ranks configs for a problem that was never measured; docs/tuning.md gives the method.
- * A forest finds the measured problems that behave like it. Their results are carried over through
- * each config's modelled efficiency, and the ranking is the portfolio that serves them best. */
+/* A stored predictor: its pool of configs, its examples, its forest and any networks. */
 #ifndef TDB_BEST_PREDICTOR_H
 #define TDB_BEST_PREDICTOR_H
 
+#include "libraries/best/lookup/ensemble.h"
 #include "libraries/best/lookup/model.h"
-#include "store/table.h"
 
 #define TDB_PART_PREDICTOR TDB_TAG('P', 'R', 'E', 'D')
 
@@ -35,11 +33,26 @@ typedef struct {
     const uint8_t *examples;
     const uint8_t *roots;
     tdb_bytes nodes;
+    tdb_ensemble ensemble;
 } tdb_predictor;
 
-/* Validates the part. Its examples and configs must be below these counts. */
-bool tdb_predictor_open(tdb_bytes part, const tdb_model *model, size_t problem_count,
-                        size_t config_count, tdb_predictor *predictor);
+/* Validates the parts. The examples and configs must be below these counts. */
+bool tdb_predictor_open(tdb_bytes part, tdb_bytes networks, const tdb_model *model,
+                        size_t problem_count, size_t config_count, tdb_predictor *predictor);
+
+static inline const uint8_t *tdb_example_row(const tdb_predictor *predictor, uint32_t example) {
+    return predictor->examples + example * predictor->example_size;
+}
+
+/* Of the example's best speed, that the pool reaches. */
+static inline float tdb_example_best_share(const tdb_predictor *predictor, uint32_t example) {
+    return tdb_float_of_bits(tdb_load_u32(tdb_example_row(predictor, example) + 4));
+}
+
+static inline const uint8_t *tdb_example_merits(const tdb_predictor *predictor, uint32_t example) {
+    return tdb_example_row(predictor, example) + TDB_EXAMPLE_HEADER_SIZE +
+           4 * predictor->features.count;
+}
 
 typedef struct {
     uint32_t example;
@@ -58,9 +71,5 @@ typedef struct {
     float expected[TDB_MAX_POOL]; /* each one's share of the best speed */
     size_t count;
 } tdb_prediction;
-
-/* Ranks up to `wanted` configs. `usable` has a flag for each of the pool, or is NULL for all. */
-void tdb_predict(const tdb_predictor *predictor, const tdb_problem *problem, uint32_t cus,
-                 const bool *usable, size_t wanted, tdb_prediction *prediction);
 
 #endif

@@ -1,5 +1,6 @@
 /* Candidates from a measured table. */
 #include "libraries/best/lookup/best.h"
+#include "libraries/best/lookup/prediction.h"
 #include "libraries/best/lookup/steps.h"
 
 enum {
@@ -64,7 +65,8 @@ static void propose_prediction(const tdb_offer *offer, const tdb_request *reques
                              ? request->query->device->cus
                              : measured_cus;
     tdb_prediction prediction;
-    tdb_predict(predictor, request->query->problem, cus, usable, wanted, &prediction);
+    const tdb_prediction_query question = {request->query->problem, cus, usable, .wanted = wanted};
+    tdb_predict(predictor, &question, &prediction);
     for (size_t rank = 0; rank < prediction.count; rank++) {
         tdb_best_propose(answer, offer->table,
                          (tdb_candidate){.index = prediction.configs[rank],

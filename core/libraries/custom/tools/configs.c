@@ -1,6 +1,8 @@
 /* Tells which of a config's parameters are its tile. */
 #include "libraries/custom/tools/configs.h"
 
+#include "libraries/custom/tools/spellings.h"
+
 enum {
     TILE_M,
     TILE_N,
@@ -12,9 +14,9 @@ enum {
 };
 
 static const char *const role_names[ROLE_COUNT] = {
-    "tile_m block_m block_size_m bm mPerBlock mPerBlockG0 MacroTile0",
-    "tile_n block_n block_size_n bn nPerBlock nPerBlockG0 MacroTile1",
-    "tile_k block_k block_size_k bk kPerBlock DepthU",
+    "tile_m block_m block_size_m bm mPerBlock mPerBlockG0 MacroTile0 MT0",
+    "tile_n block_n block_size_n bn nPerBlock nPerBlockG0 MacroTile1 MT1",
+    "tile_k block_k block_size_k bk kPerBlock DepthU MT2",
     "split_k splitKFactor GlobalSplitU gsu",
     "block_size block_size_x",
     "items_per_thread ipt",
@@ -41,9 +43,11 @@ static tdb_text positional_names(tdb_text config) {
 
 void tdb_custom_describe_config(const tdb_query *query, const char *config, tdb_config_view *view) {
     (void)query;
-    const char *colon = strrchr(config, ':');
-    tdb_view_settings(tdb_text_of(colon ? colon + 1 : config),
-                      positional_names(tdb_text_of(config)), view);
+    const tdb_text text = tdb_text_of(config);
+    if (!tdb_view_tensile_name(text, view) && !tdb_view_triton_config(text, view)) {
+        const char *colon = strrchr(config, ':');
+        tdb_view_settings(tdb_text_of(colon ? colon + 1 : config), positional_names(text), view);
+    }
     int64_t roles[ROLE_COUNT] = {0};
     for (size_t position = 0; position < view->field_count; position++) {
         for (size_t role = 0; role < ROLE_COUNT; role++) {
