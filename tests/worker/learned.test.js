@@ -96,7 +96,13 @@ test(
     const problems = randomShapes(5, 12).map(
       ({ M, N }) => `${shortForm({ M: 8 + (M % 900), N: 8 + (N % 900), K: 64 })} transA=true`,
     );
-    const blas = ["--backend=blas", `--db=${DEBIAN}`, "--stand-in", "--gpu=7900xt", "--problems=list"];
+    const blas = [
+      "--backend=blas",
+      `--db=${DEBIAN}`,
+      "--stand-in",
+      "--gpu=7900xt",
+      "--problems=list",
+    ];
     const cwd = scratch({ list: problems.join("\n") });
     const learned = tune(cwd, [...blas, "--space=learned", "--devices=0,1"]);
     assert.doesNotMatch(learned.stderr, /without knowing/);
