@@ -13,15 +13,35 @@ static bool ask(tdb_comparison *state, int side, tdb_query query, const char *po
     return tdb_inquiry_ask(inquiry, &query, order, &state->refusal) == TDB_OK;
 }
 
+static bool goes_with_files(const tdb_inquiry *inquiry) {
+    const tdb_policy_info *policy = inquiry->tools->policies;
+    while (policy->name != NULL && !tdb_same(policy->name, inquiry->answer.policy)) {
+        policy++;
+    }
+    return policy->goes_with_files;
+}
+
+/* The new side follows the old one's policy, unless the two are the files of different compilers.
+ */
+static bool ask_as_before(tdb_comparison *state, const tdb_query *query, tdb_matrix_order order) {
+    const tdb_inquiry *before = &state->inquiries[TDB_BEFORE];
+    const tdb_inquiry *after = &state->inquiries[TDB_AFTER];
+    if (ask(state, TDB_AFTER, *query, NULL, order) &&
+        (tdb_same(before->answer.policy, after->answer.policy) || goes_with_files(after) ||
+         (goes_with_files(before) && !after->answer.suggestion))) {
+        return true;
+    }
+    return ask(state, TDB_AFTER, *query, before->answer.policy, order) ||
+           ask(state, TDB_AFTER, *query, NULL, order);
+}
+
 static void ask_both(tdb_comparison *state, const tdb_query *query, tdb_matrix_order order,
                      bool *answered) {
     answered[TDB_BEFORE] = ask(state, TDB_BEFORE, *query, state->policies[TDB_BEFORE], order);
-    const char *inherited =
-        answered[TDB_BEFORE] ? state->inquiries[TDB_BEFORE].answer.policy : NULL;
     const char *named = state->policies[TDB_AFTER];
-    answered[TDB_AFTER] =
-        ask(state, TDB_AFTER, *query, named != NULL ? named : inherited, order) ||
-        (named == NULL && inherited != NULL && ask(state, TDB_AFTER, *query, NULL, order));
+    answered[TDB_AFTER] = named == NULL && answered[TDB_BEFORE]
+                              ? ask_as_before(state, query, order)
+                              : ask(state, TDB_AFTER, *query, named, order);
     for (int side = 0; side < TDB_SIDES; side++) {
         tdb_answer *answer = &state->inquiries[side].answer;
         if (!answered[side]) {

@@ -57,6 +57,7 @@ tdb_query tdb_query_of_record(const tdb_db *db, tdb_query query, const tdb_recor
     query.problem = &record->problem;
     query.caller = query.caller != NULL ? query.caller : record->caller;
     query.config = record->config != NULL ? record->config : query.config;
+    query.rocmlir.for_migraphx |= record->is_of_migraphx;
     tdb_prefer_library(db, record->library, &query);
     return query;
 }
@@ -176,6 +177,7 @@ tdb_status tdb_inquiry_ask(tdb_inquiry *inquiry, const tdb_query *query, tdb_mat
     inquiry->tools = tdb_tools_find(inquiry->answer.library);
     inquiry->ignores_options = ignores_options(inquiry);
     inquiry->reply = NULL;
+    tdb_remark_on_device(&inquiry->remarks, inquiry->db, query->device, &inquiry->answer);
     return inquiry->consultation != NULL && can_be_settled(inquiry) ? settle(inquiry, error)
                                                                     : TDB_OK;
 }
@@ -237,11 +239,12 @@ tdb_status tdb_inquiry_assess(tdb_inquiry *inquiry, tdb_error *error) {
 
 size_t tdb_inquiry_step_count(const tdb_inquiry *inquiry) {
     return inquiry->answer.step_count + inquiry->is_converted + inquiry->ignores_options +
-           (inquiry->reply != NULL);
+           tdb_device_remark_count(&inquiry->remarks) + (inquiry->reply != NULL);
 }
 
 const char *tdb_inquiry_step(const tdb_inquiry *inquiry, size_t position, tdb_buffer *text) {
-    const size_t own_count = (size_t)inquiry->is_converted + inquiry->ignores_options;
+    const size_t of_problem = (size_t)inquiry->is_converted + inquiry->ignores_options;
+    const size_t own_count = of_problem + tdb_device_remark_count(&inquiry->remarks);
     const char *title = inquiry->tools->title;
     tdb_buffer_truncate(text, 0);
     if (position == own_count + inquiry->answer.step_count) {
@@ -254,6 +257,10 @@ const char *tdb_inquiry_step(const tdb_inquiry *inquiry, size_t position, tdb_bu
     if (position >= own_count) {
         return inquiry->tools->explaining.describe_step(
             &inquiry->answer.steps[position - own_count], text);
+    }
+    if (position >= of_problem) {
+        tdb_write_device_remark(&inquiry->remarks, position - of_problem, text);
+        return "assumption";
     }
     if (position == 0 && inquiry->is_converted) {
         const bool by_columns =

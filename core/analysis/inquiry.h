@@ -3,6 +3,7 @@
 #define TDB_ANALYSIS_INQUIRY_H
 
 #include "analysis/consultation.h"
+#include "analysis/device_remarks.h"
 #include "workloads/record.h"
 
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
     tdb_assessment *assessments;    /* one for each candidate, after tdb_inquiry_assess */
     tdb_consultation *consultation; /* whose replies settle undetermined answers; or NULL */
     const tdb_reply *reply;         /* the library's own to this query; or NULL */
+    tdb_device_remarks remarks;
 } tdb_inquiry;
 
 tdb_status tdb_inquiry_init(tdb_inquiry *inquiry, const tdb_db *db, tdb_arena *arena,

@@ -63,6 +63,11 @@ static void describe_suggestion(const tdb_answer *answer, tdb_buffer *text) {
 void tdb_describe_answer(const tdb_inquiry *inquiry, tdb_buffer *text) {
     const tdb_answer *answer = &inquiry->answer;
     const char *title = inquiry->tools->title;
+    const tdb_explaining_tools *explaining = &inquiry->tools->explaining;
+    if (explaining->describe_sweep != NULL &&
+        explaining->describe_sweep(&inquiry->query, answer, text)) {
+        return;
+    }
     if (inquiry->reply != NULL && answer->match != TDB_MATCH_UNDETERMINED) {
         tdb_buffer_format(text, "The installed %s was asked, and %s.",
                           tdb_inquiry_installable(inquiry)->title,

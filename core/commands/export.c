@@ -60,6 +60,10 @@ static tdb_status check_options(const exporter *state) {
         wrong =
             tdb_argument(state->run, of_winners[position]) != NULL ? of_winners[position] : wrong;
     }
+    if (!state->format->takes_keys) {
+        wrong = tdb_argument(state->run, "keys") != NULL ? "keys" : wrong;
+        wrong = tdb_argument(state->run, "predict") != NULL ? "predict" : wrong;
+    }
     return wrong == NULL ? TDB_OK
                          : TDB_FAIL(state->run->error, TDB_ERROR_USAGE, "--format %s takes no --%s",
                                     state->format->name, wrong);
@@ -141,6 +145,8 @@ static tdb_status export_lists(exporter *state, tdb_export job) {
         host, job.db, state->device.cus != 0, state->portfolio_order, &builder, job.error};
     TDB_TRY(open_built(tdb_make_arch_lists(&lists), &builder, &state->lists, job.error));
     job.db = state->lists.db;
+    size_t count = tdb_table_count(job.db);
+    job.list_count = &count;
     /* A destination that holds no tables has nothing to lose; the writer refuses what it cannot
      * update. */
     const tdb_status read = tdb_is_standard_output(job.path)
@@ -151,7 +157,6 @@ static tdb_status export_lists(exporter *state, tdb_export job) {
         TDB_TRY(tdb_sources_open(host, &job.path, 1, &state->after, job.error));
         TDB_TRY(tdb_report_dropped_configs(host, state->before.db, state->after.db, job.error));
     }
-    const size_t count = tdb_table_count(job.db);
     tdb_host_tell(host, "Wrote %zu list%s to %s.", count, tdb_plural(count), job.path);
     return TDB_OK;
 }
@@ -202,8 +207,13 @@ static tdb_status export_tables(exporter *state) {
     }
     TDB_TRY(tdb_open_sources(run, true, &db));
     TDB_TRY(open_built(select_tables(state, db, &builder), &builder, &state->selected, run->error));
-    const tdb_export job = {run->host, state->selected.db, state->path, tdb_argument(run, "arch"),
-                            .error = run->error};
+    const tdb_export job = {run->host,
+                            state->selected.db,
+                            state->path,
+                            tdb_argument(run, "arch"),
+                            .error = run->error,
+                            .keys = tdb_argument(run, "keys"),
+                            .predicts = tdb_argument(run, "predict") != NULL};
     if (state->format->writes_lists) {
         return export_lists(state, job);
     }
@@ -254,6 +264,9 @@ static const tdb_option options[] = {
      "of measured lists: cover, as upstream has it, or portfolio, which loses least", NULL},
     {"arch", "ARCH", "only this arch; migraphx writes it with any features given", NULL},
     {"cus", "N", "only the measurements of devices with this CU count", NULL},
+    {"predict", NULL, "migraphx-cache: give a problem with no winner the predictor's config", NULL},
+    {"keys", "LOG", "migraphx-cache: write these problems, from a run with MIGRAPHX_TRACE_MLIR=1",
+     NULL},
     {"gpu", "NAME", "the GPU whose winners are written; by default the one that was measured",
      NULL},
     {"allow-emulated", NULL, "take winners that were timed on the stand-in for HIP", NULL},

@@ -18,6 +18,7 @@ typedef struct {
     const tdb_dialect *dialect; /* that its library's tuner reads; NULL for the short form */
     /* For a policy that stands for a library of its own: its name, and its `tuning.next_step`. */
     const char *title, *next_step;
+    bool goes_with_files; /* it is one compiler's, and makes no sense for another's tables */
 } tdb_policy_info;
 
 /* An environment variable that gives a named option its value, unless the command line does. */

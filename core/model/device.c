@@ -1,6 +1,10 @@
 /* Reads a device from the name of its arch or its product. */
 #include "model/device.h"
 
+enum {
+    MOST_CUS_OF_CHIPLET = 38
+};
+
 size_t tdb_find_gfx(tdb_text text) {
     for (size_t offset = 0; offset + 3 < text.length; offset++) {
         if (tdb_text_names((tdb_text){text.start + offset, 3}, "gfx") &&
@@ -52,6 +56,11 @@ static bool parse_arch(tdb_text text, tdb_device *device) {
     if (start == text.length ||
         !tdb_text_copy(arch_name(tdb_text_from(text, start)), device->arch, sizeof device->arch)) {
         return false;
+    }
+    tdb_text given = tdb_text_from(text, start);
+    given = tdb_text_trim(tdb_text_take(&given, ':'));
+    if (given.length > strlen(device->arch) && !tdb_text_contains(given, " ")) {
+        tdb_text_copy(given, device->given_arch, sizeof device->given_arch);
     }
     for (char *letter = device->arch; *letter != '\0'; letter++) {
         *letter = tdb_lower(*letter);
@@ -114,5 +123,9 @@ tdb_status tdb_device_init(tdb_device *device, const char *arch, const char *pro
                         "no device is given. Name an arch (--arch gfx942) or a GPU (--gpu mi300x)");
     }
     device->facts = tdb_arch_find(device->arch);
+    if (device->facts != NULL && device->facts->chiplets > 1 && device->cus != 0 &&
+        device->cus <= MOST_CUS_OF_CHIPLET) {
+        device->chiplets = 1;
+    }
     return TDB_OK;
 }

@@ -92,4 +92,9 @@ static inline uint32_t tdb_cus_per_multiprocessor(const tdb_arch *facts) {
 const char *tdb_family_name(const tdb_arch *facts);
 const char *tdb_matrix_unit_name(tdb_matrix_unit unit);
 
+/* Where HIP counts pairs of CUs. */
+static inline bool tdb_is_rdna(const tdb_device *device) {
+    return device->facts != NULL && device->facts->family == TDB_FAMILY_RDNA;
+}
+
 #endif

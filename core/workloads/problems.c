@@ -2,6 +2,7 @@
 #include "workloads/problems.h"
 
 #include "workloads/entries.h"
+#include "workloads/problem_cache.h"
 #include "workloads/table_reader.h"
 
 static tdb_status read_records(const tdb_scanner *scanner, tdb_text line, tdb_found_record found,
@@ -76,12 +77,31 @@ static tdb_status read_line(void *state, const tdb_line *line) {
     return tdb_entry_reader_take(state, line);
 }
 
+static tdb_status read_cache_entry(void *state, const tdb_cache_entry *entry) {
+    file_reader *reader = state;
+    tdb_record_sink *sink = reader->sink;
+    if (!tdb_is_mlir_entry(entry)) {
+        sink->other_calls++;
+        return TDB_OK;
+    }
+    return tdb_blame(tdb_read_problem_line(entry->line.text, sink), sink->error, entry->line.file,
+                     entry->line.number);
+}
+
 tdb_status tdb_read_problem_file(const tdb_host *host, const char *path, tdb_record_sink *sink) {
     file_reader reader = {.sink = sink,
                           .entries = {&reader.scanner, read_entry, &reader, .error = sink->error}};
     tdb_scanner_init(&reader.scanner, sink->algorithms);
     sink->is_file = true;
-    tdb_status status = tdb_read_lines(host, path, read_line, &reader.entries, sink->error);
+    tdb_buffer json = {0};
+    const tdb_line_options options = {&json, .opening = TDB_PROBLEM_CACHE_OPENING};
+    tdb_status status =
+        tdb_read_lines_with(host, path, options, read_line, &reader.entries, sink->error);
+    if (status == TDB_OK && json.size > 0) {
+        status = tdb_read_problem_cache(tdb_buffer_text(&json), tdb_input_name(path),
+                                        read_cache_entry, &reader, sink->error);
+    }
+    tdb_buffer_free(&json);
     status = tdb_entry_reader_end(&reader.entries, status);
     status = tdb_table_reader_end(&reader.table, status, sink->error);
     const bool is_first_fault = status == TDB_OK || status == TDB_ERROR_INPUT;

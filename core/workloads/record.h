@@ -30,6 +30,7 @@ typedef struct {
     bool is_tuned;       /* its file is one that gives the problem a tuned kernel */
     bool lacks_size;     /* its line has no count of tokens, so the problem's is made up */
     bool is_alternative; /* another record has the same work, for another library */
+    bool is_of_migraphx; /* one of its keys */
     tdb_claim claim;
     const char *library;        /* that its dialect implies */
     const char *origin;         /* its dialect's library, where `library` has been set to another */

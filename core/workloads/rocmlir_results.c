@@ -52,6 +52,7 @@ typedef struct {
     tdb_text arch;
     uint64_t cus;
     bool has_winner;
+    bool is_bare_key;
 } forwarder;
 
 static tdb_status forward(void *context, const tdb_record *found) {
@@ -59,6 +60,7 @@ static tdb_status forward(void *context, const tdb_record *found) {
     tdb_record record = *found;
     tdb_device device;
     record.is_tuned |= state->has_winner;
+    record.is_of_migraphx = state->is_bare_key;
     if (state->sink->is_log) {
         TDB_TRY(
             tdb_read_device_name(state->arch, (uint32_t)state->cus, &device, state->sink->error));
@@ -83,6 +85,8 @@ static tdb_status read_line(tdb_text text, tdb_record_sink *sink) {
     inner.is_lenient = true;
     inner.may_drop = false;
     const tdb_text problem = take_cell(&text, "\t,;\"");
+    state.is_bare_key =
+        state.cus != 0 && !tdb_text_contains(text, ":") && !tdb_text_starts_with(text, "None");
     /* A config starts with its version, as in "v4:". A tuner that failed writes none. */
     state.has_winner = tdb_text_contains(take_cell(&text, SEPARATORS), ":");
     return tdb_rocmlir_configs_dialect.read(problem, &inner);

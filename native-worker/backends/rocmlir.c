@@ -34,6 +34,33 @@ static tdb_status read_verify_mode(tdb_job *job) {
     return TDB_OK;
 }
 
+/* Without that option the driver puts its own space in the place of any config. */
+static tdb_status limit_to_sweeps(tdb_job *job) {
+    job->only_sweeps = !tdb_help_offers(build.driver_help, "--benchmark-config");
+    if (!job->only_sweeps) {
+        return TDB_OK;
+    }
+    const bool has_list = tdb_argument(job->run, "configs") != NULL;
+    if (has_list || job->top != 0 || job->space == TDB_SPACE_GREEDY) {
+        const char *other = job->top != 0 ? "--top" : "--space greedy";
+        return TDB_FAIL(job->run->error, TDB_ERROR_USAGE,
+                        "this rocmlir-tuning-driver has no --benchmark-config, so it times only "
+                        "whole spaces and cannot do %s. Use --space quick or full",
+                        has_list ? "--configs" : other);
+    }
+    tdb_host_tell(job->run->host,
+                  "tunedb: note: this rocmlir-tuning-driver has no --benchmark-config, so the "
+                  "leaders are not timed again%s",
+                  job->learns ? ", and all of the full space is timed" : "");
+    job->retimes = false;
+    job->learns = false;
+    return TDB_OK;
+}
+
+static tdb_status check_problem(const tdb_job *job, const tdb_problem *problem, tdb_error *error) {
+    return tdb_rocmlir_check_problem(job, &build, problem, error);
+}
+
 static tdb_status open_rocmlir(tdb_job *job) {
     const char *folder = tdb_argument(job->run, "rocmlir-build");
     if (tdb_argument(job->run, "kernel") != NULL) {
@@ -45,6 +72,7 @@ static tdb_status open_rocmlir(tdb_job *job) {
     }
     if (!job->dry_run) {
         TDB_TRY(tdb_rocmlir_build_open(job, folder, &build));
+        TDB_TRY(limit_to_sweeps(job));
         TDB_TRY(read_verify_mode(job));
     }
     TDB_TRY(tdb_choose_or_assume_gpus(job));
@@ -93,13 +121,18 @@ static void hear(void *context, tdb_text line, bool ended) {
 }
 
 static void write_verification(const tdb_problem *problem, tdb_command_line *lines) {
-    tdb_line_add(&lines[0], "-print-verify-results=summary");
+    tdb_line_add_if_offered(&lines[0], &build, "-print-verify-results=summary");
+    /* Upstream's own for these operations. The defaults reject correct kernels. */
+    if (tdb_operation_is_fused(problem->operation)) {
+        tdb_line_add(&lines[0], "-relDiff_threshold=0.02");
+        tdb_line_add(&lines[0], "-RMS_threshold=0.015");
+    }
     /* The GPU's reference is a plain gemm or conv. */
     if (verifies_on_cpu || tdb_operation_is_fused(problem->operation)) {
         tdb_line_add(&lines[0], "-pv");
     } else {
         tdb_line_add(&lines[0], "-pv_with_gpu");
-        tdb_line_add(&lines[0], "--verifier-keep-perf-config=false");
+        tdb_line_add_if_offered(&lines[0], &build, "--verifier-keep-perf-config=false");
     }
     tdb_line_add(&lines[1], "%s", build.driver);
     tdb_line_add(&lines[1], "-c");
@@ -181,6 +214,6 @@ const tdb_backend tdb_rocmlir_backend = {
     .retime_passes = 1,
     .sweeps = true,
     .open = open_rocmlir,
-    .check = tdb_rocmlir_check_problem,
+    .check = check_problem,
     .perform = perform,
 };

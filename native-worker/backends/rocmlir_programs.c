@@ -66,17 +66,38 @@ static void find_verifiers(tdb_invocation *run, const char *folder, tdb_rocmlir_
     build->missing = build->driver ? build->missing : "rocmlir-driver";
 }
 
-/* Whether the help has this option, given with any value. */
-static bool offers(const tdb_rocmlir_build *build, const char *option) {
+bool tdb_help_offers(const char *help, const char *option) {
     const size_t length = strcspn(option, "=");
     char name[64];
     tdb_text_copy((tdb_text){option, length}, name, sizeof name);
-    for (const char *found = strstr(build->help, name); found; found = strstr(found + 1, name)) {
-        if (found[length] != '-' && !tdb_is_letter(found[length])) {
+    for (const char *found = strstr(help, name); found; found = strstr(found + 1, name)) {
+        if (found[length] != '-' && found[length] != '_' && !tdb_is_letter(found[length])) {
             return true;
         }
     }
     return false;
+}
+
+/* A help that lists no options rules none out. */
+static bool generator_takes(const tdb_rocmlir_build *build, const char *option) {
+    return build->generator_help == NULL ||
+           !tdb_help_offers(build->generator_help, "-perf_config") ||
+           tdb_help_offers(build->generator_help, option);
+}
+
+void tdb_line_add_if_offered(tdb_command_line *line, const tdb_rocmlir_build *build,
+                             const char *option) {
+    if (generator_takes(build, option)) {
+        tdb_line_add(line, "%s", option);
+    }
+}
+
+/* NULL when the program fails. */
+static const char *ask_for_help(tdb_invocation *run, const char *program) {
+    tdb_buffer help = {0};
+    const bool runs = tdb_capture_output((const char *[]){program, "--help", NULL}, &help);
+    const char *text = tdb_arena_take(&run->arena, &help);
+    return runs ? text : NULL;
 }
 
 /* The kernels are whatever these two programs make, so their bytes identify them. */
@@ -92,7 +113,8 @@ static tdb_status identify(tdb_job *job, const tdb_rocmlir_build *build) {
     tdb_provenance *provenance = &job->provenance;
     tdb_set_kernel_hash(provenance, tdb_hash(hashes, sizeof hashes));
     tdb_set_label(provenance->toolchain, sizeof provenance->toolchain,
-                  offers(build, "--rep") ? "rocMLIR, event timing" : "rocMLIR, counted iterations");
+                  tdb_help_offers(build->driver_help, "--rep") ? "rocMLIR, event timing"
+                                                               : "rocMLIR, counted iterations");
     return TDB_OK;
 }
 
@@ -106,12 +128,9 @@ tdb_status tdb_rocmlir_build_open(tdb_job *job, const char *folder, tdb_rocmlir_
                         "%s has no bin/%s. Give rocMLIR's build folder, after `ninja %s` there",
                         folder, name, name);
     }
-    tdb_buffer help = {0};
-    const bool runs =
-        tdb_capture_output((const char *[]){build->tuning_driver, "--help", NULL}, &help);
-    build->help = tdb_arena_copy(&run->arena, tdb_buffer_text(&help));
-    tdb_buffer_free(&help);
-    if (!runs || build->help == NULL) {
+    build->driver_help = ask_for_help(run, build->tuning_driver);
+    build->generator_help = ask_for_help(run, build->generator);
+    if (build->driver_help == NULL) {
         return TDB_FAIL(run->error, TDB_ERROR_IO, "`%s --help` fails. Run it to see why",
                         build->tuning_driver);
     }
@@ -134,8 +153,36 @@ static const char *const generator_options[TDB_OPERATION_COUNT] = {
                       "-return_lse= return_lse -split_kv= split_kv",
 };
 
-tdb_status tdb_rocmlir_check_problem(const tdb_job *job, const tdb_problem *problem,
-                                     tdb_error *error) {
+/* Attention gained its switches over several releases, so those at their defaults are left out. */
+static bool is_needed(const tdb_problem *problem, tdb_text option, const tdb_field *field) {
+    return problem->operation != TDB_ATTENTION || !tdb_text_ends_with(option, "=") ||
+           !tdb_field_is_default(problem, field);
+}
+
+static const tdb_field *take_field(const tdb_problem *problem, tdb_text *rest) {
+    const size_t slot = tdb_slot_find(problem->operation, tdb_text_take_word(rest));
+    return &tdb_operation_describe(problem->operation)->fields[slot];
+}
+
+static tdb_status check_switches(const tdb_rocmlir_build *build, const tdb_problem *problem,
+                                 tdb_error *error) {
+    for (tdb_text rest = tdb_text_of(generator_options[TDB_ATTENTION]); rest.length > 0;) {
+        char name[64];
+        const tdb_text option = tdb_text_take_word(&rest);
+        const tdb_field *field = take_field(problem, &rest);
+        tdb_text_copy(option, name, sizeof name);
+        if (tdb_text_ends_with(option, "=") && is_needed(problem, option, field) &&
+            !generator_takes(build, name)) {
+            return TDB_FAIL(error, TDB_ERROR_UNSUPPORTED,
+                            "this build's rocmlir-gen is too old to have an option for %s",
+                            field->name);
+        }
+    }
+    return TDB_OK;
+}
+
+tdb_status tdb_rocmlir_check_problem(const tdb_job *job, const tdb_rocmlir_build *build,
+                                     const tdb_problem *problem, tdb_error *error) {
     const char *options = generator_options[problem->operation];
     if (options == NULL) {
         return job->dry_run ? TDB_OK
@@ -156,7 +203,7 @@ tdb_status tdb_rocmlir_check_problem(const tdb_job *job, const tdb_problem *prob
         return TDB_FAIL(error, TDB_ERROR_UNSUPPORTED,
                         "--backend rocmlir can pass an output type only for gemm");
     }
-    return TDB_OK;
+    return problem->operation == TDB_ATTENTION ? check_switches(build, problem, error) : TDB_OK;
 }
 
 static void add_option(tdb_command_line *line, const char *option, const char *value) {
@@ -189,7 +236,9 @@ void tdb_rocmlir_generator_line(const tdb_job *job, const tdb_rocmlir_build *bui
     add_operation(problem, line);
     add_option(line, "--arch", device->arch);
     const char *const counts[] = {"--num_cu", "--num_chiplets"};
-    const uint32_t values[] = {device->cus, device->chiplets};
+    const bool counts_chiplets =
+        build->generator_help != NULL && tdb_help_offers(build->generator_help, "-num_chiplets");
+    const uint32_t values[] = {device->cus, counts_chiplets ? device->chiplets : 0};
     for (size_t position = 0; position < TDB_COUNT(counts); position++) {
         if (values[position] != 0) {
             tdb_line_add(line, "%s", counts[position]);
@@ -198,8 +247,10 @@ void tdb_rocmlir_generator_line(const tdb_job *job, const tdb_rocmlir_build *bui
     }
     for (tdb_text rest = tdb_text_of(generator_options[problem->operation]); rest.length > 0;) {
         const tdb_text option = tdb_text_take_word(&rest);
-        const size_t slot = tdb_slot_find(problem->operation, tdb_text_take_word(&rest));
-        const tdb_field *field = &tdb_operation_describe(problem->operation)->fields[slot];
+        const tdb_field *field = take_field(problem, &rest);
+        if (!is_needed(problem, option, field)) {
+            continue;
+        }
         tdb_buffer_truncate(&line->word, 0);
         if (tdb_text_ends_with(option, "=")) {
             tdb_buffer_add_text(&line->word, option);
@@ -210,7 +261,7 @@ void tdb_rocmlir_generator_line(const tdb_job *job, const tdb_rocmlir_build *bui
         tdb_line_add(line, "%s", tdb_buffer_string(&line->word));
     }
     if (!job->split_k) {
-        tdb_line_add(line, "-disable-split-k-for-tuning");
+        tdb_line_add_if_offered(line, build, "-disable-split-k-for-tuning");
     }
     tdb_line_add(line, "--perf_config=%s", config);
 }
@@ -222,17 +273,18 @@ void tdb_rocmlir_tuning_line(const tdb_job *job, const tdb_rocmlir_build *build,
     static const char *const by_count[] = {"--num-iterations=10", "--warmup-iterations=1", NULL};
     static const char *const common[] = {"--use-median", "--sleep-us=100",
                                          "--show-all-measurements=true", NULL};
-    const char *const *lists[] = {offers(build, "--rep") ? by_time : by_count, common};
+    const char *const *lists[] = {tdb_help_offers(build->driver_help, "--rep") ? by_time : by_count,
+                                  common};
     tdb_line_add(line, "%s", build->tuning_driver);
     for (size_t list = 0; list < TDB_COUNT(lists); list++) {
         for (const char *const *option = lists[list]; *option != NULL; option++) {
-            if (offers(build, *option)) {
+            if (tdb_help_offers(build->driver_help, *option)) {
                 tdb_line_add(line, "%s", *option);
             }
         }
     }
     const size_t threads = job->compile_jobs / job->device_count;
-    if (offers(build, "--num-compile-threads")) {
+    if (tdb_help_offers(build->driver_help, "--num-compile-threads")) {
         tdb_line_add(line, "--num-compile-threads=%zu", threads > 1 ? threads - 1 : 1);
     }
 }

@@ -21,7 +21,7 @@ void tdb_line_free(tdb_command_line *line);
 typedef struct {
     const char *generator;
     const char *tuning_driver;
-    const char *help; /* the tuning driver's, which tells its vintage */
+    const char *driver_help, *generator_help; /* which tell the options that they have */
     /* Verifying takes these too. */
     const char *driver;
     const char *runner;
@@ -32,9 +32,16 @@ typedef struct {
 /* Also sets the job's toolchain and kernel hash. */
 tdb_status tdb_rocmlir_build_open(tdb_job *job, const char *folder, tdb_rocmlir_build *build);
 
+/* Whether a program's help has this option, given with any value. */
+bool tdb_help_offers(const char *help, const char *option);
+
+/* Adds an option that only some versions of rocmlir-gen have, if this one does. */
+void tdb_line_add_if_offered(tdb_command_line *line, const tdb_rocmlir_build *build,
+                             const char *option);
+
 /* Fails when rocmlir-gen cannot be told the whole problem. */
-tdb_status tdb_rocmlir_check_problem(const tdb_job *job, const tdb_problem *problem,
-                                     tdb_error *error);
+tdb_status tdb_rocmlir_check_problem(const tdb_job *job, const tdb_rocmlir_build *build,
+                                     const tdb_problem *problem, tdb_error *error);
 
 /* `config` is empty for tuning. */
 void tdb_rocmlir_generator_line(const tdb_job *job, const tdb_rocmlir_build *build,

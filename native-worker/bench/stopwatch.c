@@ -17,7 +17,8 @@ enum {
 
 tdb_status tdb_stopwatch_start(tdb_stopwatch *watch, tdb_error *error) {
     for (size_t event = 0; event < TDB_COUNT(watch->events); event++) {
-        TDB_HIP_TRY(watch, create_event(&watch->events[event], 0), "making an event");
+        TDB_HIP_TRY(watch, create_event(&watch->events[event], watch->hip.timing_event_flags),
+                    "making an event");
     }
     return TDB_OK;
 }

@@ -185,6 +185,7 @@ tdb_status tdb_job_open(tdb_invocation *run, tdb_job *job) {
     TDB_TRY(job->backend->times_library ? TDB_OK : tdb_open_any_sources(run, false, &job->db));
     job->library = tdb_tools_find(job->backend->library);
     tdb_set_label(job->provenance.backend, sizeof job->provenance.backend, job->backend->name);
+    TDB_TRY(tdb_find_wheel_runtime(run->host, &run->arena, run->error));
     TDB_TRY(job->backend->open(job));
     TDB_TRY(read_problems(job));
     return tdb_read_config_lists(job);

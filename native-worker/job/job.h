@@ -43,6 +43,7 @@ typedef struct {
     uint32_t top;
     bool split_k;
     bool retimes;
+    bool only_sweeps;      /* the back end cannot time a config of our choice */
     bool verifies_winners; /* for a back end that times without checking */
     bool retries;
     bool dry_run;

@@ -28,6 +28,18 @@ static tdb_status read_array(const tdb_invocation *run, uint32_t *shard, uint32_
                         "the tasks of this Slurm array are not evenly spaced. Submit a range such "
                         "as --array=0-7, or give --shard I/N");
     }
+    if (*count == 1 && task != 0) {
+        return TDB_FAIL(run->error, TDB_ERROR_USAGE,
+                        "Slurm runs task %u alone, and does not say how many shards the job had. "
+                        "Add --shard I/N as it was in the first submission, with I from 0",
+                        (unsigned)task);
+    }
+    if (first > step) {
+        tdb_host_tell(run->host,
+                      "tunedb: warning: task %u does shard %u of %u. If this array repeats a part "
+                      "of an earlier one, cancel it and give each task its --shard I/N",
+                      (unsigned)task, (unsigned)*shard, (unsigned)*count);
+    }
     return TDB_OK;
 }
 

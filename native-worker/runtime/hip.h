@@ -68,11 +68,15 @@ typedef struct {
     tdb_hip_status (*set_device)(int device);
     tdb_hip_status (*allow_shared_bytes)(tdb_function function, unsigned bytes); /* may be NULL */
     const char *(*describe_status)(tdb_hip_status status);
+    unsigned timing_event_flags;
 } tdb_hip;
 
 typedef struct {
     TDB_RTC_CALLS(TDB_DECLARE_CALL)
 } tdb_rtc;
+
+/* hipEventDisableSystemFence. Without it, recording an event flushes the caches. */
+#define TDB_HIP_NO_SYSTEM_FENCE 0x20000000
 
 /* hipDeviceAttributeMultiprocessorCount, in ROCm 5 to 7. */
 #define TDB_HIP_MULTIPROCESSOR_COUNT 63

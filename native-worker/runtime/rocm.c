@@ -12,6 +12,7 @@
 static tdb_hip_status (*get_properties)(void *properties, int device);
 
 static tdb_status bind(void *library, tdb_hip *hip, tdb_error *error) {
+    hip->timing_event_flags = TDB_HIP_NO_SYSTEM_FENCE;
     TDB_TRY(tdb_bind(library, "hipSetDevice", &hip->set_device, error));
     TDB_TRY(tdb_bind(library, "hipGetErrorName", &hip->describe_status, error));
     return tdb_bind(library, "hipGetDevicePropertiesR0600", &get_properties, error);
@@ -35,9 +36,8 @@ static bool counts_pairs(const tdb_gpu *gpu) {
     tdb_device device;
     const char *mode = getenv("GPU_ENABLE_WGP_MODE");
     const tdb_product *product = tdb_product_find(tdb_text_of(gpu->product));
-    return tdb_device_init(&device, gpu->arch, NULL, 0, NULL) == TDB_OK && device.facts != NULL &&
-           device.facts->family == TDB_FAMILY_RDNA && !(mode != NULL && tdb_same(mode, "0")) &&
-           !(product != NULL && product->cus == gpu->cus);
+    return tdb_device_init(&device, gpu->arch, NULL, 0, NULL) == TDB_OK && tdb_is_rdna(&device) &&
+           !(mode != NULL && tdb_same(mode, "0")) && !(product != NULL && product->cus == gpu->cus);
 }
 
 static tdb_hip_status describe(const tdb_hip *hip, int device, tdb_gpu *gpu) {

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "machine/roots.h"
+
 typedef struct {
     const char *hip_name;
     const char *cuda_name;
@@ -35,8 +37,23 @@ tdb_status tdb_open_file_as_library(const char *path, void **library, tdb_error 
                : TDB_FAIL(error, TDB_ERROR_IO, "%s does not load: %s", path, dlerror());
 }
 
+static const char *wheel_root;
+
+tdb_status tdb_find_wheel_runtime(const tdb_host *host, tdb_arena *arena, tdb_error *error) {
+    tdb_roots roots;
+    TDB_TRY(tdb_find_roots(host, arena, &roots, error));
+    for (size_t position = 0; position < roots.count && wheel_root == NULL; position++) {
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%s/_rocm_sdk_core", roots.items[position].path);
+        if (roots.items[position].kind == TDB_ROOT_PACKAGES && access(path, F_OK) == 0) {
+            wheel_root = tdb_arena_copy(arena, tdb_text_of(path));
+        }
+    }
+    return TDB_OK;
+}
+
 tdb_status tdb_open_library(const tdb_library_search *search, void **library, tdb_error *error) {
-    const char *const roots[] = {getenv(search->root_variable), search->usual_root, ""};
+    const char *const roots[] = {getenv(search->root_variable), wheel_root, search->usual_root, ""};
     for (size_t root = 0; root < TDB_COUNT(roots); root++) {
         const bool by_name = root + 1 == TDB_COUNT(roots);
         for (const char *const *name = search->names; roots[root] != NULL && *name != NULL;

@@ -5,7 +5,8 @@
 #include <limits.h>
 
 #include "runtime/hip.h"
-#include "support/buffer.h"
+#include "support/arena.h"
+#include "support/host.h"
 
 #define TDB_MAX_GPUS 128
 
@@ -61,6 +62,9 @@ tdb_status tdb_vendor_load(const tdb_vendor *vendor, tdb_hip *hip, tdb_error *er
 /* `file` gets the library's real name, which has its version. */
 tdb_status tdb_vendor_load_compiler(const tdb_vendor *vendor, tdb_rtc *rtc, char file[NAME_MAX],
                                     tdb_error *error);
+
+/* Has later searches look in TheRock's wheel too, if the active Python has it. */
+tdb_status tdb_find_wheel_runtime(const tdb_host *host, tdb_arena *arena, tdb_error *error);
 
 tdb_status tdb_open_library(const tdb_library_search *search, void **library, tdb_error *error);
 tdb_status tdb_open_file_as_library(const char *path, void **library, tdb_error *error);

@@ -73,7 +73,7 @@ static tdb_status choose_greedily(tdb_plan *plan, tdb_space *chosen) {
 }
 
 static bool has_own_list(const tdb_plan *plan) {
-    return plan->space == TDB_SPACE_QUICK && plan->advice.has_table;
+    return plan->space == TDB_SPACE_QUICK && plan->advice.has_table && !plan->job->only_sweeps;
 }
 
 /* On a space that has changed, the pick's old time would be held against new ones from another day.
@@ -110,9 +110,24 @@ static tdb_status search_next_batch(tdb_plan *plan) {
     return status;
 }
 
+/* Listed configs that have no rows can only be reached by sweeping their whole space. */
+static tdb_status sweep_if_incomplete(tdb_plan *plan) {
+    TDB_TRY(search(plan, &plan->pool.configs));
+    const bool is_due = plan->orders.size > 0 && !plan->has_swept;
+    tdb_buffer_truncate(&plan->orders, 0);
+    if (is_due) {
+        add_order(plan, TDB_TASK_SWEEP, TDB_NO_NAME);
+    }
+    plan->phase = TDB_GREEDY_PHASES;
+    return TDB_OK;
+}
+
 static tdb_status begin_phase(tdb_plan *plan) {
     const tdb_job *job = plan->job;
     const bool is_greedy = plan->space == TDB_SPACE_GREEDY;
+    if (job->only_sweeps) {
+        return sweep_if_incomplete(plan);
+    }
     /* A replay can tell the pick's speed only where the search comes by it. */
     if (++plan->phase == 1 && plan->pick != TDB_NO_NAME && job->backend->list == NULL) {
         want(plan, plan->pick);
@@ -157,7 +172,8 @@ static bool is_worth_a_sweep(const tdb_plan *plan) {
     for (uint32_t number = 0; number < plan->ledger->configs.count; number++) {
         finished += tdb_ledger_trial(plan->ledger, number)->round > 0;
     }
-    return finished == 0 || plan->expected > 2 * finished + WORTH_A_NEW_SWEEP;
+    return finished == 0 ||
+           (!plan->job->only_sweeps && plan->expected > 2 * finished + WORTH_A_NEW_SWEEP);
 }
 
 void tdb_plan_note_whole_sweep(tdb_plan *plan) {
@@ -202,7 +218,7 @@ static tdb_status take_step(tdb_plan *plan) {
     if (is_swept_whole(plan) && !plan->has_list) {
         const bool sweeps = plan->learner == NULL && !plan->has_swept && is_worth_a_sweep(plan);
         add_order(plan, sweeps ? TDB_TASK_SWEEP : TDB_TASK_LIST, TDB_NO_NAME);
-        plan->has_swept = true;
+        plan->has_swept |= sweeps;
         plan->has_list = !sweeps;
         return TDB_OK;
     }

@@ -177,6 +177,9 @@ static tdb_status take_partial(tdb_tuning *tuning, const tdb_report *report) {
     }
     uint32_t trial = 0;
     tuning->swept++;
+    if (tdb_excluded_by(plan->job, report->config) != NULL) {
+        return TDB_OK;
+    }
     TDB_TRY(tdb_ledger_enter(plan->ledger, tdb_text_of(report->config), &trial, error));
     return tdb_plan_needs(plan, trial) ? record(tuning, trial, &report->outcome) : TDB_OK;
 }
@@ -190,10 +193,10 @@ static void end_whole_task(tdb_tuning *tuning, const tdb_outcome *outcome) {
     } else if (plan->task == TDB_TASK_SWEEP && tdb_stop_signal() == 0) {
         char text[512];
         tdb_problem_format(tdb_job_problem(plan->job, plan->problem), text, sizeof text);
-        tdb_host_tell(
-            plan->job->run->host,
-            "tunedb: warning: %s: the sweep ended early (%s). The rest is timed one by one", text,
-            outcome->note);
+        tdb_host_tell(plan->job->run->host, "tunedb: warning: %s: the sweep ended early (%s). %s",
+                      text, outcome->note,
+                      plan->job->only_sweeps ? "This build cannot time the rest"
+                                             : "The rest is timed one by one");
     }
 }
 

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { load, readSource } from "tunedb";
+import { askBoth, KEY_FIELDS, problemOfKey, SIZES } from "../support/asking.js";
 import {
   BUILDS,
   corpus,
@@ -20,26 +20,6 @@ import {
 import { LARGE, monolith, SMALL, shard, shardFiles } from "../support/tables.js";
 
 const SHARDS = corpus("rocmlir/pr2361-shards");
-const SIZES = {
-  gemm: "m=1 n=1 k=1",
-  conv: "n=1 c=1 h=1 w=1 k=1 y=1 x=1",
-  attention: "seq_len=1 head_dim=1",
-  gemmelementwisegemm: "m=1 n=1 k=1 o=1",
-};
-const tunedb = await load();
-
-/** Asks natively and in WebAssembly, which must agree. */
-function askBoth(source, options, problems) {
-  const flags = Object.entries(options).map(([name, value]) =>
-    value === true ? `--${name}` : `--${name}=${value}`,
-  );
-  const input = problems.join("\n");
-  const answers = picks(NATIVE, ["--db", source, ...flags, "--problems", "-"], { input });
-  const database = tunedb.open([readSource(source)]);
-  assert.deepEqual(database.pickAll(input, { libraryOptions: options }), answers);
-  database.close();
-  return answers;
-}
 
 test("every A and B row of the fallback vectors", needsCorpus, () => {
   const keys = readFileSync(corpus("rocmlir/keys.txt"), "utf8").trim().split("\n");
@@ -70,19 +50,6 @@ test("every A and B row of the fallback vectors", needsCorpus, () => {
   }
 });
 
-function problemOfKey(operation, key) {
-  const names = {
-    gemm: "transA transB g m k n",
-    conv: "direction fil_layout in_layout out_layout n c h w k y x dilation_h dilation_w stride_h stride_w pad_h pad_w",
-    attention:
-      "transQ transK transV transO causal return_lse split_kv scale bias g seq_len_q seq_len_k num_heads_q num_heads_kv head_dim_qk head_dim_v",
-  }[operation].split(" ");
-  return `${operation} f16 ${key
-    .split("_")
-    .map((value, position) => `${names[position]}=${value}`)
-    .join(" ")}`;
-}
-
 test("every B row of the problem-key vectors", needsCorpus, () => {
   const rows = readTsv(corpus("rocmlir/vectors/problem-keys.tsv")).filter(
     ({ policy }) => policy === "B",
@@ -92,7 +59,7 @@ test("every B row of the problem-key vectors", needsCorpus, () => {
     const folder = scratch({
       "one.inc": shard(`gfx942_${op}_f16`, [LARGE, SMALL], [[BigInt(xxh3_dec), [1]]]),
     });
-    const [answer] = askBoth(folder, { arch: "gfx942" }, [problemOfKey(op, key)]);
+    const [answer] = askBoth(folder, { arch: "gfx942" }, [problemOfKey(KEY_FIELDS[op], op, key)]);
     assert.deepEqual(
       answer.candidates.map(({ index }) => index),
       [1],
@@ -157,14 +124,6 @@ test("the corpus's problem map and monolith excerpt", needsCorpus, () => {
     tables.find(({ name }) => name === "gfx900_attention_i8").alias_of,
     "gfx900_attention_f32",
   );
-});
-
-test("rocmlirTriton's files are named as unsupported", needsCorpus, () => {
-  for (const path of ["shards/Gfx908GemmI8.inc", "problem-map/Gfx942AttentionF32.inc", ""]) {
-    const { status, stderr } = run(NATIVE, ["coverage", corpus(`rocmlir/triton/${path}`)]);
-    assert.equal(status, 2);
-    assert.match(stderr, /rocmlirTriton .* unsupported/);
-  }
 });
 
 test("the main job, natively and with npx", needsCorpus, () => {

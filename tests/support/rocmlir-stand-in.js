@@ -17,9 +17,21 @@ const COMMON = [
   "num-compile-threads",
 ];
 const OPTIONS = {
+  6.4: ["tuning-space"],
+  "7.0": ["tuning-space"],
+  7.1: ["tuning-space", "benchmark-config", "num-iterations", "warmup-iterations", "show-stats"],
+  7.2: [...COMMON, "num-iterations", "warmup-iterations", "show-stats"],
   old: [...COMMON, "num-iterations", "warmup-iterations", "show-all-measurements"],
   new: [...COMMON, "rep", "warmup", "flush-last-level-cache", "gpu-run-timeout"],
 }[script.vintage];
+
+// The generator's options that some release lacks, and those of them that each release has.
+const LATER = ["causal", "return_lse", "split_kv", "num_chiplets", "disable-split-k-for-tuning"];
+const OFFERED = LATER.slice(0, { 6.4: 0, "7.0": 2, 7.1: 3, 7.2: 3 }[script.vintage]);
+const ALWAYS = ["perf_config", "print-verify-results", "verifier-keep-perf-config"];
+const nameOf = (word) => word.replace(/^-+|=.*/g, "");
+const printHelp = (names) =>
+  print(names.map((name) => `  --${name}=<value> - an option\n`).join(""));
 
 function fail(message, status = 1) {
   writeSync(2, `${message}\n`);
@@ -46,7 +58,7 @@ function benchmark(config) {
 
 function tuningDriver() {
   if (words[0] === "--help") {
-    return print(OPTIONS.map((name) => `  --${name}=<value> - an option\n`).join(""));
+    return printHelp(OPTIONS);
   }
   const unknown = words.find((word) => !OPTIONS.includes(word.slice(2).split("=")[0]));
   if (unknown || !readFileSync(0, "utf8").startsWith("module")) {
@@ -59,6 +71,17 @@ function tuningDriver() {
 }
 
 function generator() {
+  if (words[0] === "--help") {
+    return printHelp([...ALWAYS, ...OFFERED]);
+  }
+  const unknown = words.map(nameOf).find((name) => LATER.includes(name) && !OFFERED.includes(name));
+  if (unknown) {
+    fail(`rocmlir-gen: Unknown command line argument '${unknown}'`);
+  }
+  // The default thresholds are too tight for a correct attention kernel.
+  if (words.includes("attention") && words.includes("-pv") && !optionValue("-RMS_threshold")) {
+    return print("module too strict");
+  }
   if (script.generatorFails) {
     fail("error: the generator does not like this");
   }
@@ -73,7 +96,7 @@ function generator() {
 function runner() {
   const config = readFileSync(0, "utf8").replace("lowered module ", "");
   print(
-    `Unranked Memref base@ = 0x1 sizes = [3]\n${script.wrong?.includes(config) ? "[1 0 1]" : "[1 1 1]"}\n`,
+    `Unranked Memref base@ = 0x1 sizes = [3]\n${["too strict", ...(script.wrong ?? [])].includes(config) ? "[1 0 1]" : "[1 1 1]"}\n`,
   );
 }
 

@@ -87,9 +87,9 @@ test("rocmlir-gen is told each kind of problem, and the rows read back as the sa
     [
       "attention bf16 g=2 seq_len_q=3 seq_len_k=5 head_dim_qk=16 head_dim_v=32 heads_q=4 heads_kv=2 causal",
       `-operation attention -t bf16 ${device} -g 2 -seq_len_q 3 -seq_len_k 5 -num_heads_q 4 ` +
-        "-num_heads_kv 2 -head_dim_qk 16 -head_dim_v 32 -with-attn-scale=False " +
-        "-with-attn-bias=False -transQ=False -transK=False -transV=False -transO=False " +
-        "-causal=True -return_lse=False -split_kv=1",
+        "-num_heads_kv 2 -head_dim_qk 16 -head_dim_v 32 " +
+        "" +
+        "-causal=True ",
       2 * 2 * 4 * 3 * 5 * 48,
     ],
   ];
@@ -225,3 +225,43 @@ test("a dry run counts rocMLIR's space by rule, with no build", () => {
   assert.ok(problems[0].configs.length > 1000 && problems[0].configs[0].startsWith("attn:v3:"));
   assert.deepEqual(rows, []);
 });
+
+for (const vintage of ["6.4", "7.0", "7.1", "7.2"]) {
+  const onlySweeps = vintage < "7.1";
+  test(`the programs of ROCm ${vintage} find the winner, and put it into MIGraphX's cache`, () => {
+    const split = F.replace("8,1,1,2", "8,4,1,2");
+    const problem = "-t f16 -out_datatype f16 -transA false -transB false -g 1 -m 64 -n 64 -k 64";
+    const key = { name: "gpu::mlir_op", problem: `gfx942:sramecc+:xnack-\t304\t${problem}` };
+    const original = JSON.stringify([[key, A]]);
+    const results = { [A]: 2000, [B]: 1000, [D]: 1020, [split]: 500 };
+    const cwd = makeBuild({ vintage, results }, { "cache.json": original });
+    const report = JSON.parse(succeed(NATIVE, ["tune", "cache.json", ...BUILD, "--json"], { cwd }));
+    assert.deepEqual([report.finished, report.unverified], [1, 0]);
+    assert.deepEqual(JSON.parse(readFileSync(join(cwd, "cache.json"), "utf8")), [[key, B]]);
+    assert.equal(
+      asked(cwd).some((word) => word.startsWith("--benchmark-config")),
+      !onlySweeps,
+    );
+
+    const timings = () => readFileSync(join(cwd, "cache.json.tuning/results.debug"), "utf8");
+    const before = timings();
+    succeed(NATIVE, ["tune", "cache.json", ...BUILD], { cwd });
+    assert.equal(timings(), before);
+    assert.equal(
+      readFileSync(join(cwd, "cache.json.tuning/original-cache.json"), "utf8"),
+      original,
+    );
+  });
+
+  test(`the programs of ROCm ${vintage} tune attention, and refuse what they cannot do`, () => {
+    const winner = "attn:v1:32,32,32,32,32,32,1,1";
+    const cwd = makeBuild({ vintage, results: { [winner]: 1000 } }, { "list.txt": `${A}\n` });
+    const attention = "attention f16 seq_len=64 head_dim=64";
+    const { problems } = worker.tune(cwd, [...BUILD, attention]);
+    assert.deepEqual([problems[0].winner, problems[0].verified], [winner, true]);
+    if (onlySweeps) {
+      worker.refuse(cwd, [...BUILD, "--configs", "list.txt", GEMM], /no --benchmark-config/);
+      worker.refuse(cwd, [...BUILD, `${attention} split_kv=2`], /too old .* split_kv/);
+    }
+  });
+}

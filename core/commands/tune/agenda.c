@@ -17,7 +17,7 @@ static bool is_for_cublaslt(const tdb_tuner *tuner) {
     return name != NULL && tdb_text_names(tdb_text_of(name), TDB_CUBLASLT);
 }
 
-static tdb_status choose_device(tdb_tuner *tuner) {
+tdb_status tdb_choose_tuned_device(tdb_tuner *tuner) {
     tdb_invocation *run = tuner->run;
     if (tdb_argument(run, "arch") != NULL || tdb_argument(run, "gpu") != NULL) {
         return tdb_read_device(run, &tuner->device);
@@ -114,6 +114,9 @@ static size_t find_library(const tdb_tuner *tuner, const char *name) {
 
 /* Why no library here is to be tuned for the record, or NULL. --library takes every GEMM. */
 static const char *find_objection(const tdb_tuner *tuner, const tdb_record *record) {
+    if (record->is_of_migraphx && tdb_argument(tuner->run, "library") == NULL) {
+        return "it is a problem of MIGraphX's, whose cache is tuned with --rocmlir-build";
+    }
     if (record->problem.operation != TDB_GEMM) {
         return "it is no GEMM, and a BLAS library runs nothing else";
     }
@@ -222,7 +225,7 @@ tdb_status tdb_make_agenda(tdb_tuner *tuner) {
     tdb_invocation *run = tuner->run;
     tdb_audit *audit = &tuner->audit;
     const tdb_db *db = NULL;
-    TDB_TRY(choose_device(tuner));
+    TDB_TRY(tdb_choose_tuned_device(tuner));
     TDB_TRY(find_libraries(tuner));
     TDB_TRY(open_tables(tuner, &db));
     *audit = (tdb_audit){&tuner->workload, .weight = TDB_BY_TIME, .ignores_named_devices = true};

@@ -24,33 +24,39 @@ static tdb_status save_problems(const tdb_tuner *tuner, size_t library, const ch
     return status;
 }
 
+tdb_words tdb_begin_worker_step(const tdb_tuner *tuner, const char *problems, const char *space,
+                                double budget_s) {
+    tdb_words words = {.run = tuner->run};
+    tdb_words_add(&words, "--json");
+    tdb_words_add(&words, "--problems=%s", problems);
+    tdb_words_add(&words, "--output=%s", tuner->results);
+    tdb_words_add(&words, "--space=%s", space);
+    if (budget_s > 0) {
+        /* In thousandths, since a point would depend on the locale. */
+        tdb_words_add(&words, "--budget=%llde-3", (long long)(budget_s * 1000) + 1);
+    }
+    return words;
+}
+
 static tdb_status write_arguments(const tdb_tuner *tuner, size_t library, double budget_s,
                                   tdb_strings *arguments) {
     const tdb_tuned_library *timed = &tuner->libraries[library];
     const char *problems = NULL;
     TDB_TRY(save_problems(tuner, library, &problems));
-    tdb_words words = {.run = tuner->run};
-    tdb_words_add(&words, "--backend=" TDB_BLAS_BACKEND);
-    tdb_words_add(&words, "--json");
-    tdb_words_add(&words, "--library=%s", timed->name);
-    tdb_words_add(&words, "--problems=%s", problems);
-    tdb_words_add(&words, "--output=%s", tuner->results);
     const char *space = tdb_argument(tuner->run, "space");
-    tdb_words_add(&words, "--space=%s", space != NULL ? space : "learned");
+    tdb_words words =
+        tdb_begin_worker_step(tuner, problems, space != NULL ? space : "learned", budget_s);
+    tdb_words_add(&words, "--backend=" TDB_BLAS_BACKEND);
+    tdb_words_add(&words, "--library=%s", timed->name);
     tdb_words_pass_on(&words, "db arch gpu cus devices range workspace timeout retry stand-in");
     if (timed->installation.kind != NULL && !tdb_argument(tuner->run, "arch") &&
         !tdb_argument(tuner->run, "gpu")) {
         tdb_words_add(&words, "--arch=%s", tuner->device.arch);
     }
-    if (budget_s > 0) {
-        /* In thousandths, since a point would depend on the locale. */
-        tdb_words_add(&words, "--budget=%llde-3", (long long)(budget_s * 1000) + 1);
-    }
     return tdb_words_finish(&words, arguments);
 }
 
-/* NULL for a member that is null. */
-static const char *text_of(const tdb_tuner *tuner, const tdb_node *object, const char *key) {
+const char *tdb_summary_text(const tdb_tuner *tuner, const tdb_node *object, const char *key) {
     const tdb_node *node = tdb_node_get(object, key);
     return tdb_node_is_null(node) ? NULL : tdb_arena_copy(&tuner->run->arena, node->text);
 }
@@ -64,7 +70,7 @@ static double number_of(const tdb_node *object, const char *key) {
 static void take_troubles(const tdb_tuner *tuner, size_t library, const tdb_node *entries) {
     const tdb_node *entry = NULL;
     for (size_t position = 0; (entry = tdb_node_at(entries, position)) != NULL; position++) {
-        const char *text = text_of(tuner, entry, "problem");
+        const char *text = tdb_summary_text(tuner, entry, "problem");
         tdb_problem problem;
         tdb_error unwanted;
         tdb_tuned_problem *listed =
@@ -72,22 +78,19 @@ static void take_troubles(const tdb_tuner *tuner, size_t library, const tdb_node
                 ? tdb_find_on_agenda(tuner, library, &problem)
                 : NULL;
         if (listed != NULL) {
-            listed->trouble = text_of(tuner, entry, "trouble");
+            listed->trouble = tdb_summary_text(tuner, entry, "trouble");
         }
     }
 }
 
-static tdb_status take_summary(tdb_tuner *tuner, size_t library, tdb_text json) {
+static tdb_status take_summary(tdb_tuner *tuner, size_t library, const tdb_node *summary) {
     tdb_invocation *run = tuner->run;
     tdb_tuned_library *timed = &tuner->libraries[library];
-    const tdb_node *summary = NULL;
-    TDB_TRY(tdb_json_parse(json, "the worker's summary", &run->arena, &summary, NULL, run->error));
-    tuner->spent_s += number_of(summary, "seconds");
-    timed->toolchain = text_of(tuner, summary, "toolchain");
+    timed->toolchain = tdb_summary_text(tuner, summary, "toolchain");
     timed->is_done = tdb_node_is_null(tdb_node_get(summary, "stopped_by"));
     take_troubles(tuner, library, tdb_node_get(summary, "problems"));
-    const char *arch = text_of(tuner, summary, "arch");
-    const char *product = text_of(tuner, summary, "product");
+    const char *arch = tdb_summary_text(tuner, summary, "arch");
+    const char *product = tdb_summary_text(tuner, summary, "product");
     return tdb_debug_name_device(arch != NULL ? arch : "", product != NULL ? product : "",
                                  (uint32_t)number_of(summary, "cus"), &tuner->device, run->error);
 }
@@ -97,24 +100,32 @@ static tdb_status gather(void *output, const char *bytes, size_t size) {
     return TDB_OK;
 }
 
-static tdb_status run_worker(tdb_tuner *tuner, size_t library, double budget_s) {
-    const tdb_host *host = tuner->run->host;
-    tdb_error *error = tuner->run->error;
-    tdb_strings arguments;
-    tdb_buffer json = {0};
+tdb_status tdb_run_tuning_worker(tdb_tuner *tuner, tdb_strings arguments,
+                                 const tdb_node **summary) {
+    tdb_invocation *run = tuner->run;
+    tdb_buffer output = {0};
     bool was_stopped = false;
-    TDB_TRY(write_arguments(tuner, library, budget_s, &arguments));
-    tdb_status status =
-        host->run_worker(host->context, arguments.items, gather, &json, &was_stopped, error);
-    status = status == TDB_OK ? tdb_buffer_status(&json, error) : status;
-    if (status == TDB_OK && was_stopped && json.size == 0) {
-        status = TDB_FAIL(error, TDB_ERROR_IO,
-                          "stopped while the worker started. The same command goes on");
-    }
-    status = status == TDB_OK ? take_summary(tuner, library, tdb_buffer_text(&json)) : status;
-    tdb_buffer_free(&json);
+    const tdb_status status = run->host->run_worker(run->host->context, arguments.items, gather,
+                                                    &output, &was_stopped, run->error);
+    const char *json = tdb_arena_take(&run->arena, &output);
     tuner->stopped_by = was_stopped ? "signal" : NULL;
-    return status;
+    TDB_TRY(status == TDB_OK && json == NULL ? TDB_FAIL_MEMORY(run->error) : status);
+    if (was_stopped && json[0] == '\0') {
+        return TDB_FAIL(run->error, TDB_ERROR_IO,
+                        "stopped while the worker started. The same command goes on");
+    }
+    TDB_TRY(tdb_json_parse(tdb_text_of(json), "the worker's summary", &run->arena, summary, NULL,
+                           run->error));
+    tuner->spent_s += number_of(*summary, "seconds");
+    return TDB_OK;
+}
+
+static tdb_status run_worker(tdb_tuner *tuner, size_t library, double budget_s) {
+    tdb_strings arguments;
+    const tdb_node *summary = NULL;
+    TDB_TRY(write_arguments(tuner, library, budget_s, &arguments));
+    TDB_TRY(tdb_run_tuning_worker(tuner, arguments, &summary));
+    return take_summary(tuner, library, summary);
 }
 
 static bool has_work(const tdb_tuned_library *library) {

@@ -1,4 +1,5 @@
 /* `tunedb tune` takes a workload to the installed library's fastest solutions for it. */
+#include "commands/tune/cache.h"
 #include "commands/tune/report.h"
 #include "commands/tune/words.h"
 #include "commands/workload_input.h"
@@ -6,6 +7,11 @@
 static tdb_status read_folder(tdb_tuner *tuner) {
     tdb_invocation *run = tuner->run;
     const char *given = tdb_argument(run, "output");
+    if (given == NULL && tdb_argument(run, "rocmlir-build") != NULL) {
+        tdb_buffer beside = {0};
+        tdb_buffer_format(&beside, "%s.tuning", run->operands.items[0]);
+        given = tdb_arena_take(&run->arena, &beside);
+    }
     tdb_text folder = tdb_text_of(given != NULL ? given : "");
     while (tdb_text_ends_with(folder, "/")) {
         folder.length--;
@@ -27,6 +33,20 @@ static tdb_status read_folder(tdb_tuner *tuner) {
     return tdb_path_in(run, tuner->folder, "results", ".debug", &tuner->results);
 }
 
+static tdb_status check_cache_options(const tdb_invocation *run) {
+    for (size_t position = 0; position < run->setting_count; position++) {
+        const char *name = run->settings[position].option->name;
+        if (!tdb_text_names(tdb_text_of(name), "rocmlir-build output budget space arch gpu cus "
+                                               "devices timeout retry json")) {
+            return TDB_FAIL(run->error, TDB_ERROR_USAGE, "--rocmlir-build takes no --%s", name);
+        }
+    }
+    return run->operands.count == 1
+               ? TDB_OK
+               : TDB_FAIL(run->error, TDB_ERROR_USAGE,
+                          "--rocmlir-build takes one file, that of MIGRAPHX_PROBLEM_CACHE");
+}
+
 /* What a later step would refuse is refused before any time is spent. */
 static tdb_status read_options(tdb_tuner *tuner) {
     tdb_invocation *run = tuner->run;
@@ -37,7 +57,8 @@ static tdb_status read_options(tdb_tuner *tuner) {
         return TDB_FAIL(run->error, TDB_ERROR_UNSUPPORTED,
                         "tune runs the worker on a GPU, which only the native tunedb can");
     }
-    TDB_TRY(tdb_check_workload_options(run));
+    TDB_TRY(tdb_argument(run, "rocmlir-build") != NULL ? check_cache_options(run)
+                                                       : tdb_check_workload_options(run));
     TDB_TRY(read_folder(tuner));
     TDB_TRY(tdb_seconds_argument(run, "budget", &tuner->budget_s));
     TDB_TRY(range_text != NULL ? tdb_range_parse(range_text, &range, run->error) : TDB_OK);
@@ -56,6 +77,9 @@ static tdb_status read_options(tdb_tuner *tuner) {
 static tdb_status tune(tdb_tuner *tuner) {
     tdb_invocation *run = tuner->run;
     TDB_TRY(read_options(tuner));
+    if (tdb_argument(run, "rocmlir-build") != NULL) {
+        return tdb_tune_problem_cache(tuner);
+    }
     TDB_TRY(tdb_make_agenda(tuner));
     TDB_TRY(tdb_time_agenda(tuner));
     TDB_TRY(tdb_publish_winners(tuner));
@@ -90,6 +114,7 @@ static const tdb_option options[] = {
     {"range", "n=1..8192", "also serve these values of a size, for each weight's shape", NULL},
     {"db", "FOLDER", "the ROCm or Python environment of your program; by default this machine's",
      NULL},
+    {"rocmlir-build", "FOLDER", "tune MIGraphX's problem cache, with this build of rocMLIR", NULL},
     {"library", "NAME", "put every GEMM to hipblaslt, rocblas or cublaslt", NULL},
     {"workspace", "BYTES", "your program's; by default 128 MiB, and for rocBLAS its own", NULL},
     TDB_MODEL_OPTIONS,

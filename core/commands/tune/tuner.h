@@ -3,8 +3,9 @@
 #define TDB_COMMANDS_TUNE_TUNER_H
 
 #include "analysis/audit.h"
-#include "commands/arguments.h"
+#include "commands/tune/words.h"
 #include "generate/ladders.h"
+#include "support/tree.h"
 
 /* The one library that can be timed, and has no tables to edit. */
 #define TDB_CUBLASLT "cublaslt"
@@ -70,6 +71,19 @@ static inline bool tdb_tuner_has_winners(const tdb_tuner *tuner) {
     }
     return has_any;
 }
+
+/* The one that the options name, or else this machine's first. */
+tdb_status tdb_choose_tuned_device(tdb_tuner *tuner);
+
+/* The arguments that every run of the worker has. A budget of 0 is none. */
+tdb_words tdb_begin_worker_step(const tdb_tuner *tuner, const char *problems, const char *space,
+                                double budget_s);
+
+/* Gives the worker's summary, and notes the time that it took and any signal. */
+tdb_status tdb_run_tuning_worker(tdb_tuner *tuner, tdb_strings arguments, const tdb_node **summary);
+
+/* A member of that summary; NULL for one that is null. */
+const char *tdb_summary_text(const tdb_tuner *tuner, const tdb_node *object, const char *key);
 
 /* Audits the workload, and lists the problems of each library by their share of time. */
 tdb_status tdb_make_agenda(tdb_tuner *tuner);

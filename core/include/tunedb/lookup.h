@@ -56,6 +56,7 @@ typedef struct {
     const tdb_arch *facts; /* private; NULL for an arch of no known family */
     bool is_respelled; /* the arch was given in capitals or after a triple, as no GPU reports it */
     char name[64];     /* may be set to the driver's name, or to the arch with "xnack+" */
+    char given_arch[32]; /* "gfx1030w", when that was read as another name; usually empty */
 } tdb_device;
 
 /* Describes a device by its arch ("amdgcn-amd-amdhsa:gfx942:sramecc+:xnack-"), its product name
@@ -274,6 +275,9 @@ typedef struct {
     bool alias_bf16;   /* `monolith`: every f16 key without a bf16 twin serves bf16 too */
     bool fused_reduction;
     uint32_t schedule_version; /* 1 to 4; 0 means 1 */
+    bool for_migraphx;         /* which times the whole sweep, and never takes the untuned pick */
+    bool no_split_k;           /* `triton-maps`: the kernel cannot split K */
+    bool no_problem_maps;      /* ROCMLIR_DISABLE_PER_PROBLEM_QUICK_TUNING */
 } tdb_rocmlir_options;
 
 /* What hipBLASLt takes from its environment, its caller and the device. */

@@ -28,6 +28,9 @@ typedef struct {
                          int64_t *number);
     /* The answer in a sentence. */
     void (*describe_answer)(const tdb_answer *answer, tdb_buffer *text);
+    /* In its place, for a caller that times the candidates and takes no pick. False for any other.
+     */
+    bool (*describe_sweep)(const tdb_query *query, const tdb_answer *answer, tdb_buffer *text);
     /* Fills one assessment for each of the answer's candidates, which must all be stored. Only for
      * the library's own policies. Without it, candidates are taken to be listed best first. */
     tdb_status (*assess)(const tdb_query *query, const tdb_answer *answer,

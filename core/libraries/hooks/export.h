@@ -18,6 +18,11 @@ typedef struct {
     /* In place of `db`, for a format that merges. */
     const tdb_export_source *sources;
     size_t source_count;
+    size_t *
+        list_count; /* for a format of lists, which lowers it if it joins some or leaves some out */
+    /* For a format that takes keys. */
+    const char *keys; /* a file of those to write; NULL for the destination's own */
+    bool predicts;    /* for the keys that have no winner */
 } tdb_export;
 
 typedef struct {
@@ -31,6 +36,7 @@ typedef struct {
     tdb_status (*write_winners)(const tdb_winner_job *job, tdb_buffer *out);
     const char *reader; /* the installed library that reads such a file; NULL for PyTorch */
     bool merges;        /* the rows of all sources, of which none replaces another's tables */
+    bool takes_keys;    /* fills in the answers to a program's own keys */
 } tdb_export_format;
 
 /* Optional. */

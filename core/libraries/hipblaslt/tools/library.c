@@ -23,9 +23,9 @@
 static const tdb_policy_info policies[] = {
     {"hipblaslt",
      "hipBLASLt's installed tables, or its logic files as a lazily loaded build has them",
-     &tdb_hipblaslt_bench_dialect, "hipBLASLt", NEXT_STEP},
+     &tdb_hipblaslt_bench_dialect, "hipBLASLt", NEXT_STEP, false},
     {"rocblas", "rocBLAS's installed tables, or its classic logic files",
-     &tdb_rocblas_bench_dialect, "rocBLAS", NEXT_STEP},
+     &tdb_rocblas_bench_dialect, "rocBLAS", NEXT_STEP, false},
     {0},
 };
 

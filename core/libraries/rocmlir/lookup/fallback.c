@@ -1,7 +1,9 @@
 /* Follows the compiler from the wanted key to the list that it falls back to. */
 #include "libraries/rocmlir/lookup/fallback.h"
 
+#include "libraries/rocmlir/lookup/released.h"
 #include "libraries/rocmlir/lookup/steps.h"
+#include "libraries/rocmlir/lookup/triton.h"
 
 typedef struct {
     const tdb_rocmlir_target *target;
@@ -100,7 +102,8 @@ static const tdb_rocmlir_list *run_search(const key_search *search) {
     tdb_answer *answer = search->answer;
     const tdb_table_info *table = &key->list->table->info;
     if (exact) {
-        TDB_TRAIL_WITH(answer, TDB_ROCMLIR_OWN_TABLE, tdb_found_key_step, .key = key->key,
+        TDB_TRAIL_WITH(answer, TDB_ROCMLIR_OWN_TABLE, tdb_found_key_step,
+                       .key = key->assumed_alias ? key->key : table->name,
                        .length = table->config_count);
     }
     if (key->assumed_alias || table->alias_of[0] != '\0') {
@@ -154,10 +157,18 @@ static const tdb_rocmlir_list *search_shards(const tdb_rocmlir_index *index, key
 }
 
 const tdb_rocmlir_list *tdb_rocmlir_find_list(const tdb_rocmlir_index *index,
-                                              tdb_rocmlir_policy policy, const tdb_query *query,
+                                              const tdb_query *query,
                                               const tdb_rocmlir_target *target,
                                               tdb_answer *answer) {
-    const bool monolith = policy == TDB_ROCMLIR_MONOLITH;
+    const bool keyed = target->policy == TDB_ROCMLIR_KEYED;
+    if (tdb_rocmlir_is_triton(target->policy)) {
+        return tdb_find_triton_list(index, query, target, answer);
+    }
+    if (tdb_rocmlir_is_released(target->policy) &&
+        (!keyed || (target->fused && tdb_has_built_in_attention(index)))) {
+        return tdb_find_released_list(index, query->problem->operation, target, answer);
+    }
+    const bool monolith = keyed || target->policy == TDB_ROCMLIR_MONOLITH;
     const bool asks_for_f32 = target->unit == TDB_UNIT_NONE && !(monolith && target->fused);
     key_search search = {
         .target = target,
@@ -166,6 +177,10 @@ const tdb_rocmlir_list *tdb_rocmlir_find_list(const tdb_rocmlir_index *index,
         .family_length = strlen("gfx9"),
         .answer = answer,
     };
+    if (keyed && search.type == TDB_BF16) {
+        TDB_TRAIL_ABOUT(answer, TDB_ROCMLIR_LISTED_AS, tdb_type_name(TDB_F16));
+        search.type = TDB_F16;
+    }
     if (!tdb_rocmlir_spells(search.type)) {
         TDB_TRAIL_ABOUT(answer, TDB_ROCMLIR_UNKNOWN_TYPE, tdb_type_name(search.type));
         return NULL;

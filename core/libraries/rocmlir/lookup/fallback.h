@@ -8,7 +8,7 @@
 
 /* Sets the answer's table and `borrowed`. NULL where the compiler aborts. */
 const tdb_rocmlir_list *tdb_rocmlir_find_list(const tdb_rocmlir_index *index,
-                                              tdb_rocmlir_policy policy, const tdb_query *query,
+                                              const tdb_query *query,
                                               const tdb_rocmlir_target *target, tdb_answer *answer);
 
 #endif

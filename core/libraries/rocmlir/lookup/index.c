@@ -4,10 +4,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-const char *tdb_rocmlir_policy_name(tdb_rocmlir_policy policy) {
-    static const char *const names[TDB_ROCMLIR_POLICY_COUNT] = {"monolith", "narrowing",
-                                                                TDB_BEST_POLICY};
-    return names[policy];
+const char *tdb_rocmlir_shared_arch(tdb_matrix_unit unit) {
+    if (unit == TDB_UNIT_NONE) {
+        return "nonaccel";
+    }
+    return unit == TDB_UNIT_WMMA ? "wmma" : "mfma";
 }
 
 const char *tdb_rocmlir_section_name(tdb_rocmlir_section section) {
@@ -39,9 +40,13 @@ typedef struct {
     tdb_arena *arena;
 } index_builder;
 
-static bool is_relative(const tdb_table_info *table, tdb_rocmlir_section section,
+static bool is_relative(const tdb_rocmlir_list *list, tdb_rocmlir_section section,
                         const char *ending) {
-    const tdb_text key = tdb_text_of(table->name);
+    const tdb_table_info *table = &list->table->info;
+    const tdb_text key = tdb_text_of(list->key);
+    if (tdb_rocmlir_is_triton(list->policy)) {
+        return false;
+    }
     if (section >= TDB_SECTION_ALL) {
         return tdb_text_ends_with(key, ending) &&
                (section == TDB_SECTION_ALL || tdb_text_starts_with(key, "gfx1"));
@@ -109,8 +114,8 @@ static bool build_group(const index_builder *builder, tdb_rocmlir_section sectio
     for (size_t position = 0; position < builder->count; position++) {
         const tdb_rocmlir_list *list = builder->offers[position].context;
         if (builder->offers[position].measured == NULL &&
-            is_relative(&list->table->info, section, group->ending)) {
-            builder->scratch[count++] = make_key(list->table->info.name, list, group->ending);
+            is_relative(list, section, group->ending)) {
+            builder->scratch[count++] = make_key(list->key, list, group->ending);
         }
     }
     return keep_keys(builder, count, group);
@@ -162,16 +167,27 @@ static bool build_section(const index_builder *builder, tdb_rocmlir_section sect
     return true;
 }
 
-static tdb_rocmlir_policy default_policy(tdb_tables tables) {
-    tdb_rocmlir_policy chosen = TDB_ROCMLIR_MONOLITH;
-    for (size_t position = 0; position < tables.count; position++) {
-        for (tdb_rocmlir_policy policy = chosen; policy < TDB_ROCMLIR_POLICY_COUNT; policy++) {
-            if (tdb_same(tables.tables[position].info.policy, tdb_rocmlir_policy_name(policy))) {
-                chosen = policy;
-            }
+static void choose_policies(const tdb_rocmlir_list *lists, size_t count, tdb_rocmlir_index *index) {
+    for (const tdb_rocmlir_list *list = lists; list < lists + count; list++) {
+        if (list->policy > index->default_policy && list->policy < TDB_ROCMLIR_POLICY_COUNT) {
+            index->default_policy = list->policy;
+        }
+        if (list->policy > index->compiler_policy && list->policy < TDB_ROCMLIR_BEST) {
+            index->compiler_policy = list->policy;
         }
     }
-    return chosen;
+}
+
+/* For policy `best`, a shared list counts as that of an early arch with its unit. */
+static const tdb_arch *facts_of(const tdb_offer *offer) {
+    static const char *const stand_ins[] = {
+        [TDB_UNIT_NONE] = "gfx1030", [TDB_UNIT_MFMA] = "gfx908", [TDB_UNIT_WMMA] = "gfx1100"};
+    for (tdb_matrix_unit unit = 0; unit < TDB_COUNT(stand_ins); unit++) {
+        if (tdb_same(offer->table->info.arch, tdb_rocmlir_shared_arch(unit))) {
+            return tdb_arch_find(stand_ins[unit]);
+        }
+    }
+    return offer->facts;
 }
 
 /* Judged by the configs, because keys such as gfx900_gemm_fp8 name an arch that has no such unit.
@@ -182,7 +198,9 @@ static tdb_matrix_unit unit_of(const tdb_rocmlir_list *list, tdb_matrix_unit oth
             return TDB_UNIT_NONE;
         }
         if (list->configs[index].order != NULL) {
-            return tdb_text_starts_with(tdb_text_of(list->table->info.arch), "gfx1")
+            const char *arch = list->table->info.arch;
+            return tdb_text_starts_with(tdb_text_of(arch), "gfx1") ||
+                           tdb_same(arch, tdb_rocmlir_shared_arch(TDB_UNIT_WMMA))
                        ? TDB_UNIT_WMMA
                        : TDB_UNIT_MFMA;
         }
@@ -204,6 +222,7 @@ tdb_status tdb_rocmlir_index_open(tdb_tables tables, tdb_arena *arena, const voi
         TDB_TRY(tdb_offer_open(&tables.tables[position], arena, offer, error));
         TDB_TRY(tdb_rocmlir_list_open(&tables.tables[position], arena, &lists[position], error));
         offer->context = &lists[position];
+        offer->facts = facts_of(offer);
         offer->unit = unit_of(&lists[position], offer->unit);
     }
     built->offers = offers;
@@ -214,7 +233,7 @@ tdb_status tdb_rocmlir_index_open(tdb_tables tables, tdb_arena *arena, const voi
             return TDB_FAIL_MEMORY(error);
         }
     }
-    built->default_policy = default_policy(tables);
+    choose_policies(lists, tables.count, built);
     *index = built;
     return TDB_OK;
 }

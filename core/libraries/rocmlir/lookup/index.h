@@ -4,18 +4,11 @@
 
 #include "libraries/best/lookup/best.h"
 #include "libraries/rocmlir/lookup/list.h"
+#include "libraries/rocmlir/lookup/policy.h"
 #include "model/problem.h"
 
 #define TDB_ROCMLIR_ENDING_SIZE 32
 #define TDB_ROCMLIR_LIST_MAX 30 /* where `narrowing` cuts a list, unless it is told otherwise */
-
-/* In rising precedence: the default for mixed sources is the last that any of them implies. */
-typedef enum {
-    TDB_ROCMLIR_MONOLITH,
-    TDB_ROCMLIR_NARROWING,
-    TDB_ROCMLIR_BEST,
-    TDB_ROCMLIR_POLICY_COUNT,
-} tdb_rocmlir_policy;
 
 /* The compiler's operations are the first of tdb_operation. */
 #define TDB_ROCMLIR_OPERATION_COUNT (TDB_CONV_GEMM + 1)
@@ -59,6 +52,7 @@ static inline size_t tdb_rocmlir_type_slot(tdb_type table_type) {
 
 typedef struct {
     tdb_rocmlir_policy default_policy;
+    tdb_rocmlir_policy compiler_policy; /* the default if nothing had been generated */
     /* Every table, with its list as the context. The compiler's policies see no measured one. */
     const tdb_offer *offers;
     size_t offer_count;
@@ -71,8 +65,10 @@ typedef struct {
 tdb_status tdb_rocmlir_index_open(tdb_tables tables, tdb_arena *arena, const void **index,
                                   tdb_error *error);
 
-const char *tdb_rocmlir_policy_name(tdb_rocmlir_policy policy);
 const char *tdb_rocmlir_section_name(tdb_rocmlir_section section);
+
+/* In place of an arch, in the key of a list that all GPUs with this unit share. */
+const char *tdb_rocmlir_shared_arch(tdb_matrix_unit unit);
 
 /* The operation as keys spell it. */
 const char *tdb_rocmlir_operation_name(tdb_operation operation);

@@ -5,6 +5,7 @@
 #include "libraries/rocmlir/lookup/problem_key.h"
 #include "libraries/rocmlir/lookup/steps.h"
 #include "libraries/rocmlir/lookup/suggestion.h"
+#include "libraries/rocmlir/lookup/triton.h"
 #include "libraries/rocmlir/lookup/untuned.h"
 
 static tdb_status read_policy(const tdb_rocmlir_index *index, const tdb_query *query,
@@ -13,14 +14,15 @@ static tdb_status read_policy(const tdb_rocmlir_index *index, const tdb_query *q
         *policy = index->default_policy;
         return TDB_OK;
     }
-    for (*policy = 0; *policy < TDB_ROCMLIR_POLICY_COUNT; (*policy)++) {
-        if (tdb_same(query->policy, tdb_rocmlir_policy_name(*policy))) {
-            return TDB_OK;
-        }
+    *policy = tdb_rocmlir_policy_named(query->policy);
+    if (*policy == TDB_ROCMLIR_POLICY_COUNT) {
+        return TDB_FAIL(
+            error, TDB_ERROR_USAGE,
+            "library rocmlir has no policy '%s'. It has monolith, narrowing and best; flat-v2, "
+            "flat-v3, per-arch and keyed; triton-shards and triton-maps",
+            query->policy);
     }
-    return TDB_FAIL(error, TDB_ERROR_USAGE,
-                    "library rocmlir has no policy '%s'. It has monolith, narrowing and best",
-                    query->policy);
+    return TDB_OK;
 }
 
 static tdb_status check_options(const tdb_query *query, tdb_error *error) {
@@ -40,6 +42,12 @@ static bool accepts(const tdb_query *query, const tdb_rocmlir_target *target, td
     if (target->facts == NULL && !forced) {
         TDB_TRAIL_ABOUT(answer, TDB_ROCMLIR_UNKNOWN_ARCH, target->arch);
         return false;
+    }
+    if (tdb_rocmlir_is_released(target->policy)) {
+        TDB_TRAIL_ABOUT(answer,
+                        target->policy == TDB_ROCMLIR_KEYED ? TDB_ROCMLIR_KEYED_RULES
+                                                            : TDB_ROCMLIR_VINTAGE,
+                        answer->policy);
     }
     if (tdb_rocmlir_is_generic(target)) {
         TDB_TRAIL_ABOUT(answer, TDB_ROCMLIR_GENERIC_ARCH, target->arch);
@@ -99,18 +107,16 @@ static void list_candidates(const tdb_rocmlir_selection *selection, uint32_t top
     }
 }
 
-static void answer_as_compiler(const tdb_rocmlir_index *index, tdb_rocmlir_policy policy,
-                               const tdb_query *query, const tdb_rocmlir_target *target,
-                               bool choose, tdb_answer *answer) {
-    tdb_rocmlir_selection selection = {
-        .list = tdb_rocmlir_find_list(index, policy, query, target, answer)};
-    if (selection.list == NULL) {
+static void answer_as_compiler(const tdb_rocmlir_index *index, const tdb_query *query,
+                               const tdb_rocmlir_target *target, bool choose, tdb_answer *answer) {
+    tdb_rocmlir_selection selection = {.list = tdb_rocmlir_find_list(index, query, target, answer)};
+    if (selection.list == NULL && answer->match != TDB_MATCH_UNDETERMINED) {
         TDB_TRAIL(answer, target->fused ? TDB_ROCMLIR_TUNING_ABORTS : TDB_ROCMLIR_COMPILER_ABORTS);
-    } else {
+    } else if (selection.list != NULL) {
         selection.count = answer->table->config_count;
         answer->evidence = tdb_evidence_on(answer->table, query->device);
         answer->match = TDB_MATCH_GENERAL;
-        if (policy == TDB_ROCMLIR_NARROWING) {
+        if (target->policy == TDB_ROCMLIR_NARROWING) {
             narrow(&selection, query, answer);
         }
         list_candidates(&selection, query->top, answer);
@@ -128,11 +134,18 @@ static tdb_status answer_query(const void *index, const tdb_query *query, bool c
     TDB_TRY(read_policy(index, query, &policy, error));
     TDB_TRY(check_options(query, error));
     answer->policy = tdb_rocmlir_policy_name(policy);
-    const tdb_rocmlir_target target = tdb_rocmlir_target_of(query);
+    /* A suggestion must be valid for the compiler whose tables it was made on top of. */
+    const tdb_rocmlir_policy compiler =
+        policy == TDB_ROCMLIR_BEST ? ((const tdb_rocmlir_index *)index)->compiler_policy : policy;
+    const tdb_rocmlir_target target = tdb_rocmlir_target_under(query, compiler);
     if (policy == TDB_ROCMLIR_BEST && query->config == NULL) {
         TDB_TRY(tdb_problem_check(query->problem, error));
         answer->suggestion = true;
         tdb_rocmlir_suggest(index, query, &target, answer);
+        return TDB_OK;
+    }
+    if (tdb_rocmlir_is_triton(policy) && query->config == NULL) {
+        tdb_answer_as_triton(index, query, &target, answer);
         return TDB_OK;
     }
     if (!accepts(query, &target, answer)) {
@@ -141,7 +154,7 @@ static tdb_status answer_query(const void *index, const tdb_query *query, bool c
     if (choose && query->config != NULL) {
         tdb_rocmlir_pick_given(query, &target, answer);
     } else if (policy != TDB_ROCMLIR_BEST) {
-        answer_as_compiler(index, policy, query, &target, choose, answer);
+        answer_as_compiler(index, query, &target, choose, answer);
     }
     return TDB_OK;
 }

@@ -40,6 +40,23 @@ static bool decode_configs(tdb_rocmlir_list *list, tdb_arena *arena) {
     return true;
 }
 
+static bool spell_key(tdb_rocmlir_list *list, tdb_arena *arena) {
+    const tdb_text key = tdb_text_of(list->table->info.name);
+    const bool spells_short =
+        list->policy == TDB_ROCMLIR_KEYED || tdb_rocmlir_is_triton(list->policy);
+    list->key = key.start;
+    if (spells_short && (tdb_text_ends_with(key, "_f4") || tdb_text_ends_with(key, "_f8"))) {
+        char *spelled = TDB_NEW(arena, char, key.length + 2);
+        list->key = spelled;
+        if (spelled != NULL) {
+            memcpy(spelled, key.start, key.length);
+            spelled[key.length - 1] = 'p';
+            spelled[key.length] = key.start[key.length - 1];
+        }
+    }
+    return list->key != NULL;
+}
+
 static uint64_t hash_at(const tdb_rocmlir_list *list, size_t row) {
     return tdb_load_u64(list->map + row * TDB_MAP_ROW_SIZE);
 }
@@ -64,21 +81,29 @@ static bool fill_buckets(tdb_rocmlir_list *list, tdb_arena *arena) {
 
 tdb_status tdb_rocmlir_list_open(const tdb_table *table, tdb_arena *arena, tdb_rocmlir_list *list,
                                  tdb_error *error) {
-    static const uint32_t known_parts[] = {TDB_PART_PROBLEM_MAP, TDB_PART_PROBLEM_INDICES, 0};
+    static const uint32_t known_parts[] = {TDB_PART_PROBLEM_MAP, TDB_PART_PROBLEM_INDICES,
+                                           TDB_PART_COVER, TDB_PART_SCHEMA, 0};
     if (!tdb_table_is_measured(table)) {
         TDB_TRY(tdb_table_check_parts(table, known_parts, error));
     }
     const tdb_bytes map = tdb_table_part(table, TDB_PART_PROBLEM_MAP);
     const tdb_bytes indices = tdb_table_part(table, TDB_PART_PROBLEM_INDICES);
-    if (!map_is_sound(map, indices, table->info.config_count)) {
+    const tdb_bytes cover = tdb_table_part(table, TDB_PART_COVER);
+    const size_t schema_size = tdb_table_part(table, TDB_PART_SCHEMA).size;
+    if (!map_is_sound(map, indices, table->info.config_count) ||
+        !map_is_sound((tdb_bytes){0}, cover, table->info.config_count) ||
+        cover.size / 2 > table->info.config_count ||
+        (schema_size != 0 && schema_size != sizeof(uint64_t))) {
         return TDB_FAIL_DAMAGED(error, "a problem map is out of order or out of range");
     }
     *list = (tdb_rocmlir_list){.table = table,
+                               .policy = tdb_rocmlir_policy_named(table->info.policy),
                                .map = map.bytes,
                                .map_count = map.size / TDB_MAP_ROW_SIZE,
                                .indices = indices.bytes};
-    return decode_configs(list, arena) && fill_buckets(list, arena) ? TDB_OK
-                                                                    : TDB_FAIL_MEMORY(error);
+    return spell_key(list, arena) && decode_configs(list, arena) && fill_buckets(list, arena)
+               ? TDB_OK
+               : TDB_FAIL_MEMORY(error);
 }
 
 tdb_rocmlir_selection tdb_rocmlir_list_subset(const tdb_rocmlir_list *list, uint64_t hash) {

@@ -3,16 +3,24 @@
 #define TDB_ROCMLIR_LIST_H
 
 #include "libraries/rocmlir/lookup/perfconfig.h"
+#include "libraries/rocmlir/lookup/policy.h"
 #include "store/file.h"
 
 /* Rows of a u64 hash (ascending), and a u32 offset and u32 count into the indices. */
 #define TDB_PART_PROBLEM_MAP TDB_TAG('P', 'M', 'A', 'P')
 /* u16 positions in the list. */
 #define TDB_PART_PROBLEM_INDICES TDB_TAG('P', 'I', 'D', 'X')
+/* Of a shard of rocmlirTriton, whose configs are a pool: the u16 positions of its cover. */
+#define TDB_PART_COVER TDB_TAG('P', 'C', 'O', 'V')
+/* Of a problem map of rocmlirTriton: the u64 hash of the names of its key's fields. */
+#define TDB_PART_SCHEMA TDB_TAG('P', 'S', 'C', 'H')
 #define TDB_MAP_ROW_SIZE 16
 
 typedef struct {
     const tdb_table *table;
+    tdb_rocmlir_policy policy; /* that its file implies */
+    const char
+        *key; /* with its type spelled as tunedb does, where its compiler spells it otherwise */
     const tdb_perfconfig *configs;
     const tdb_candidate *candidates; /* the whole list, ready to copy */
     const uint8_t *map;

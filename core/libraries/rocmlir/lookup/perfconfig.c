@@ -31,6 +31,7 @@ static const perfconfig_format formats[] = {
     {"v3:", TDB_PERFCONFIG_ACCEL, {GEMM_TILES, LEGACY_WAVE, PIPELINE, TDB_FORCE_UNROLL, TDB_IGNORED}},
     {"v4:", TDB_PERFCONFIG_ACCEL,
      {GEMM_TILES, WAVE, PIPELINE, TDB_WAVES_PER_EU, TDB_GRID_GROUP_SIZE, TDB_FORCE_UNROLL, TDB_IGNORED}},
+    {"v4:", TDB_PERFCONFIG_ACCEL, {GEMM_TILES, WAVE, PIPELINE, TDB_FORCE_UNROLL, TDB_IGNORED}},
     {"attn:v1:", TDB_PERFCONFIG_ATTENTION, {ATTENTION_TILES, LEGACY_WAVE, TDB_FORCE_UNROLL}},
     {"attn:v2:", TDB_PERFCONFIG_ATTENTION, {ATTENTION_TILES, LEGACY_WAVE, PIPELINE, TDB_FORCE_UNROLL}},
     {"attn:v3:", TDB_PERFCONFIG_ATTENTION, {ATTENTION_TILES, WAVE, PIPELINE, TDB_FORCE_UNROLL}},
@@ -38,6 +39,21 @@ static const perfconfig_format formats[] = {
      {ATTENTION_TILES, WAVE, PIPELINE, TDB_WAVES_PER_EU, TDB_FORCE_UNROLL}},
 };
 // clang-format on
+
+static int version_of(const perfconfig_format *format) {
+    return format->prefix[strlen(format->prefix) - 2] - '0';
+}
+
+const uint8_t *tdb_perfconfig_order(tdb_perfconfig_kind kind, size_t count, int *version) {
+    for (const perfconfig_format *format = formats; format < formats + TDB_COUNT(formats);
+         format++) {
+        if (format->kind == kind && strlen((const char *)format->order) == count) {
+            *version = version_of(format);
+            return format->order;
+        }
+    }
+    return NULL;
+}
 
 static size_t count_values(const char *text) {
     size_t count = 1;
@@ -81,7 +97,8 @@ void tdb_perfconfig_decode(const char *text, tdb_perfconfig *config) {
         *config =
             (tdb_perfconfig){format->kind,
                              format->order,
-                             {[TDB_SPLIT_K] = 1, [TDB_SCHEDULE] = 1, [TDB_OUTPUT_SWIZZLE] = 2}};
+                             {[TDB_SPLIT_K] = 1, [TDB_SCHEDULE] = 1, [TDB_OUTPUT_SWIZZLE] = 2},
+                             version_of(format)};
         if (read_values(tdb_text_from(whole, strlen(format->prefix)), config)) {
             return;
         }

@@ -41,10 +41,18 @@ typedef struct {
     tdb_perfconfig_kind kind;
     const uint8_t *order; /* the fields as the text has them, then 0; NULL when not decoded */
     int32_t values[TDB_PERFCONFIG_FIELD_COUNT];
+    int version; /* the number in its prefix */
 } tdb_perfconfig;
 
 /* Fields that the version lacks get their defaults. */
 void tdb_perfconfig_decode(const char *text, tdb_perfconfig *config);
+
+/* The fields of the version that has this many values; NULL when none has. */
+const uint8_t *tdb_perfconfig_order(tdb_perfconfig_kind kind, size_t count, int *version);
+
+static inline bool tdb_perfconfig_has(const uint8_t *order, tdb_perfconfig_field field) {
+    return strchr((const char *)order, (int)field) != NULL;
+}
 
 /* Derives the wave tile of a version that has only the legacy field. Malformed where the
  * compiler would divide by zero. */

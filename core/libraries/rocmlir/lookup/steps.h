@@ -37,6 +37,25 @@ enum {
     TDB_ROCMLIR_FUSED_NON_ACCEL, /* about the operation */
     TDB_ROCMLIR_GIVEN,
     TDB_ROCMLIR_GIVEN_WITH_SCHEDULE,
+    TDB_ROCMLIR_VINTAGE, /* about the policy */
+    TDB_ROCMLIR_KEYED_RULES,
+    TDB_ROCMLIR_SHARED_LIST,   /* about the key */
+    TDB_ROCMLIR_LIST_BY_ARCH,  /* about the key */
+    TDB_ROCMLIR_BUILT_IN_LIST, /* about the key */
+    TDB_ROCMLIR_LISTED_AS,     /* about the type */
+    TDB_ROCMLIR_FP8_BY_NAME,
+    TDB_ROCMLIR_NO_ARRAY,
+    TDB_ROCMLIR_NO_LIST_FOR_TYPE, /* about the type */
+    TDB_ROCMLIR_KIN_OF_ATTENTION, /* about the operation */
+    TDB_ROCMLIR_TRITON,
+    TDB_ROCMLIR_OTHER_OPERATION,
+    TDB_ROCMLIR_NO_PROBLEM_KEY,
+    TDB_ROCMLIR_BESTS_FIRST,
+    TDB_ROCMLIR_OWN_PROBLEM_LIST,
+    TDB_ROCMLIR_OTHER_SCHEMA, /* about the key */
+    TDB_ROCMLIR_MAPS_OFF,
+    TDB_ROCMLIR_COARSE_KEY,
+    TDB_ROCMLIR_OTHER_SPLIT_TABLE,
     TDB_ROCMLIR_STEP_COUNT,
 };
 
@@ -55,7 +74,7 @@ typedef struct {
     bool is_assumed;   /* to be an alias */
 } tdb_found_key_step;
 
-/* Of TDB_ROCMLIR_FALLBACK and TDB_ROCMLIR_NO_RELATIVES. */
+/* Of TDB_ROCMLIR_FALLBACK, _NO_RELATIVES and _NO_ARRAY. */
 typedef struct {
     const char *arch;
     const char *family; /* that relatives start with, where it is not the arch's; or NULL */
@@ -66,7 +85,7 @@ typedef struct {
     uint32_t chosen_prefix, rival_prefix; /* the characters that each shares with the wanted key */
 } tdb_missing_key_step;
 
-/* Of TDB_ROCMLIR_MAP_MISS, _MAP_HIT and _CAP. */
+/* Of TDB_ROCMLIR_MAP_MISS, _MAP_HIT, _BESTS_FIRST, _OWN_PROBLEM_LIST and _CAP. */
 typedef struct {
     uint64_t hash;
     uint32_t mapped_problems;

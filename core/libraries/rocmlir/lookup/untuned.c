@@ -8,6 +8,7 @@ enum {
 };
 
 static const char default_attention_config[] = "attn:v3:32,32,32,32,32,32,16,1,1,1,2,0,1";
+static const char released_attention_config[] = "attn:v1:32,32,32,32,32,32,1,1";
 
 typedef struct {
     bool found;
@@ -127,9 +128,10 @@ void tdb_rocmlir_pick_from_list(const tdb_rocmlir_selection *selection, const td
     const tdb_perfconfig *config = &selection->list->configs[winner.index];
     const uint32_t schedule = schedule_of(query);
     answer->pick_index = winner.index;
-    tdb_perfconfig_reschedule(tdb_table_config(selection->list->table, winner.index), config,
-                              schedule, answer->pick);
-    if (config->values[TDB_SCHEDULE] != (int32_t)schedule) {
+    const bool has_schedule = tdb_perfconfig_reschedule(
+        tdb_table_config(selection->list->table, winner.index), config, schedule, answer->pick);
+    if ((has_schedule || target->policy != TDB_ROCMLIR_FLAT_V2) &&
+        config->values[TDB_SCHEDULE] != (int32_t)schedule) {
         TDB_TRAIL_WITH(answer, TDB_ROCMLIR_SCHEDULE, tdb_schedule_step,
                        .listed = config->values[TDB_SCHEDULE], .used = schedule);
     }
@@ -167,10 +169,12 @@ void tdb_rocmlir_pick_default(const tdb_query *query, const tdb_rocmlir_target *
     }
     TDB_TRAIL_ABOUT(answer, TDB_ROCMLIR_FUSED_DEFAULT,
                     tdb_operation_name(query->problem->operation));
+    const char *text = tdb_rocmlir_is_released(target->policy) ? released_attention_config
+                                                               : default_attention_config;
     tdb_perfconfig config;
-    tdb_perfconfig_decode(default_attention_config, &config);
-    tdb_perfconfig_reschedule(default_attention_config, &config, schedule_of(query), answer->pick);
-    keep_if_valid(default_attention_config, TDB_MATCH_DEFAULT, query, target, answer);
+    tdb_perfconfig_decode(text, &config);
+    tdb_perfconfig_reschedule(text, &config, schedule_of(query), answer->pick);
+    keep_if_valid(text, TDB_MATCH_DEFAULT, query, target, answer);
 }
 
 void tdb_rocmlir_pick_given(const tdb_query *query, const tdb_rocmlir_target *target,

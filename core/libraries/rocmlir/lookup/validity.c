@@ -83,8 +83,8 @@ static tdb_rocmlir_rule find_mfma(const accel_gemm *gemm, const tdb_rocmlir_targ
         return TDB_RULE_NO_INSTRUCTION;
     }
     const int generation = generation_of(target);
-    const int64_t wide =
-        generation == 40 && size <= 32 ? mfma_depth(gemm->type, generation, true) : 0;
+    const bool has_wide = generation == 40 && !tdb_rocmlir_is_flat(target->policy);
+    const int64_t wide = has_wide && size <= 32 ? mfma_depth(gemm->type, generation, true) : 0;
     const int64_t narrow = mfma_depth(gemm->type, generation, false);
     if ((wide != 0 && is_coherent(gemm, wide, target->relaxed_kpack)) ||
         (narrow != 0 && is_coherent(gemm, narrow, target->relaxed_kpack))) {
@@ -131,7 +131,8 @@ static tdb_rocmlir_rule find_wmma(const accel_gemm *gemm, const tdb_rocmlir_targ
     if (gemm->mn_per_xdl != 16) {
         return TDB_RULE_WMMA_SIZE;
     }
-    if (gemm->k_tile % length != 0) {
+    if (tdb_rocmlir_is_released(target->policy) ? gemm->k_tile < length
+                                                : gemm->k_tile % length != 0) {
         return TDB_RULE_VECTOR_K;
     }
     const int64_t step = length > 16 ? length : 16;
@@ -151,7 +152,11 @@ static tdb_rocmlir_rule validate_gemm(const accel_gemm *gemm, const tdb_rocmlir_
     if (workgroup < wave || workgroup > MAX_WORKGROUP_SIZE) {
         return TDB_RULE_WORKGROUP_SIZE;
     }
-    if (gemm->m_per_wave % gemm->mn_per_xdl != 0 || gemm->n_per_wave % gemm->mn_per_xdl != 0) {
+    const bool holds_instruction =
+        mfma && tdb_rocmlir_is_released(target->policy)
+            ? gemm->m_per_wave >= gemm->mn_per_xdl && gemm->n_per_wave >= gemm->mn_per_xdl
+            : gemm->m_per_wave % gemm->mn_per_xdl == 0 && gemm->n_per_wave % gemm->mn_per_xdl == 0;
+    if (!holds_instruction) {
         return TDB_RULE_INSTRUCTION_MULTIPLE;
     }
     const int64_t narrowest =
@@ -207,6 +212,11 @@ static tdb_rocmlir_rule validate_accel(const tdb_perfconfig *decoded,
     if (!tdb_is_tile_size(values[TDB_M_PER_WAVE]) || !tdb_is_tile_size(values[TDB_N_PER_WAVE])) {
         return TDB_RULE_RANGE;
     }
+    if (tdb_rocmlir_is_released(target->policy) && target->unit == TDB_UNIT_MFMA &&
+        tdb_perfconfig_has(decoded->order, TDB_LEGACY_X) &&
+        decoded->values[TDB_M_PER_BLOCK] / decoded->values[TDB_M_PER_WAVE] > 4) {
+        return TDB_RULE_WAVES_ALONG_M;
+    }
     const accel_gemm gemm = {
         .m_per_block = values[TDB_M_PER_BLOCK],
         .n_per_block = values[TDB_N_PER_BLOCK],
@@ -232,6 +242,19 @@ static tdb_perfconfig_kind wanted_kind(const tdb_rocmlir_target *target) {
     return target->fused ? TDB_PERFCONFIG_ATTENTION : TDB_PERFCONFIG_ACCEL;
 }
 
+static int newest_version(const tdb_rocmlir_target *target) {
+    switch (target->policy) {
+    case TDB_ROCMLIR_FLAT_V2:
+        return target->fused ? 1 : 2;
+    case TDB_ROCMLIR_FLAT_V3:
+        return target->fused ? 1 : 3;
+    case TDB_ROCMLIR_PER_ARCH:
+        return target->fused ? 2 : 3;
+    default:
+        return 4;
+    }
+}
+
 tdb_rocmlir_rule tdb_rocmlir_validate(const tdb_perfconfig *decoded,
                                       const tdb_rocmlir_target *target) {
     if (decoded->order == NULL) {
@@ -240,6 +263,9 @@ tdb_rocmlir_rule tdb_rocmlir_validate(const tdb_perfconfig *decoded,
     }
     if (decoded->kind != wanted_kind(target) || (target->fused && target->unit == TDB_UNIT_NONE)) {
         return TDB_RULE_OTHER_KIND;
+    }
+    if (decoded->version > newest_version(target)) {
+        return TDB_RULE_NEWER_VERSION;
     }
     if (!has_tiles(decoded)) {
         return TDB_RULE_RANGE;

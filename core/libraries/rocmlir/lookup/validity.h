@@ -29,6 +29,8 @@ typedef enum {
     TDB_RULE_VECTOR_WAVE,
     TDB_RULE_SECOND_TILE,
     TDB_RULE_KPACK_MULTIPLE,
+    TDB_RULE_NEWER_VERSION,
+    TDB_RULE_WAVES_ALONG_M,
     TDB_RULE_COUNT,
 } tdb_rocmlir_rule;
 

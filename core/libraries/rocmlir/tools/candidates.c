@@ -2,6 +2,7 @@
 #include "libraries/rocmlir/tools/candidates.h"
 
 #include "libraries/rocmlir/tools/rules.h"
+#include "libraries/rocmlir/tools/triton_configs.h"
 #include "support/names.h"
 
 enum {
@@ -11,6 +12,7 @@ enum {
 };
 
 const char tdb_rocmlir_repeat_remark[] = "tuning skips it: it repeats an earlier entry";
+const char tdb_rocmlir_retimed_remark[] = "it repeats an earlier entry, and tuning times it again";
 
 static const struct {
     const char *name;
@@ -42,6 +44,10 @@ static const struct {
 void tdb_rocmlir_describe_config(const tdb_query *query, const char *text, tdb_config_view *view) {
     tdb_perfconfig decoded;
     tdb_perfconfig_decode(text, &decoded);
+    if (tdb_is_triton_config(text)) {
+        tdb_view_triton_perfconfig(text, view);
+        return;
+    }
     const tdb_perfconfig config = tdb_perfconfig_for_unit(
         &decoded, query ? tdb_rocmlir_target_of(query).unit : TDB_UNIT_WMMA);
     view->field_count = 0;
@@ -65,7 +71,7 @@ static const char *why_too_slow(const int32_t *values, const tdb_query *query,
         return passes ? NULL
                       : "tuning skips it: with a fused reduction the tiles must divide M and N";
     }
-    if (target->unit != TDB_UNIT_MFMA) {
+    if (target->unit != TDB_UNIT_MFMA || tdb_rocmlir_is_released(target->policy)) {
         return NULL;
     }
     const int32_t waves = (values[TDB_M_PER_BLOCK] / values[TDB_M_PER_WAVE]) *
@@ -88,8 +94,23 @@ typedef struct {
     tdb_buffer turns;
 } sweep;
 
+static tdb_status add_turn(sweep *state, int64_t padding, size_t position, tdb_error *error) {
+    tdb_buffer_add(&state->turns, &(turn){padding, position}, sizeof(turn));
+    return tdb_buffer_status(&state->turns, error);
+}
+
+/* rocmlirTriton's rules are unknown, and so its list is taken as it is. */
+static tdb_status assess_for_triton(sweep *state, const char *text, size_t position,
+                                    tdb_assessment *assessment, tdb_error *error) {
+    tdb_config_view view;
+    tdb_rocmlir_describe_config(state->query, text, &view);
+    *assessment = (tdb_assessment){.padding = tdb_tiling_padding(view.tiling, state->shape)};
+    return add_turn(state, 0, position, error);
+}
+
 static tdb_status assess_one(sweep *state, const char *text, size_t position,
                              tdb_assessment *assessment, tdb_error *error) {
+    const bool is_released = tdb_rocmlir_is_released(state->target.policy);
     tdb_perfconfig config;
     tdb_perfconfig_decode(text, &config);
     const tdb_rocmlir_rule rule = tdb_rocmlir_validate(&config, &state->target);
@@ -98,7 +119,8 @@ static tdb_status assess_one(sweep *state, const char *text, size_t position,
     if (rule != TDB_RULE_VALID) {
         assessment->rule = rule == TDB_RULE_UNKNOWN_VERSION ? NULL : tdb_rocmlir_rule_name(rule);
         assessment->remark = tdb_rocmlir_rule_text(rule);
-        return TDB_OK;
+        /* Released compilers try every entry of a list for attention. */
+        return is_released && state->target.fused ? add_turn(state, 0, position, error) : TDB_OK;
     }
     config = tdb_perfconfig_for_unit(&config, state->target.unit);
     config.values[TDB_IGNORED] = 0;
@@ -107,17 +129,17 @@ static tdb_status assess_one(sweep *state, const char *text, size_t position,
     TDB_TRY(tdb_names_add_new(&state->seen,
                               (tdb_text){(const char *)config.values, sizeof config.values},
                               &is_new, error));
-    if (!is_new) {
+    if (!is_new && !is_released) {
         assessment->remark = tdb_rocmlir_repeat_remark;
     } else if (!state->target.fused) {
         assessment->remark =
             why_too_slow(config.values, state->query, &state->target, state->shape);
     }
-    if (assessment->remark == NULL) {
-        const turn next = {state->target.fused ? 0 : assessment->padding, position};
-        tdb_buffer_add(&state->turns, &next, sizeof next);
+    if (assessment->remark != NULL) {
+        return TDB_OK;
     }
-    return tdb_buffer_status(&state->turns, error);
+    assessment->remark = is_new ? NULL : tdb_rocmlir_retimed_remark;
+    return add_turn(state, state->target.fused ? 0 : assessment->padding, position, error);
 }
 
 static int compare_turns(const void *left, const void *right) {
@@ -129,12 +151,12 @@ static int compare_turns(const void *left, const void *right) {
 
 tdb_status tdb_rocmlir_assess(const tdb_query *query, const tdb_answer *answer,
                               tdb_assessment *assessments, tdb_error *error) {
-    sweep state = {query, tdb_rocmlir_target_of(query),
+    sweep state = {query, tdb_rocmlir_target_under(query, tdb_rocmlir_policy_named(answer->policy)),
                    .shape = tdb_problem_shape(query->problem, 0)};
     tdb_status status = TDB_OK;
     for (size_t position = 0; status == TDB_OK && position < answer->candidate_count; position++) {
-        status = assess_one(&state, answer->candidates[position].config, position,
-                            &assessments[position], error);
+        status = (tdb_rocmlir_is_triton(state.target.policy) ? assess_for_triton : assess_one)(
+            &state, answer->candidates[position].config, position, &assessments[position], error);
     }
     tdb_buffer_sort(&state.turns, sizeof(turn), compare_turns);
     for (size_t rank = 0; rank < TDB_ITEM_COUNT(turn, state.turns); rank++) {
@@ -143,4 +165,33 @@ tdb_status tdb_rocmlir_assess(const tdb_query *query, const tdb_answer *answer,
     tdb_names_free(&state.seen);
     tdb_buffer_free(&state.turns);
     return status;
+}
+
+size_t tdb_rocmlir_sweep_length(const tdb_answer *answer, const tdb_assessment *assessments) {
+    size_t length = 0;
+    for (size_t position = 0; position < answer->candidate_count; position++) {
+        length += assessments[position].sweep >= 0;
+    }
+    return length;
+}
+
+bool tdb_rocmlir_describe_sweep(const tdb_query *query, const tdb_answer *answer,
+                                tdb_buffer *text) {
+    const bool is_triton = tdb_rocmlir_is_triton(tdb_rocmlir_policy_named(answer->policy));
+    if (answer->suggestion || answer->table == NULL ||
+        (!is_triton && !query->rocmlir.for_migraphx)) {
+        return false;
+    }
+    tdb_arena arena = {0};
+    tdb_assessment *assessments = TDB_NEW(&arena, tdb_assessment, answer->candidate_count);
+    text->failed |=
+        assessments == NULL || tdb_rocmlir_assess(query, answer, assessments, NULL) != TDB_OK;
+    const size_t length = text->failed ? 0 : tdb_rocmlir_sweep_length(answer, assessments);
+    tdb_arena_free(&arena);
+    tdb_buffer_format(
+        text, "%s would compile and time %zu config%s of %s%s, and keep the fastest.%s",
+        query->rocmlir.for_migraphx ? "MIGraphX" : "Quick tuning", length, tdb_plural(length),
+        answer->table->name, answer->borrowed ? ", a borrowed table" : "",
+        is_triton ? "" : " It never takes the untuned pick.");
+    return true;
 }

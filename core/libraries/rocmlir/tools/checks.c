@@ -4,10 +4,13 @@
 #include <inttypes.h>
 
 #include "libraries/rocmlir/lookup/fallback.h"
+#include "libraries/rocmlir/lookup/triton.h"
+#include "libraries/rocmlir/lookup/triton_key.h"
 #include "libraries/rocmlir/lookup/validity.h"
 #include "libraries/rocmlir/tools/candidates.h"
 #include "libraries/rocmlir/tools/list_draft.h"
 #include "libraries/rocmlir/tools/map_probe.h"
+#include "libraries/rocmlir/tools/reader.h"
 
 static const tdb_finding_kind wrong_type = {
     "wrong-type-fallback", TDB_SEVERITY_WARNING,
@@ -33,6 +36,9 @@ static const tdb_finding_kind capped = {
 static const tdb_finding_kind dead_map = {
     "dead-map", TDB_SEVERITY_WARNING,
     "`tunedb gen` and `tunedb export` write maps with the compiler's own keys.", true};
+static const tdb_finding_kind other_schema = {
+    "other-schema", TDB_SEVERITY_WARNING,
+    "Generate the map again, with the compiler that is to use it.", true};
 static const tdb_finding_kind invalid_entry = {"invalid-entry", TDB_SEVERITY_WARNING,
                                                "Remove the entry, or tune this arch again.", true};
 static const tdb_finding_kind duplicate_entry = {"duplicate-entry", TDB_SEVERITY_WARNING,
@@ -47,6 +53,7 @@ static const tdb_type types[] = {TDB_F32, TDB_F16, TDB_BF16, TDB_I8, TDB_FP8, TD
 typedef struct {
     tdb_device device;
     tdb_problem problem;
+    tdb_rocmlir_policy policy;
     const tdb_rocmlir_list *list;
 } request;
 
@@ -63,17 +70,17 @@ typedef struct {
 } checker;
 
 static tdb_rocmlir_target target_of(const request *asked) {
-    return tdb_rocmlir_target_of(&(tdb_query){&asked->device, .problem = &asked->problem});
+    return tdb_rocmlir_target_under(&(tdb_query){&asked->device, .problem = &asked->problem},
+                                    asked->policy);
 }
 
 static request ask(const checker *state, const char *arch, tdb_operation operation, tdb_type type) {
-    request asked = {0};
+    request asked = {.policy = state->policy};
     tdb_problem_make_typical(&asked.problem, operation, type);
     if (tdb_device_init(&asked.device, arch, NULL, 0, NULL) == TDB_OK) {
         const tdb_rocmlir_target target = target_of(&asked);
         const tdb_query query = {&asked.device, .problem = &asked.problem};
-        asked.list =
-            tdb_rocmlir_find_list(state->index, state->policy, &query, &target, &(tdb_answer){0});
+        asked.list = tdb_rocmlir_find_list(state->index, &query, &target, &(tdb_answer){0});
     }
     return asked;
 }
@@ -93,8 +100,12 @@ static void survey_arch(checker *state, const tdb_arch *arch) {
     }
 }
 
-/* Kernels without matrix units share the f32 lists, and bf16 takes f16's, both by design. */
+/* Kernels without matrix units share the f32 lists, and bf16 takes f16's, both by design. So is
+ * whatever a compiler does that has no search through shorter keys. */
 static bool gets_wrong_type(const checker *state, const request *asked) {
+    if (state->policy > TDB_ROCMLIR_NARROWING && state->policy != TDB_ROCMLIR_KEYED) {
+        return false;
+    }
     const tdb_type listed = tdb_table_type(tdb_type_parse(tdb_text_of(state->table->type)));
     const tdb_type wanted = asked->problem.type;
     return !tdb_same(state->table->operation, tdb_operation_name(asked->problem.operation)) ||
@@ -156,7 +167,7 @@ static void check_fallbacks(checker *state) {
                          "%s has no entry that is valid for what borrows it: %s", key,
                          tdb_buffer_string(&state->text));
     }
-    if (name_users(state, gets_unlike_arch)) {
+    if (!tdb_rocmlir_is_flat(state->policy) && name_users(state, gets_unlike_arch)) {
         const tdb_arch *owner = tdb_arch_find(state->table->arch);
         tdb_findings_add(state->findings, &doubtful, state->file, state->line,
                          "%s is of %s, and serves %s", key,
@@ -202,7 +213,9 @@ static const tdb_finding_kind *kind_of(const tdb_assessment *assessment,
     if (assessment->rule != NULL) {
         return &invalid_entry;
     }
-    return assessment->remark == tdb_rocmlir_repeat_remark ? &duplicate_entry : &dead_entry;
+    const bool repeats = assessment->remark == tdb_rocmlir_repeat_remark ||
+                         assessment->remark == tdb_rocmlir_retimed_remark;
+    return repeats ? &duplicate_entry : &dead_entry;
 }
 
 static tdb_status check_entries(const checker *state, const request *user, tdb_arena *arena,
@@ -211,7 +224,8 @@ static tdb_status check_entries(const checker *state, const request *user, tdb_a
     tdb_assessment *assessments = TDB_NEW(arena, tdb_assessment, table->config_count);
     TDB_TRY(assessments != NULL ? TDB_OK : TDB_FAIL_MEMORY(error));
     const tdb_answer whole = {.candidates = (tdb_candidate *)state->list->candidates,
-                              .candidate_count = table->config_count};
+                              .candidate_count = table->config_count,
+                              .policy = tdb_rocmlir_policy_name(state->policy)};
     TDB_TRY(tdb_rocmlir_assess(&(tdb_query){&user->device, .problem = &user->problem}, &whole,
                                assessments, error));
     for (uint32_t entry = 0; entry < table->config_count; entry++) {
@@ -257,9 +271,25 @@ static void take_in_hand(checker *state, const tdb_rocmlir_list *list) {
         tdb_findings_line_of(state->findings, state->file, state->table->name, TDB_KEY_ITEM);
 }
 
+static void check_schema(const checker *state, const tdb_offer *offer) {
+    const tdb_bytes schema = tdb_table_part(offer->table, TDB_PART_SCHEMA);
+    if (!offer->usable || offer->operation >= TDB_ROCMLIR_OPERATION_COUNT || schema.size == 0 ||
+        tdb_load_u64(schema.bytes) != tdb_triton_schema_hash(offer->operation)) {
+        tdb_findings_add(state->findings, &other_schema, state->file, state->line,
+                         "the problem map of %s states the hash of other fields than the "
+                         "compiler's key has, so it is ignored",
+                         state->table->name);
+    }
+}
+
 static tdb_status check_list(checker *state, tdb_error *error) {
     check_fallbacks(state);
     const request user = find_user(state);
+    /* What was generated on top of such a file goes into the list that its arch gets. */
+    if (user.list == NULL && state->list->policy == TDB_ROCMLIR_BEST &&
+        state->policy > TDB_ROCMLIR_NARROWING) {
+        return TDB_OK;
+    }
     if (user.list == NULL) {
         tdb_findings_add(state->findings, &unreachable, state->file, state->line,
                          "no problem of its operation and type gets %s, on any arch",
@@ -297,10 +327,17 @@ static tdb_status check_lists(checker *state, tdb_error *error) {
     bool has_met_attention = false;
     for (size_t position = 0; position < state->index->offer_count; position++) {
         const tdb_rocmlir_list *list = state->index->offers[position].context;
-        if (tdb_table_is_measured(list->table)) {
+        /* A list for kernels without split-K is reached as its twin is. */
+        if (tdb_table_is_measured(list->table) ||
+            tdb_same(list->table->info.origin, TDB_BUILT_IN_ORIGIN) ||
+            tdb_text_ends_with(tdb_text_of(list->table->info.section), TDB_NO_SPLIT_K_ENDING)) {
             continue;
         }
         take_in_hand(state, list);
+        if (tdb_is_problem_map(state->table)) {
+            check_schema(state, &state->index->offers[position]);
+            continue;
+        }
         TDB_TRY(check_list(state, error));
         if (!has_met_attention && tdb_same(state->table->operation, "attention")) {
             has_met_attention = true;
@@ -312,12 +349,7 @@ static tdb_status check_lists(checker *state, tdb_error *error) {
 
 tdb_status tdb_rocmlir_check(const void *index, tdb_findings *findings, tdb_error *error) {
     checker state = {index, .findings = findings};
-    for (size_t position = 0; position < state.index->offer_count; position++) {
-        const tdb_rocmlir_list *list = state.index->offers[position].context;
-        if (tdb_same(list->table->info.policy, tdb_rocmlir_policy_name(TDB_ROCMLIR_NARROWING))) {
-            state.policy = TDB_ROCMLIR_NARROWING;
-        }
-    }
+    state.policy = state.index->compiler_policy;
     for (size_t position = 0; tdb_arch_at(position) != NULL; position++) {
         if (tdb_arch_at(position)->kind != TDB_KIND_OTHER) {
             survey_arch(&state, tdb_arch_at(position));

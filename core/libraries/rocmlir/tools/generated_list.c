@@ -1,6 +1,7 @@
 /* Stores a generated list with its problem map. */
 #include "libraries/rocmlir/tools/generated_list.h"
 
+#include "libraries/database.h"
 #include "libraries/rocmlir/lookup/problem_key.h"
 #include "libraries/rocmlir/tools/list_draft.h"
 
@@ -23,8 +24,13 @@ const tdb_table *tdb_rocmlir_list_in_use(const tdb_db *db, const tdb_table_info 
     }
     tdb_device device;
     tdb_answer answer = {0};
+    const tdb_loaded_library *loaded = tdb_db_library(db, table->library);
+    const tdb_rocmlir_policy own = loaded != NULL
+                                       ? ((const tdb_rocmlir_index *)loaded->index)->compiler_policy
+                                       : TDB_ROCMLIR_NARROWING;
     const tdb_query query = {&device, problem, table->library,
-                             .policy = tdb_rocmlir_policy_name(TDB_ROCMLIR_NARROWING)};
+                             .policy = tdb_rocmlir_policy_name(
+                                 tdb_rocmlir_is_released(own) ? own : TDB_ROCMLIR_NARROWING)};
     const bool found = tdb_device_init(&device, table->arch, NULL, 0, NULL) == TDB_OK &&
                        tdb_lookup(db, &query, &answer, NULL) == TDB_OK;
     return found && answer.table != NULL ? tdb_table_of(answer.table) : NULL;

@@ -10,10 +10,12 @@ typedef struct {
     tdb_buffer key;
     tdb_buffer texts; /* the configs, each followed by a zero byte */
     uint32_t config_count;
-    tdb_buffer lines;              /* the uint64_t line of each */
-    const tdb_finding_kind *fault; /* why reading its map failed, or NULL */
-    tdb_buffer map;                /* as TDB_PART_PROBLEM_MAP holds it */
-    tdb_buffer indices;            /* as TDB_PART_PROBLEM_INDICES holds them */
+    tdb_buffer lines;               /* the uint64_t line of each */
+    const tdb_finding_kind *fault;  /* why reading its map failed, or NULL */
+    tdb_buffer map;                 /* as TDB_PART_PROBLEM_MAP holds it */
+    tdb_buffer indices;             /* as TDB_PART_PROBLEM_INDICES holds them */
+    tdb_buffer cover, schema;       /* likewise, for rocmlirTriton */
+    tdb_perfconfig_kind tuple_kind; /* of the array that is being read */
 } tdb_list_draft;
 
 /* Takes the `{"key",` that starts a row of either layout. */

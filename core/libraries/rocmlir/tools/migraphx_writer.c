@@ -109,6 +109,9 @@ static tdb_status write_file(migraphx_writer *writer) {
             job->error, TDB_ERROR_INPUT,
             "the sources have no measured winners to export. Make some with `tunedb gen`");
     }
+    tdb_host_tell(job->host,
+                  "tunedb: warning: the MIGraphX of ROCm 6.4 to 7.2 ignores this file. It obeys "
+                  "the one of --format migraphx-cache");
     return save(writer);
 }
 

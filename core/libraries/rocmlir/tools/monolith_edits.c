@@ -4,28 +4,46 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "libraries/rocmlir/lookup/triton.h"
+#include "libraries/rocmlir/tools/conversion.h"
 #include "libraries/rocmlir/tools/writer.h"
 
 enum {
     NAME_SIZE = 320
 };
 
-/* Where the compiler keeps arrays. */
-static const struct {
+/* Where a compiler keeps arrays. */
+typedef struct {
     const char *name;
     const char *owner;
-} homes[] = {
-    {"NonAccel", "PopulateParams"},
-    {"XDL", "PopulateParamsXDL"},
-    {"Wmma", "PopulateParamsWmma"},
-    {"GemmGemm", "PopulateParamsGemmGemm"},
+    const char *tuple_type; /* in a released compiler; NULL for strings */
+    const char *rows;       /* the section of their keys */
+    const char *ending;     /* of their names */
+} array_home;
+
+static const array_home homes[] = {
+    {"NonAccel", "PopulateParams", "InitParamsNonAccel", "NonAccel", ""},
+    {"XDL", "PopulateParamsXDL", "InitParamsAccel", "Accel", ""},
+    {"Wmma", "PopulateParamsWmma", "InitParamsAccel", "Accel", ""},
+    {"GemmGemm", "PopulateParamsGemmGemm", NULL, "GemmGemm", ""},
+    {"Attn", "PopulateParamsAttn", NULL, "Attn", ""},
+    {"Gemm", "PopulateParams", NULL, "Gemm", ""},
+    {"Gemm", "PopulateParams", NULL, "Gemm" TDB_NO_SPLIT_K_ENDING, "NoSplitK"},
+    {"GemmGemm", "PopulateParamsGemmGemm", NULL, "GemmGemm" TDB_NO_SPLIT_K_ENDING, "NoSplitK"},
 };
 
-static size_t home_of(const char *key, tdb_rocmlir_section section) {
-    if (section != TDB_SECTION_ACCEL) {
-        return section == TDB_SECTION_NON_ACCEL ? 0 : TDB_COUNT(homes) - 1;
+static bool is_released(const tdb_monolith_editor *editor) {
+    return tdb_rocmlir_is_released(editor->vintage.policy);
+}
+
+static const array_home *home_of(const tdb_monolith_editor *editor, const tdb_table_info *table) {
+    const char *section = tdb_monolith_section_of(table);
+    section = is_released(editor) && tdb_same(section, "GemmGemm") ? "Attn" : section;
+    const array_home *home = homes;
+    while (home + 1 < homes + TDB_COUNT(homes) && !tdb_same(home->rows, section)) {
+        home++;
     }
-    return tdb_text_starts_with(tdb_text_of(key), "gfx9") ? 1 : 2;
+    return home + (tdb_same(section, "Accel") && tdb_unit_of_list(table) == TDB_UNIT_WMMA);
 }
 
 /* The empty text before the section's #endif; NULL when the file has no such section. */
@@ -49,14 +67,17 @@ static void add_section(const tdb_inc_outline *outline, const char *name, const 
     }
 }
 
-void tdb_monolith_add_missing_sections(const tdb_inc_outline *outline, const char *line_end,
-                                       tdb_buffer *out) {
-    for (size_t home = 0; home < TDB_COUNT(homes); home++) {
-        add_section(outline, homes[home].name, "DEFINITIONS", line_end, out);
-        add_section(outline, homes[home].name, "DECLARATIONS", line_end, out);
+void tdb_monolith_add_missing_sections(const tdb_monolith_editor *editor, tdb_buffer *out) {
+    for (const array_home *home = homes; home < homes + TDB_COUNT(homes); home++) {
+        if (home->ending[0] == '\0') {
+            add_section(&editor->outline, home->name, "DEFINITIONS", editor->line_end, out);
+            add_section(&editor->outline, home->name, "DECLARATIONS", editor->line_end, out);
+        }
     }
-    for (tdb_rocmlir_section section = 0; section < TDB_SECTION_ALL; section++) {
-        add_section(outline, tdb_rocmlir_section_name(section), "LOOKUP_TABLE", line_end, out);
+    for (const array_home *home = homes; home < homes + TDB_COUNT(homes); home++) {
+        if (home == homes || !tdb_same(home[-1].rows, home->rows)) {
+            add_section(&editor->outline, home->rows, "LOOKUP_TABLE", editor->line_end, out);
+        }
     }
 }
 
@@ -77,32 +98,46 @@ void tdb_monolith_drop_unused_sections(tdb_monolith_editor *editor, size_t origi
     }
 }
 
-static tdb_status replace_count(tdb_monolith_editor *editor, const tdb_monolith_row *row,
-                                tdb_text array_guard, uint32_t count) {
-    const tdb_text home = tdb_text_take(&array_guard, '_');
-    for (size_t position = 0; position < TDB_ITEM_COUNT(tdb_inc_item, editor->outline.constants);
-         position++) {
-        const tdb_inc_item *constant =
-            &TDB_ITEMS(tdb_inc_item, editor->outline.constants)[position];
-        tdb_text guard = constant->guard;
-        if (tdb_text_equal(constant->name, row->count_name) &&
-            tdb_text_equal(tdb_text_take(&guard, '_'), home)) {
-            tdb_buffer_add_integer(tdb_edits_replace(&editor->edits, constant->whole), count);
-            return TDB_OK;
-        }
+static const char *tuple_type_of(const tdb_monolith_editor *editor, const tdb_table *table) {
+    return is_released(editor) ? home_of(editor, &table->info)->tuple_type : NULL;
+}
+
+static void add_entries(const tdb_monolith_editor *editor, const tdb_table *table,
+                        tdb_buffer *text) {
+    if (tuple_type_of(editor, table) == NULL) {
+        tdb_inc_add_configs(text, table, editor->line_end);
+        return;
     }
-    return TDB_FAIL(editor->error, TDB_ERROR_INPUT, "the length of %s, %.*s, is declared nowhere",
-                    row->key, TDB_SHOWN(row->count_name));
+    for (uint32_t index = 0; index < table->info.config_count; index++) {
+        tdb_perfconfig config;
+        tdb_perfconfig_decode(tdb_table_config(table, index), &config);
+        if (tdb_perfconfig_length(&config) == TDB_FULL_V4_LENGTH) {
+            config.order = tdb_perfconfig_order(config.kind, TDB_V4_LENGTH, &config.version);
+        }
+        tdb_buffer_add_string(text, "    ");
+        tdb_perfconfig_write_tuple(&config, text);
+        tdb_buffer_format(text, "%s%s", index + 1 < table->info.config_count ? "," : "",
+                          editor->line_end);
+    }
 }
 
 tdb_status tdb_monolith_replace_list(tdb_monolith_editor *editor, const tdb_monolith_row *row,
                                      const tdb_table *table) {
     const tdb_inc_item *array = &TDB_ITEMS(tdb_inc_item, editor->outline.arrays)[row->array];
+    const tdb_inc_item *count =
+        tdb_inc_find_constant(&editor->outline, row->array, row->count_name);
+    if (count == NULL) {
+        return TDB_FAIL(editor->error, TDB_ERROR_INPUT,
+                        "the length of %s, %.*s, is declared nowhere", row->key,
+                        TDB_SHOWN(row->count_name));
+    }
     tdb_buffer *text = tdb_edits_replace(&editor->edits, array->whole);
     tdb_buffer_format(text, "{%s", editor->line_end);
-    tdb_inc_add_configs(text, table, editor->line_end);
+    add_entries(editor, table, text);
     tdb_buffer_add_letter(text, '}');
-    return replace_count(editor, row, array->guard, table->info.config_count);
+    tdb_buffer_add_integer(tdb_edits_replace(&editor->edits, count->whole),
+                           table->info.config_count);
+    return TDB_OK;
 }
 
 static void add_marker(tdb_buffer *text, const char *edge, const tdb_table_info *table,
@@ -117,41 +152,50 @@ static void add_marker(tdb_buffer *text, const char *edge, const tdb_table_info 
     tdb_buffer_format(text, "_%s_%s_%s_%s%s", home, table->type, table->arch, kind, line_end);
 }
 
-static void add_array(tdb_monolith_editor *editor, const tdb_table *table, size_t home,
+static void add_array(tdb_monolith_editor *editor, const tdb_table *table, const array_home *home,
                       const char *name) {
     const char *end = editor->line_end;
-    tdb_buffer *text = tdb_edits_replace(
-        &editor->edits, section_end(&editor->outline, homes[home].name, "DEFINITIONS"));
-    add_marker(text, "BEGIN", &table->info, homes[home].name, "DEFS", end);
-    tdb_buffer_format(text, "const StringRef %s::initParameters%s[] = {%s", homes[home].owner, name,
-                      end);
-    tdb_inc_add_configs(text, table, end);
+    const char *type = tuple_type_of(editor, table) != NULL ? home->tuple_type : "StringRef";
+    tdb_buffer *text =
+        tdb_edits_replace(&editor->edits, section_end(&editor->outline, home->name, "DEFINITIONS"));
+    add_marker(text, "BEGIN", &table->info, home->name, "DEFS", end);
+    tdb_buffer_format(text, "const %s %s::initParameters%s[", type, home->owner, name);
+    if (is_released(editor)) {
+        tdb_buffer_format(text, "%s::nInitParameters%s", home->owner, name);
+    }
+    tdb_buffer_format(text, "] = {%s", end);
+    add_entries(editor, table, text);
     tdb_buffer_format(text, "};%s", end);
-    add_marker(text, "END", &table->info, homes[home].name, "DEFS", end);
+    add_marker(text, "END", &table->info, home->name, "DEFS", end);
     tdb_buffer_add_string(text, end);
 
     text = tdb_edits_replace(&editor->edits,
-                             section_end(&editor->outline, homes[home].name, "DECLARATIONS"));
-    add_marker(text, "BEGIN", &table->info, homes[home].name, "DECS", end);
+                             section_end(&editor->outline, home->name, "DECLARATIONS"));
+    add_marker(text, "BEGIN", &table->info, home->name, "DECS", end);
     tdb_buffer_format(text, "static constexpr size_t nInitParameters%s = %" PRIu32 ";%s", name,
                       table->info.config_count, end);
-    tdb_buffer_format(text, "static const StringRef initParameters%s[nInitParameters%s];%s", name,
+    tdb_buffer_format(text, "static const %s initParameters%s[nInitParameters%s];%s", type, name,
                       name, end);
-    add_marker(text, "END", &table->info, homes[home].name, "DECS", end);
+    add_marker(text, "END", &table->info, home->name, "DECS", end);
     tdb_buffer_add_string(text, end);
 }
 
 tdb_status tdb_monolith_add_list(tdb_monolith_editor *editor, const tdb_table *table,
-                                 tdb_rocmlir_section section, const char **use) {
-    const size_t home = home_of(table->info.name, section);
+                                 const char **use) {
+    const array_home *home = home_of(editor, &table->info);
     tdb_buffer name = {0};
     tdb_buffer text = {0};
-    tdb_monolith_add_array_name(&name, table->info.name);
-    tdb_buffer_format(&text, "%s::initParameters%s", homes[home].owner, tdb_buffer_string(&name));
+    if (is_released(editor)) {
+        tdb_add_released_array_name(
+            table->info.name, editor->has_fp8 || tdb_vintage_has_rows(editor->vintage), &name);
+    } else {
+        tdb_monolith_add_array_name(&name, table->info.name);
+    }
+    tdb_buffer_add_string(&name, home->ending);
+    tdb_buffer_format(&text, "%s::initParameters%s", home->owner, tdb_buffer_string(&name));
     const bool is_taken =
         tdb_names_find(&editor->outline.array_names, tdb_buffer_text(&text)) != TDB_NO_NAME;
-    tdb_buffer_format(&text, ", %s::nInitParameters%s", homes[home].owner,
-                      tdb_buffer_string(&name));
+    tdb_buffer_format(&text, ", %s::nInitParameters%s", home->owner, tdb_buffer_string(&name));
     add_array(editor, table, home, tdb_buffer_string(&name));
     *use =
         name.failed || text.failed ? NULL : tdb_arena_copy(&editor->arena, tdb_buffer_text(&text));
@@ -200,19 +244,22 @@ static void close_row_before(tdb_monolith_editor *editor, const char *place) {
     }
 }
 
-void tdb_monolith_set_row(tdb_monolith_editor *editor, const tdb_monolith_row *row, const char *key,
-                          tdb_rocmlir_section section, const char *use,
+void tdb_monolith_set_row(tdb_monolith_editor *editor, const tdb_monolith_row *row,
+                          const tdb_table_info *table, const char *use,
                           const tdb_table_info *owner) {
+    if (!tdb_vintage_has_rows(editor->vintage)) {
+        return;
+    }
     const tdb_text place =
         row ? whole_row(editor, row)
-            : section_end(&editor->outline, tdb_rocmlir_section_name(section), "LOOKUP_TABLE");
+            : section_end(&editor->outline, home_of(editor, table)->rows, "LOOKUP_TABLE");
     if (row == NULL) {
         close_row_before(editor, place.start);
     }
     const bool lacks_comma = row != NULL && place.length == row->item->whole.length;
     tdb_buffer *text = tdb_edits_replace(&editor->edits, place);
-    tdb_buffer_format(text, "{\"%s\", {%s}}%s", key, use, lacks_comma ? "" : ",");
-    if (owner != NULL && row == NULL) {
+    tdb_buffer_format(text, "{\"%s\", {%s}}%s", table->name, use, lacks_comma ? "" : ",");
+    if (owner != NULL && row == NULL && !is_released(editor)) {
         tdb_buffer_format(text, "  // alias -> %s", owner->type);
     }
     tdb_buffer_add_string(text, row ? "" : editor->line_end);

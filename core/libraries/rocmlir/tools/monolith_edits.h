@@ -8,6 +8,8 @@
 typedef struct {
     tdb_text contents;
     const char *line_end; /* as the file has them */
+    tdb_vintage vintage;
+    bool has_fp8; /* among the lists to write */
     tdb_inc_outline outline;
     tdb_edits edits;
     tdb_arena arena;
@@ -15,8 +17,7 @@ typedef struct {
 } tdb_monolith_editor;
 
 /* Adds to `out` every section that the outline lacks, empty. */
-void tdb_monolith_add_missing_sections(const tdb_inc_outline *outline, const char *line_end,
-                                       tdb_buffer *out);
+void tdb_monolith_add_missing_sections(const tdb_monolith_editor *editor, tdb_buffer *out);
 
 /* Removes the sections past the original's length again, where no edit went into them. */
 void tdb_monolith_drop_unused_sections(tdb_monolith_editor *editor, size_t original_length);
@@ -27,12 +28,12 @@ tdb_status tdb_monolith_replace_list(tdb_monolith_editor *editor, const tdb_mono
 
 /* Defines and declares an array for the table, and gives what a row says to use it. */
 tdb_status tdb_monolith_add_list(tdb_monolith_editor *editor, const tdb_table *table,
-                                 tdb_rocmlir_section section, const char **use);
+                                 const char **use);
 
 /* Points the key's row at an array. `row` is the existing one, or NULL. `owner` makes it an alias.
  */
-void tdb_monolith_set_row(tdb_monolith_editor *editor, const tdb_monolith_row *row, const char *key,
-                          tdb_rocmlir_section section, const char *use,
+void tdb_monolith_set_row(tdb_monolith_editor *editor, const tdb_monolith_row *row,
+                          const tdb_table_info *table, const char *use,
                           const tdb_table_info *owner);
 
 #endif

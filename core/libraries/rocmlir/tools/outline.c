@@ -203,6 +203,19 @@ tdb_status tdb_inc_take_array(const tdb_inc_outline *outline, tdb_tokens *row, u
     return TDB_OK;
 }
 
+const tdb_inc_item *tdb_inc_find_constant(const tdb_inc_outline *outline, uint32_t array,
+                                          tdb_text name) {
+    const tdb_text home = tdb_home_of(&TDB_ITEMS(tdb_inc_item, outline->arrays)[array]);
+    for (size_t position = 0; position < TDB_ITEM_COUNT(tdb_inc_item, outline->constants);
+         position++) {
+        const tdb_inc_item *constant = &TDB_ITEMS(tdb_inc_item, outline->constants)[position];
+        if (tdb_text_equal(constant->name, name) && tdb_text_equal(tdb_home_of(constant), home)) {
+            return constant;
+        }
+    }
+    return NULL;
+}
+
 static tdb_status read_elements(tdb_tokens *tokens, tdb_inc_element_reader read, void *state,
                                 tdb_error *error) {
     tdb_tokens_next(tokens);

@@ -14,6 +14,12 @@ typedef struct {
     tdb_text name;  /* of a constant */
 } tdb_inc_item;
 
+/* The section of an item's guard: "XDL" of XDL_DEFINITIONS_GEN. */
+static inline tdb_text tdb_home_of(const tdb_inc_item *item) {
+    tdb_text guard = item->guard;
+    return tdb_text_take(&guard, '_');
+}
+
 /* Starts as {0}. */
 typedef struct {
     const char *path;
@@ -36,6 +42,10 @@ void tdb_inc_outline_free(tdb_inc_outline *outline);
 /* Takes an array's name from `row`, and gives the array's number. */
 tdb_status tdb_inc_take_array(const tdb_inc_outline *outline, tdb_tokens *row, uint32_t *array,
                               tdb_error *error);
+
+/* The constant of this name that is declared for the array's section, or NULL. */
+const tdb_inc_item *tdb_inc_find_constant(const tdb_inc_outline *outline, uint32_t array,
+                                          tdb_text name);
 
 typedef tdb_status (*tdb_inc_element_reader)(void *state, tdb_tokens *tokens, tdb_error *error);
 

@@ -51,21 +51,12 @@ bool tdb_rocmlir_is_monolith(tdb_text contents) {
 
 tdb_status tdb_rocmlir_read(const tdb_source_file *file) {
     const inc_layout layout = layout_of(file->contents);
-    if (layout == LAYOUT_PROBLEM_MAP) {
-        return TDB_FAIL(file->error, TDB_ERROR_UNSUPPORTED,
-                        "this is a rocmlirTriton problem map, which is unsupported. tunedb reads "
-                        "rocMLIR's QuickTuningPerfconfigs.inc and QuickTuningDb shards");
-    }
     TDB_TRY(tdb_require_text(file->contents, file->error));
     tdb_inc_outline outline = {0};
     tdb_status status = tdb_inc_outline_read(file->path, file->contents, &outline, file->error);
     if (status == TDB_OK) {
-        status = layout == LAYOUT_SHARD ? tdb_rocmlir_read_shard(file, &outline)
-                                        : tdb_rocmlir_read_monolith(file, &outline);
-    }
-    if (status == TDB_OK && outline.rows.size == 0) {
-        status = TDB_FAIL(file->error, TDB_ERROR_INPUT,
-                          "the file has no row that gives a list its key. Was it cut short?");
+        status = layout != LAYOUT_MONOLITH ? tdb_rocmlir_read_shard(file, &outline)
+                                           : tdb_rocmlir_read_monolith(file, &outline);
     }
     tdb_inc_outline_free(&outline);
     return status;

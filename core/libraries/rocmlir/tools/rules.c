@@ -43,6 +43,8 @@ static const struct {
          "mPerWave or nPerWave is not a multiple of 16 and of the WMMA vector length"},
     [TDB_RULE_SECOND_TILE] = {"second-tile", "mPerBlockG1 is not a multiple of mPerBlockG0"},
     [TDB_RULE_KPACK_MULTIPLE] = {"kpack-multiple", "mPerBlockG0 is not a multiple of kpack"},
+    [TDB_RULE_NEWER_VERSION] = {"newer-version", "its version is newer than this compiler reads"},
+    [TDB_RULE_WAVES_ALONG_M] = {"waves-along-m", "mPerBlock is more than 4 times mPerWave"},
 };
 
 const char *tdb_rocmlir_rule_name(tdb_rocmlir_rule rule) {

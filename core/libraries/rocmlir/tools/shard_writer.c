@@ -2,6 +2,8 @@
 #include <inttypes.h>
 
 #include "libraries/rocmlir/lookup/index.h"
+#include "libraries/rocmlir/tools/fitting.h"
+#include "libraries/rocmlir/tools/triton_writer.h"
 #include "libraries/rocmlir/tools/writer.h"
 #include "support/names.h"
 
@@ -63,6 +65,7 @@ static bool is_shadowed(const tdb_db *db, const tdb_table_info *table, size_t po
 }
 
 typedef struct {
+    void (*add_file)(tdb_buffer *out, const tdb_table *table, const char *name);
     tdb_names names;
     tdb_buffer positions; /* of each name's table */
     tdb_buffer text;
@@ -97,9 +100,10 @@ static tdb_status write_shards(const tdb_export *job, shard_writer *writer) {
         const char *name = tdb_names_at(&writer->names, number).start;
         tdb_buffer_truncate(&writer->text, 0);
         tdb_buffer_truncate(&writer->path, 0);
-        add_shard(&writer->text,
-                  tdb_table_of(tdb_table_at(job->db, TDB_ITEMS(size_t, writer->positions)[number])),
-                  name);
+        writer->add_file(
+            &writer->text,
+            tdb_table_of(tdb_table_at(job->db, TDB_ITEMS(size_t, writer->positions)[number])),
+            name);
         tdb_buffer_format(&writer->path, "%s/%s.inc", job->path, name);
         TDB_TRY(tdb_buffer_status(&writer->path, job->error));
         TDB_TRY(tdb_host_save(job->host,
@@ -109,16 +113,37 @@ static tdb_status write_shards(const tdb_export *job, shard_writer *writer) {
     return TDB_OK;
 }
 
-tdb_status tdb_rocmlir_write_shards(const tdb_export *job) {
+static tdb_status write_folder(const tdb_export *job, tdb_destination destination,
+                               shard_writer writer) {
     if (job->host->inspect(job->host->context, job->path) == TDB_PATH_FILE) {
         return TDB_FAIL(job->error, TDB_ERROR_USAGE, "%s is a file, but shards go into a folder",
                         job->path);
     }
-    shard_writer writer = {0};
-    const tdb_status status = write_shards(job, &writer);
+    tdb_fitted_lists lists = {0};
+    tdb_export fitted = *job;
+    tdb_status status = tdb_fit_lists(job, &destination, &lists);
+    fitted.db = lists.db;
+    status = status == TDB_OK ? write_shards(&fitted, &writer) : status;
+    tdb_fitted_lists_free(&lists);
     tdb_names_free(&writer.names);
     tdb_buffer_free(&writer.positions);
     tdb_buffer_free(&writer.text);
     tdb_buffer_free(&writer.path);
     return status;
+}
+
+tdb_status tdb_rocmlir_write_shards(const tdb_export *job) {
+    return write_folder(job, (tdb_destination){.vintage.policy = TDB_ROCMLIR_NARROWING},
+                        (shard_writer){.add_file = add_shard});
+}
+
+tdb_status tdb_write_triton_shards(const tdb_export *job) {
+    return write_folder(job, (tdb_destination){.vintage.policy = TDB_ROCMLIR_TRITON_SHARDS},
+                        (shard_writer){.add_file = tdb_add_triton_shard});
+}
+
+tdb_status tdb_write_triton_maps(const tdb_export *job) {
+    const tdb_destination maps = {.vintage.policy = TDB_ROCMLIR_TRITON_MAPS,
+                                  .is_of_problem_maps = true};
+    return write_folder(job, maps, (shard_writer){.add_file = tdb_add_triton_map});
 }

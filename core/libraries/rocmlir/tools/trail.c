@@ -69,6 +69,24 @@ static void describe_no_relatives(const tdb_step *step, tdb_buffer *text) {
     tdb_buffer_add_string(text, ".");
 }
 
+static void describe_no_array(const tdb_step *step, tdb_buffer *text) {
+    const tdb_missing_key_step missing = TDB_STEP_DETAILS(tdb_missing_key_step, step);
+    add_missing_key(&missing, text);
+    tdb_buffer_add_string(text,
+                          ", which this compiler would use. A whole file of this vintage has it.");
+}
+
+static void describe_problem_hit(const tdb_step *step, tdb_buffer *text) {
+    const tdb_narrowing_step map = TDB_STEP_DETAILS(tdb_narrowing_step, step);
+    tdb_buffer_format(text,
+                      step->code == TDB_ROCMLIR_BESTS_FIRST
+                          ? "The shard has this problem (hash %016" PRIx64
+                            "), so its %u best config%s come first, and then the cover."
+                          : "The problem map has this problem (hash %016" PRIx64
+                            "), with %u config%s of its own.",
+                      map.hash, TDB_COUNTED(map.length_after));
+}
+
 static void describe_alias(const tdb_step *step, tdb_buffer *text) {
     const tdb_found_key_step alias = TDB_STEP_DETAILS(tdb_found_key_step, step);
     tdb_buffer_format(text,
@@ -229,6 +247,64 @@ static const tdb_step_wording wordings[TDB_ROCMLIR_STEP_COUNT] = {
                            NULL},
     [TDB_ROCMLIR_GIVEN_WITH_SCHEDULE] =
         {"pick", "A perfconfig together with a schedule_version is an error.", NULL},
+    [TDB_ROCMLIR_VINTAGE] = {"assumption",
+                             "The rules are those of vintage {}. They were read near the commit "
+                             "that a release pins, and are unconfirmed for the release itself.",
+                             NULL},
+    [TDB_ROCMLIR_KEYED_RULES] = {"assumption",
+                                 "The rules are those of vintage keyed. Its validity and its sweep "
+                                 "are unconfirmed, and taken to be those of the vintage before.",
+                                 NULL},
+    [TDB_ROCMLIR_SHARED_LIST] =
+        {"table",
+         "This compiler gives the list {} to every GPU with such units, whatever its arch.", NULL},
+    [TDB_ROCMLIR_LIST_BY_ARCH] =
+        {"table", "By the start of the arch's name, this compiler takes the list {}.", NULL},
+    [TDB_ROCMLIR_BUILT_IN_LIST] =
+        {"table",
+         "The list {} is built into the compiler, and is not in its file. From ROCm 7.1 on it may "
+         "be printed as attn:v2, which is unconfirmed.",
+         NULL},
+    [TDB_ROCMLIR_LISTED_AS] = {"table", "This type takes the lists of {}.", NULL},
+    [TDB_ROCMLIR_FP8_BY_NAME] =
+        {"assumption", "That fp8 takes this list follows only from its name, and is unconfirmed.",
+         NULL},
+    [TDB_ROCMLIR_NO_ARRAY] = {"table", NULL, describe_no_array},
+    [TDB_ROCMLIR_NO_LIST_FOR_TYPE] = {"table",
+                                      "With these units, the compiler's list for {} is empty.",
+                                      NULL},
+    [TDB_ROCMLIR_KIN_OF_ATTENTION] =
+        {"assumption",
+         "ROCm 6.4 has no {}. That later compilers give it attention's list is unconfirmed.", NULL},
+    [TDB_ROCMLIR_TRITON] = {"assumption",
+                            "The rules are rocmlirTriton's, read on branches whose merging is "
+                            "unconfirmed. Its validity and its untuned pick are not modelled.",
+                            NULL},
+    [TDB_ROCMLIR_OTHER_OPERATION] = {"table",
+                                     "An operation with no list of its own takes attention's.",
+                                     NULL},
+    [TDB_ROCMLIR_NO_PROBLEM_KEY] =
+        {"assumption",
+         "tunedb cannot spell the compiler's key for such a problem, and takes it to be in no map.",
+         NULL},
+    [TDB_ROCMLIR_BESTS_FIRST] = {"problem", NULL, describe_problem_hit},
+    [TDB_ROCMLIR_OWN_PROBLEM_LIST] = {"problem", NULL, describe_problem_hit},
+    [TDB_ROCMLIR_OTHER_SCHEMA] =
+        {"defect",
+         "The problem map of {} was made for other fields than the compiler's, and is ignored.",
+         NULL},
+    [TDB_ROCMLIR_MAPS_OFF] =
+        {"problem", "ROCMLIR_DISABLE_PER_PROBLEM_QUICK_TUNING switches the problem maps off.",
+         NULL},
+    [TDB_ROCMLIR_COARSE_KEY] =
+        {"assumption",
+         "The key leaves out groups, trailing padding and the output's type. Later revisions pass "
+         "over the map for such a problem, by rules that are unconfirmed.",
+         NULL},
+    [TDB_ROCMLIR_OTHER_SPLIT_TABLE] =
+        {"table",
+         "Only the table for kernels that differ in split-K has this key, so that one serves.",
+         NULL},
 };
 
 const char *tdb_rocmlir_describe_step(const tdb_step *step, tdb_buffer *text) {
