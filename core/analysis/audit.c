@@ -18,12 +18,13 @@ typedef struct {
 
 const char *tdb_grade_name(tdb_grade grade) {
     static const char *const names[TDB_GRADE_COUNT] = {
-        "exact",   "nearest",  "predicted", "general",      "borrowed",
+        "exact",   "nearest",  "predicted", "general",      "borrowed", "copied",
         "default", "fallback", "asked",     "undetermined", "none"};
     return names[grade];
 }
 
-static tdb_grade grade_of(const tdb_answer *answer, const tdb_record *entry) {
+static tdb_grade grade_of(const tdb_inquiry *inquiry, const tdb_record *entry) {
+    const tdb_answer *answer = &inquiry->answer;
     static const tdb_grade grades[] = {
         [TDB_MATCH_NONE] = TDB_GRADE_NONE,       [TDB_MATCH_EXACT] = TDB_GRADE_EXACT,
         [TDB_MATCH_NEAREST] = TDB_GRADE_NEAREST, [TDB_MATCH_PREDICTED] = TDB_GRADE_PREDICTED,
@@ -34,7 +35,10 @@ static tdb_grade grade_of(const tdb_answer *answer, const tdb_record *entry) {
     if (grade == TDB_GRADE_DEFAULT && answer->route == TDB_ROUTE_FALLBACK) {
         return TDB_GRADE_FALLBACK;
     }
-    return answer->borrowed && grade < TDB_GRADE_BORROWED ? TDB_GRADE_BORROWED : grade;
+    if (grade < TDB_GRADE_BORROWED && (answer->borrowed || inquiry->copy != NULL)) {
+        return answer->borrowed ? TDB_GRADE_BORROWED : TDB_GRADE_COPIED;
+    }
+    return grade;
 }
 
 /* An 8-bit float in the device's own encoding is one type, however a dialect spells it. */
@@ -140,7 +144,7 @@ static tdb_status add_problem(tdb_audit *audit, uint32_t position, merger *state
     tdb_inquiry_view_pick(inquiry, &view);
     tdb_audited added = {position,
                          position,
-                         grade_of(&inquiry->answer, entry),
+                         grade_of(inquiry, entry),
                          .kernel = TDB_NO_NAME,
                          .tools = inquiry->tools,
                          .is_alternative = entry->is_alternative,
@@ -307,6 +311,7 @@ static tdb_status add_to_library(tdb_audit *audit, const tdb_audited *problem, t
 
 tdb_status tdb_audit_run(tdb_audit *audit, const tdb_db *db, tdb_arena *arena, tdb_error *error) {
     TDB_TRY(tdb_inquiry_init(&audit->inquiry, db, arena, error));
+    audit->inquiry.copies = audit->copies;
     const tdb_device_facts facts = {audit->workload, audit->query.device,
                                     audit->ignores_named_devices};
     TDB_TRY(tdb_settle_devices(&facts, &audit->usual_device, error));

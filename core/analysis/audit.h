@@ -31,6 +31,7 @@ typedef struct {
     tdb_query query; /* its device, which may be NULL, is that of records that name none */
     tdb_weight weight;
     tdb_consultation *consultation; /* that is to settle undetermined answers; or NULL */
+    tdb_copies *copies;             /* NULL to take copies for tuned tables */
     bool ignores_named_devices;
 
     tdb_inquiry inquiry;

@@ -12,6 +12,7 @@ typedef enum {
     TDB_GRADE_PREDICTED,
     TDB_GRADE_GENERAL,
     TDB_GRADE_BORROWED,
+    TDB_GRADE_COPIED, /* its table has the contents of another GPU's */
     TDB_GRADE_DEFAULT,
     TDB_GRADE_FALLBACK, /* one of rocBLAS's compiled kernels, which are the same for every arch */
     TDB_GRADE_ASKED,

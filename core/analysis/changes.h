@@ -26,7 +26,9 @@ typedef enum {
 
 typedef enum {
     TDB_UNTUNED,
-    TDB_TUNED, /* with the best of the candidates */
+    TDB_TUNED,   /* with the best of the candidates */
+    TDB_CLAIMED, /* by the rows of two exact matches, in their own unit, where nothing is measured
+                  */
     TDB_SPEED_KINDS,
 } tdb_speed_kind;
 
@@ -43,8 +45,9 @@ typedef struct {
 } tdb_side_answer;
 
 typedef struct {
-    uint32_t device;  /* among the diff's */
-    uint32_t problem; /* among its texts */
+    uint32_t device;     /* among the diff's */
+    uint32_t problem;    /* among its texts */
+    uint32_t parameters; /* likewise: those that differ, as tdb_write_changed_parameters has them */
     tdb_change_kind kind;
     int coverage;     /* -1: lost; 1: gained */
     bool is_indirect; /* neither side answers from a table of the device's arch */

@@ -1,7 +1,9 @@
 /* Classifies how two answers to one question differ, and what that does to speed. */
 #include "analysis/comparison.h"
 
+#include "analysis/kernel_changes.h"
 #include "libraries/best/lookup/arithmetic.h"
+#include "libraries/database.h"
 #include "model/answer.h"
 #include "workloads/short_form.h"
 
@@ -14,11 +16,7 @@ static bool ask(tdb_comparison *state, int side, tdb_query query, const char *po
 }
 
 static bool goes_with_files(const tdb_inquiry *inquiry) {
-    const tdb_policy_info *policy = inquiry->tools->policies;
-    while (policy->name != NULL && !tdb_same(policy->name, inquiry->answer.policy)) {
-        policy++;
-    }
-    return policy->goes_with_files;
+    return tdb_inquiry_policy(inquiry)->goes_with_files;
 }
 
 /* The new side follows the old one's policy, unless the two are the files of different compilers.
@@ -50,10 +48,10 @@ static void ask_both(tdb_comparison *state, const tdb_query *query, tdb_matrix_o
     }
 }
 
-static bool same_candidates(const tdb_answer *before, const tdb_answer *after) {
-    bool same = before->candidate_count == after->candidate_count;
-    for (size_t rank = 0; same && rank < before->candidate_count; rank++) {
-        same = tdb_same(before->candidates[rank].config, after->candidates[rank].config);
+static bool same_candidates(const tdb_inquiry *before, const tdb_inquiry *after) {
+    bool same = before->answer.candidate_count == after->answer.candidate_count;
+    for (size_t rank = 0; same && rank < before->answer.candidate_count; rank++) {
+        same = tdb_list_same_kernel(before, after, rank);
     }
     return same;
 }
@@ -65,12 +63,14 @@ static bool same_table(const tdb_table_info *before, const tdb_table_info *after
 }
 
 /* Changed candidates count only for a library that tunes with its candidates. */
-static tdb_change_kind classify(const tdb_library_tools *tools, const tdb_answer *before,
-                                const tdb_answer *after) {
-    if (!tdb_same(before->pick, after->pick)) {
+static tdb_change_kind classify(const tdb_library_tools *tools, const tdb_inquiry *sides) {
+    const tdb_answer *before = &sides[TDB_BEFORE].answer;
+    const tdb_answer *after = &sides[TDB_AFTER].answer;
+    if (!tdb_pick_same_kernel(&sides[TDB_BEFORE], &sides[TDB_AFTER])) {
         return TDB_CHANGED_PICK;
     }
-    if (tools->explaining.assess != NULL && !same_candidates(before, after)) {
+    if (tools->explaining.assess != NULL &&
+        !same_candidates(&sides[TDB_BEFORE], &sides[TDB_AFTER])) {
         return TDB_CHANGED_CANDIDATES;
     }
     if (before->match == TDB_MATCH_NONE && after->match == TDB_MATCH_NONE) {
@@ -120,7 +120,7 @@ static tdb_status keep_outcome(tdb_comparison *state, int side, bool answered,
                                  .candidate_count = (uint32_t)answer->candidate_count,
                                  .match = answer->match,
                                  .borrowed = answer->borrowed,
-                                 .speeds = {TDB_NOT_MEASURED, TDB_NOT_MEASURED}};
+                                 .speeds = {TDB_NOT_MEASURED, TDB_NOT_MEASURED, TDB_NOT_MEASURED}};
     tdb_config_view view;
     tdb_inquiry_view_pick(inquiry, &view);
     TDB_TRY(tdb_names_add(&diff->texts, tdb_text_of(answer->pick), &outcome->pick, state->error));
@@ -137,6 +137,57 @@ static tdb_status keep_outcome(tdb_comparison *state, int side, bool answered,
         outcome->speeds[TDB_TUNED] = (float)tdb_speed_after_tuning(&diff->speeds, subject, inquiry);
     }
     return TDB_OK;
+}
+
+static float find_claim(tdb_comparison *state, int side) {
+    const tdb_inquiry *inquiry = &state->inquiries[side];
+    const tdb_answer *answer = &inquiry->answer;
+    tdb_buffer *claims = &state->claims[side];
+    if (answer->match != TDB_MATCH_EXACT || answer->table == NULL || answer->row.index < 0 ||
+        inquiry->tools->coverage.list_speeds == NULL) {
+        return TDB_NOT_MEASURED;
+    }
+    if (state->claiming[side] != answer->table) {
+        state->claiming[side] = answer->table;
+        tdb_buffer_truncate(claims, 0);
+        inquiry->tools->coverage.list_speeds(tdb_db_library(inquiry->db, answer->library)->index,
+                                             answer->table, claims);
+    }
+    const float speed = (size_t)answer->row.index < TDB_ITEM_COUNT(float, *claims)
+                            ? TDB_ITEMS(float, *claims)[answer->row.index]
+                            : 0;
+    return speed > 1e-15F && speed < 1e15F ? speed : (float)TDB_NOT_MEASURED;
+}
+
+static tdb_status compare_kernels(tdb_comparison *state, tdb_pick_change *change) {
+    const tdb_inquiry *sides = state->inquiries;
+    if (tdb_speed_ratio(change, TDB_UNTUNED) < 0) {
+        change->sides[TDB_BEFORE].speeds[TDB_CLAIMED] = find_claim(state, TDB_BEFORE);
+        change->sides[TDB_AFTER].speeds[TDB_CLAIMED] = find_claim(state, TDB_AFTER);
+    }
+    const uint64_t mark = tdb_mark_of_picks(&sides[TDB_BEFORE], &sides[TDB_AFTER]);
+    uint32_t number = 0;
+    TDB_TRY(tdb_names_add(&state->pairs, (tdb_text){(const char *)&mark, sizeof mark}, &number,
+                          state->error));
+    if (number < TDB_ITEM_COUNT(uint32_t, state->differences)) {
+        change->parameters = TDB_ITEMS(uint32_t, state->differences)[number];
+        return TDB_OK;
+    }
+    tdb_buffer text = {0};
+    tdb_write_changed_parameters(&sides[TDB_BEFORE], &sides[TDB_AFTER], &text);
+    const tdb_status status = tdb_names_add(&state->diff->texts, tdb_buffer_text(&text),
+                                            &change->parameters, state->error);
+    tdb_buffer_add(&state->differences, &change->parameters, sizeof change->parameters);
+    state->differences.failed |= text.failed;
+    tdb_buffer_free(&text);
+    return status == TDB_OK ? tdb_buffer_status(&state->differences, state->error) : status;
+}
+
+void tdb_comparison_free(tdb_comparison *comparison) {
+    tdb_names_free(&comparison->pairs);
+    tdb_buffer_free(&comparison->differences);
+    tdb_buffer_free(&comparison->claims[TDB_BEFORE]);
+    tdb_buffer_free(&comparison->claims[TDB_AFTER]);
 }
 
 double tdb_speed_ratio(const tdb_pick_change *change, tdb_speed_kind kind) {
@@ -207,9 +258,9 @@ tdb_status tdb_compare_answers(tdb_comparison *comparison, const tdb_record *pro
 
     const tdb_answer *before = &comparison->inquiries[TDB_BEFORE].answer;
     const tdb_answer *after = &comparison->inquiries[TDB_AFTER].answer;
-    tdb_pick_change change = {.device =
-                                  (uint32_t)TDB_ITEM_COUNT(tdb_affected_device, diff->devices),
-                              .kind = classify(tdb_tools_find(device->library), before, after)};
+    tdb_pick_change change = {
+        .device = (uint32_t)TDB_ITEM_COUNT(tdb_affected_device, diff->devices),
+        .kind = classify(tdb_tools_find(device->library), comparison->inquiries)};
     if (change.kind == TDB_UNCHANGED) {
         return TDB_OK;
     }
@@ -220,6 +271,9 @@ tdb_status tdb_compare_answers(tdb_comparison *comparison, const tdb_record *pro
     for (int side = 0; side < TDB_SIDES; side++) {
         TDB_TRY(keep_outcome(comparison, side, answered[side], &change.sides[side]));
     }
+    TDB_TRY(change.kind == TDB_CHANGED_PICK ? compare_kernels(comparison, &change)
+                                            : tdb_names_add(&diff->texts, tdb_text_of(""),
+                                                            &change.parameters, comparison->error));
     count_change(&device->tally, &change);
     count_change(&diff->total, &change);
     tdb_buffer_add(&diff->changes, &change, sizeof change);

@@ -10,7 +10,13 @@ typedef struct {
     const char *policies[TDB_SIDES]; /* the diff's, where the library has them */
     tdb_error refusal;               /* the latest */
     tdb_error *error;
+    tdb_names pairs;        /* the marks of the pairs of picks that were compared */
+    tdb_buffer differences; /* and the number of each one's text */
+    const tdb_table_info *claiming[TDB_SIDES];
+    tdb_buffer claims[TDB_SIDES]; /* the speeds of those tables' rows */
 } tdb_comparison;
+
+void tdb_comparison_free(tdb_comparison *comparison);
 
 /* Counts in the device's tally and the total. The device is the next to be added to the diff. */
 tdb_status tdb_compare_answers(tdb_comparison *comparison, const tdb_record *probe,

@@ -160,8 +160,9 @@ static tdb_status survey_by_pick(tdb_inquiry *inquiry, const tdb_query *query, t
     return TDB_OK;
 }
 
-static tdb_status fill_cell(tdb_inquiry *inquiry, const tdb_query *query, tdb_arena *arena,
-                            tdb_coverage *coverage, tdb_cell *cell, tdb_error *error) {
+static tdb_status fill_cell(tdb_inquiry *inquiry, const tdb_query *query, tdb_copies *copies,
+                            tdb_arena *arena, tdb_coverage *coverage, tdb_cell *cell,
+                            tdb_error *error) {
     tdb_service survey;
     if (coverage->tools->coverage.survey != NULL) {
         tdb_buffer reason = {0};
@@ -178,6 +179,10 @@ static tdb_status fill_cell(tdb_inquiry *inquiry, const tdb_query *query, tdb_ar
     cell->table = survey.table;
     cell->reach = survey.reach;
     cell->shape_count = survey.shape_count;
+    const tdb_table_info *widest = survey.general != NULL ? survey.general : survey.table;
+    TDB_TRY(tdb_find_original(copies, coverage->db, cell->state == TDB_CELL_OWN ? widest : NULL,
+                              &cell->copy, error));
+    coverage->copied += cell->copy != NULL;
     coverage->totals[cell->state]++;
     coverage->own_by_evidence[cell->evidence] += cell->state == TDB_CELL_OWN;
     coverage->listed_only += survey.table != NULL && survey.reach == TDB_REACH_LISTED;
@@ -186,10 +191,10 @@ static tdb_status fill_cell(tdb_inquiry *inquiry, const tdb_query *query, tdb_ar
     return cell->reason ? TDB_OK : TDB_FAIL_MEMORY(error);
 }
 
-static tdb_status fill_cells(const tdb_db *db, tdb_query query, tdb_arena *arena,
-                             tdb_coverage *coverage, tdb_error *error) {
+tdb_status tdb_coverage_fill(tdb_coverage *coverage, tdb_query query, tdb_copies *copies,
+                             tdb_arena *arena, tdb_error *error) {
     tdb_inquiry inquiry;
-    TDB_TRY(tdb_inquiry_init(&inquiry, db, arena, error));
+    TDB_TRY(tdb_inquiry_init(&inquiry, coverage->db, arena, error));
     const size_t count = coverage->device_count * coverage->column_count;
     coverage->cells = TDB_NEW(arena, tdb_cell, count);
     if (coverage->cells == NULL) {
@@ -198,7 +203,8 @@ static tdb_status fill_cells(const tdb_db *db, tdb_query query, tdb_arena *arena
     for (size_t position = 0; position < count; position++) {
         query.device = &coverage->devices[position / coverage->column_count];
         query.problem = &coverage->columns[position % coverage->column_count].problem;
-        TDB_TRY(fill_cell(&inquiry, &query, arena, coverage, &coverage->cells[position], error));
+        TDB_TRY(fill_cell(&inquiry, &query, copies, arena, coverage, &coverage->cells[position],
+                          error));
     }
     return TDB_OK;
 }
@@ -217,8 +223,22 @@ tdb_status tdb_coverage_plan(const tdb_db *db, const tdb_query *query, tdb_arena
     return choose_devices(loaded->tables, query->device, arena, coverage, error);
 }
 
-tdb_status tdb_coverage_build(const tdb_db *db, const tdb_query *query, tdb_arena *arena,
-                              tdb_coverage *coverage, tdb_error *error) {
-    TDB_TRY(tdb_coverage_plan(db, query, arena, coverage, error));
-    return fill_cells(db, *query, arena, coverage, error);
+tdb_status tdb_coverage_of_products(tdb_coverage *coverage, tdb_arena *arena, tdb_error *error) {
+    size_t kept = 0;
+    for (size_t column = 0; column < coverage->column_count; column++) {
+        if (!coverage->columns[column].is_rare) {
+            coverage->columns[kept++] = coverage->columns[column];
+        }
+    }
+    coverage->column_count = kept;
+    tdb_buffer devices = {0};
+    for (size_t position = 0; tdb_product_at(position) != NULL; position++) {
+        tdb_device device;
+        TDB_TRY(tdb_device_init(&device, NULL, tdb_product_at(position)->name, 0, error));
+        tdb_buffer_add(&devices, &device,
+                       device.facts->family != TDB_FAMILY_NVIDIA ? sizeof device : 0);
+    }
+    coverage->device_count = TDB_ITEM_COUNT(tdb_device, devices);
+    coverage->devices = (void *)tdb_arena_take(arena, &devices);
+    return coverage->devices != NULL ? TDB_OK : TDB_FAIL_MEMORY(error);
 }

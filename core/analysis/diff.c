@@ -229,6 +229,7 @@ tdb_status tdb_diff_run(tdb_diff *diff, tdb_arena *arena, tdb_error *error) {
                         .arena = arena,
                         .error = error};
         status = is_compared(diff, name) ? compare_library(&state) : TDB_OK;
+        tdb_comparison_free(&state.comparison);
         tdb_probes_free(&state.probes);
         tdb_buffer_free(&state.devices);
         tdb_names_free(&state.changed_archs);

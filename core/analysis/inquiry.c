@@ -57,9 +57,17 @@ tdb_query tdb_query_of_record(const tdb_db *db, tdb_query query, const tdb_recor
     query.problem = &record->problem;
     query.caller = query.caller != NULL ? query.caller : record->caller;
     query.config = record->config != NULL ? record->config : query.config;
-    query.rocmlir.for_migraphx |= record->is_of_migraphx;
+    query.sweep.for_migraphx |= record->is_of_migraphx;
     tdb_prefer_library(db, record->library, &query);
     return query;
+}
+
+const tdb_policy_info *tdb_inquiry_policy(const tdb_inquiry *inquiry) {
+    const tdb_policy_info *policy = inquiry->tools->policies;
+    while (policy->name != NULL && !tdb_same(policy->name, inquiry->answer.policy)) {
+        policy++;
+    }
+    return policy;
 }
 
 const tdb_installable *tdb_inquiry_installable(const tdb_inquiry *inquiry) {
@@ -177,6 +185,13 @@ tdb_status tdb_inquiry_ask(tdb_inquiry *inquiry, const tdb_query *query, tdb_mat
     inquiry->tools = tdb_tools_find(inquiry->answer.library);
     inquiry->ignores_options = ignores_options(inquiry);
     inquiry->reply = NULL;
+    if (inquiry->copies != NULL) {
+        const tdb_answer *answer = &inquiry->answer;
+        const bool uses_table = !answer->is_pending && answer->match > TDB_MATCH_NONE &&
+                                answer->match < TDB_MATCH_DEFAULT;
+        TDB_TRY(tdb_find_original(inquiry->copies, inquiry->db, uses_table ? answer->table : NULL,
+                                  &inquiry->copy, error));
+    }
     tdb_remark_on_device(&inquiry->remarks, inquiry->db, query->device, &inquiry->answer);
     return inquiry->consultation != NULL && can_be_settled(inquiry) ? settle(inquiry, error)
                                                                     : TDB_OK;

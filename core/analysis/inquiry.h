@@ -3,6 +3,7 @@
 #define TDB_ANALYSIS_INQUIRY_H
 
 #include "analysis/consultation.h"
+#include "analysis/copies.h"
 #include "analysis/device_remarks.h"
 #include "workloads/record.h"
 
@@ -17,6 +18,8 @@ typedef struct {
     tdb_assessment *assessments;    /* one for each candidate, after tdb_inquiry_assess */
     tdb_consultation *consultation; /* whose replies settle undetermined answers; or NULL */
     const tdb_reply *reply;         /* the library's own to this query; or NULL */
+    tdb_copies *copies;             /* set to have copies noticed */
+    const tdb_copy *copy;           /* then, for an answer from one; else NULL */
     tdb_device_remarks remarks;
 } tdb_inquiry;
 
@@ -33,6 +36,9 @@ void tdb_prefer_library(const tdb_db *db, const char *library, tdb_query *query)
 
 /* Has `query` ask about a record, which must outlive the result. */
 tdb_query tdb_query_of_record(const tdb_db *db, tdb_query query, const tdb_record *record);
+
+/* That of the answer. */
+const tdb_policy_info *tdb_inquiry_policy(const tdb_inquiry *inquiry);
 
 /* The installed library whose call the answer is about, or NULL. */
 const tdb_installable *tdb_inquiry_installable(const tdb_inquiry *inquiry);

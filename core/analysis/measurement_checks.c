@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "generate/debug_reader.h"
+#include "generate/disputes.h"
 #include "workloads/short_form.h"
 
 /* As a share of the faster: two speeds that differ by more conflict, and a wider spread is noise.
@@ -18,6 +19,9 @@ static const tdb_finding_kind conflicting = {
 static const tdb_finding_kind noisy = {
     "noisy-measurement", TDB_SEVERITY_WARNING,
     "It competes for the best speed, so time it again on an idle GPU.", true};
+
+static const tdb_finding_kind disputed = {"different-winners", TDB_SEVERITY_WARNING,
+                                          TDB_DISPUTE_RULE, true};
 
 typedef struct {
     tdb_measurement measurement;
@@ -165,6 +169,28 @@ static tdb_status find_noise(checker *state, tdb_arena *arena) {
     return tdb_buffer_status(&state->text, state->error);
 }
 
+static void report_dispute(void *context, uint32_t number, size_t file, const char *words) {
+    checker *state = context;
+    const tdb_subject subject = tdb_subject_at(&state->measurements, number);
+    state->question = tdb_subject_question(&subject);
+    tdb_findings_add(state->findings, &disputed, state->paths[file], 0, "%s", words);
+    tdb_findings_pin(state->findings, &state->question);
+}
+
+static tdb_status compare_winners(checker *state, size_t path_count, tdb_arena *arena) {
+    size_t *ends = TDB_NEW(arena, size_t, path_count);
+    TDB_TRY(ends != NULL ? TDB_OK : TDB_FAIL_MEMORY(state->error));
+    const size_t count = TDB_ITEM_COUNT(extremes, state->timings);
+    for (size_t file = 0, position = 0; file < path_count; ends[file++] = position) {
+        for (; position < count && counting_row(state, position)->file == file; position++) {
+            TDB_TRY(tdb_measurements_add(
+                &state->measurements, &counting_row(state, position)->measurement, state->error));
+        }
+    }
+    return tdb_visit_disputes(&state->measurements, state->paths, ends, path_count, report_dispute,
+                              state, state->error);
+}
+
 static tdb_status check_files(checker *state, const tdb_host *host, size_t path_count,
                               tdb_arena *arena) {
     const tdb_debug_options options = {true, take_row, .state = state};
@@ -173,6 +199,7 @@ static tdb_status check_files(checker *state, const tdb_host *host, size_t path_
                                     state->error));
     }
     TDB_TRY(path_count > 1 ? compare_files(state, arena) : TDB_OK);
+    TDB_TRY(path_count > 1 ? compare_winners(state, path_count, arena) : TDB_OK);
     return find_noise(state, arena);
 }
 

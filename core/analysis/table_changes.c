@@ -1,6 +1,8 @@
 /* Walks two databases side by side to find the tables that differ. */
 #include "analysis/table_changes.h"
 
+#include "libraries/kernel_parameters.h"
+
 const char *tdb_table_change_name(const tdb_table_change *change) {
     if (change->before == NULL) {
         return "added";
@@ -17,11 +19,22 @@ static bool has_parts_of(const tdb_table *table, const tdb_table *other) {
     for (size_t position = 0; (tag = tdb_table_tag_at(other, position)) != 0; position++) {
         const bool is_common =
             tag == TDB_PART_STRINGS || tag == TDB_PART_INFO || tag == TDB_PART_CONFIGS;
-        if (!is_common && !same_bytes(tdb_table_part(table, tag), tdb_table_part(other, tag))) {
+        /* An optional part, whose tag starts in lower case, changes no answer. */
+        const bool is_optional = (char)tag >= 'a';
+        if (!is_common && !is_optional &&
+            !same_bytes(tdb_table_part(table, tag), tdb_table_part(other, tag))) {
             return false;
         }
     }
     return true;
+}
+
+static bool has_same_kernel(const tdb_table *left, const tdb_table *right, uint32_t index) {
+    uint64_t first = 0;
+    uint64_t second = 0;
+    return tdb_kernel_identity(left, index, &first) && tdb_kernel_identity(right, index, &second)
+               ? first == second
+               : tdb_same(tdb_table_config(left, index), tdb_table_config(right, index));
 }
 
 /* Compares the contents of two tables, and ignores where they came from. */
@@ -31,7 +44,7 @@ static bool says_the_same(const tdb_table *left, const tdb_table *right) {
         return false;
     }
     for (uint32_t index = 0; index < left->info.config_count; index++) {
-        if (!tdb_same(tdb_table_config(left, index), tdb_table_config(right, index))) {
+        if (!has_same_kernel(left, right, index)) {
             return false;
         }
     }

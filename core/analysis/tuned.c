@@ -61,11 +61,7 @@ static float log_of(int64_t size) {
     return tdb_log2((float)(size > 0 ? size : 1));
 }
 
-static tdb_status consider(void *context, const tdb_table_info *table, const tdb_record *tuned) {
-    (void)table;
-    seeker *state = context;
-    const tdb_gemm_shape first = state->wanted;
-    const tdb_gemm_shape second = tdb_problem_shape(&tuned->problem, 0);
+float tdb_squared_distance(tdb_gemm_shape first, tdb_gemm_shape second) {
     const int64_t pairs[][2] = {
         {first.g, second.g}, {first.m, second.m}, {first.n, second.n}, {first.k, second.k}};
     float distance = 0;
@@ -73,6 +69,14 @@ static tdb_status consider(void *context, const tdb_table_info *table, const tdb
         const float apart = log_of(pairs[axis][0]) - log_of(pairs[axis][1]);
         distance += apart * apart;
     }
+    return distance;
+}
+
+static tdb_status consider(void *context, const tdb_table_info *table, const tdb_record *tuned) {
+    (void)table;
+    seeker *state = context;
+    const float distance =
+        tdb_squared_distance(state->wanted, tdb_problem_shape(&tuned->problem, 0));
     const bool is_nearer = !state->nearest->is_found || distance < state->distance;
     if (is_nearer && (state->asked == NULL || could_serve(state->asked, &tuned->problem))) {
         *state->nearest = (tdb_nearest_tuned){true, tuned->problem};

@@ -9,6 +9,9 @@
 tdb_status tdb_visit_tuned(const tdb_loaded_library *loaded, const tdb_tuned_search *search,
                            tdb_error *error);
 
+/* In doublings. */
+float tdb_squared_distance(tdb_gemm_shape first, tdb_gemm_shape second);
+
 typedef struct {
     bool is_found;
     tdb_problem problem;

@@ -212,6 +212,7 @@ void tdb_write_answer_json(const tdb_inquiry *inquiry, bool detailed, tdb_buffer
     tdb_json_optional_string(out, "pick", answer->pick);
     tdb_json_optional_integer(out, "pick_index", answer->pick_index, answer->pick_index >= 0);
     write_route(answer, out);
+    tdb_write_copy_json(inquiry->copy, out);
     tdb_describe_answer(inquiry, &text);
     write_composed(out, "summary", &text);
     tdb_config_view view;

@@ -123,6 +123,7 @@ static tdb_status audit_logs(auditor *state, tdb_device *device) {
     TDB_TRY(tdb_open_sources_for(run, &state->workload.records, &db));
     TDB_TRY(tdb_reach_tables(run, NULL, &db));
     TDB_TRY(tdb_read_ask_library(run, db, &audit->consultation));
+    audit->copies = tdb_copies_of(run);
     TDB_TRY(tdb_audit_run(audit, db, &run->arena, run->error));
     TDB_TRY(tdb_explain_misses(audit, run->error));
     TDB_TRY(tdb_find_offenders(audit, worst, &state->report.offenders, run->error));

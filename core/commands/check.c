@@ -1,10 +1,11 @@
 /* `tunedb check` lists the defects of sources and measurements. */
 #include <inttypes.h>
 
-#include "analysis/check.h"
+#include "analysis/baseline.h"
 #include "analysis/examples.h"
 #include "analysis/measurement_checks.h"
 #include "analysis/overrides.h"
+#include "commands/check_sarif.h"
 #include "commands/consulting.h"
 #include "commands/describe.h"
 #include "commands/opening.h"
@@ -13,14 +14,6 @@
 #include "libraries/reading.h"
 #include "support/folder.h"
 #include "support/json.h"
-
-static void write_message(const tdb_finding *finding, tdb_buffer *text) {
-    tdb_buffer_truncate(text, 0);
-    tdb_buffer_add_string(text, finding->message);
-    if (finding->more > 0) {
-        tdb_buffer_format(text, "; and %" PRIu64 " more like it in this file", finding->more);
-    }
-}
 
 /* Findings come in runs about one table, so the last example is kept. */
 typedef struct {
@@ -54,7 +47,7 @@ static tdb_status write_json(tdb_invocation *run, const tdb_db *db, const tdb_ch
     tdb_json_begin_array(out, "findings");
     for (size_t position = 0; position < tdb_finding_count(findings); position++) {
         const tdb_finding *finding = &TDB_ITEMS(tdb_finding, findings->items)[position];
-        write_message(finding, text);
+        tdb_write_finding_message(finding, text);
         tdb_json_begin_object(out, NULL);
         tdb_json_string(out, "code", finding->kind->code);
         tdb_json_string(out, "severity", tdb_severity_name(finding->kind->severity));
@@ -71,6 +64,7 @@ static tdb_status write_json(tdb_invocation *run, const tdb_db *db, const tdb_ch
         tdb_json_integer(out, tdb_severity_name(severity), (int64_t)check->totals[severity]);
     }
     tdb_json_end_object(out);
+    tdb_json_optional_integer(out, "in_baseline", (int64_t)check->known_count, check->has_baseline);
     tdb_json_begin_object(out, "counts");
     tdb_json_integer(out, "files", (int64_t)file_count);
     for (uint32_t number = 0; number < findings->counts.rules.count; number++) {
@@ -91,7 +85,7 @@ static void write_finding(const tdb_finding *finding, bool ends_run, tdb_buffer 
     tdb_page_text(page, styles[finding->kind->severity],
                   tdb_severity_name(finding->kind->severity));
     tdb_buffer_add_string(page->out, ": ");
-    write_message(finding, text);
+    tdb_write_finding_message(finding, text);
     tdb_page_text(page, TDB_PLAIN, tdb_buffer_string(text));
     tdb_buffer_format(page->out, " [%s]\n", finding->kind->code);
     if (ends_run) {
@@ -121,6 +115,10 @@ static void write_text(const tdb_check *check, size_t file_count, tdb_buffer *te
                           tdb_names_at(&findings->counts.rules, number).start);
     }
     tdb_buffer_add_string(page->out, ".\n");
+    if (check->has_baseline) {
+        tdb_buffer_format(page->out, "Left out, as the baseline has them too: %" PRIu64 ".\n",
+                          check->known_count);
+    }
 }
 
 static bool is_measurement(const tdb_host *host, const char *path) {
@@ -187,6 +185,33 @@ static tdb_status open_and_check(tdb_invocation *run, tdb_findings *findings, co
     return TDB_OK;
 }
 
+static tdb_status apply_baseline(tdb_invocation *run, tdb_check *check) {
+    tdb_strings old;
+    tdb_strings present;
+    TDB_TRY(tdb_all_arguments(run, "baseline", false, &old));
+    TDB_TRY(tdb_all_arguments(run, "db", true, &present));
+    if (old.count == 0) {
+        return TDB_OK;
+    }
+    tdb_check baseline = {0};
+    tdb_sources sources = {.findings = &baseline.findings,
+                           .arch = run->sources.arch,
+                           .validators = run->sources.validators};
+    tdb_copies copies = {run->host, .sources = &sources};
+    tdb_status status = tdb_open_named(run, old.items, old.count, &sources);
+    status =
+        status == TDB_OK ? tdb_check_tables(sources.db, &copies, &baseline, run->error) : status;
+    if (status == TDB_OK) {
+        status = tdb_drop_known_findings((tdb_checked_sources){&baseline, old.items, old.count},
+                                         (tdb_checked_sources){check, present.items, present.count},
+                                         run->error);
+    }
+    tdb_copies_free(&copies);
+    tdb_sources_close(run->host, &sources);
+    tdb_findings_free(&baseline.findings);
+    return status;
+}
+
 static tdb_status check_sources(tdb_invocation *run, tdb_check *check, tdb_buffer *text) {
     const tdb_db *db = NULL;
     tdb_strings measurements;
@@ -197,8 +222,11 @@ static tdb_status check_sources(tdb_invocation *run, tdb_check *check, tdb_buffe
     TDB_TRY(tdb_check_measurements(run->host, measurements.items, measurements.count,
                                    &check->findings, run->error));
     const size_t file_count = run->sources.file_count + measurements.count;
-    TDB_TRY(tdb_check_tables(db, check, run->error));
-    if (tdb_argument(run, "json") != NULL) {
+    TDB_TRY(tdb_check_tables(db, tdb_copies_of(run), check, run->error));
+    TDB_TRY(apply_baseline(run, check));
+    if (tdb_argument(run, "sarif") != NULL) {
+        tdb_write_sarif(check, &run->out);
+    } else if (tdb_argument(run, "json") != NULL) {
         TDB_TRY(write_json(run, db, check, file_count, text));
     } else {
         write_text(check, file_count, text,
@@ -228,6 +256,8 @@ static const tdb_option options[] = {
     {"measurements", "FILE", "measurements, whatever the file's name; may be repeated", NULL},
     {"arch", "ARCH", "read only this arch's installed tables, and hold overrides to them", NULL},
     {"gpu", "NAME", "the same, for a product's arch", NULL},
+    {"baseline", "OLD", "report only what this earlier version of the sources does not have", NULL},
+    {"sarif", NULL, "print SARIF, for a review tool", NULL},
     TDB_PYTORCH_OPTIONS,
     TDB_JSON_OPTION,
     {0},

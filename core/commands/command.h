@@ -3,6 +3,7 @@
 #define TDB_COMMANDS_COMMAND_H
 
 #include "analysis/consultation.h"
+#include "analysis/copies.h"
 #include "commands/page.h"
 #include "libraries/sources.h"
 
@@ -35,6 +36,7 @@ typedef struct {
     tdb_found_places places;         /* the same */
     bool asks_any_library;           /* as its command does */
     tdb_consultation consultation;
+    tdb_copies copies;
     tdb_buffer out;  /* printed when the command succeeds, if not flushed before */
     bool unanswered; /* makes the exit status 1: a problem has no answer, or a check failed */
 } tdb_invocation;
@@ -62,7 +64,16 @@ static inline char tdb_command_joint(const tdb_command *command) {
 /* Prints most of a long JSON text in the making. */
 tdb_status tdb_flush_json(tdb_invocation *run);
 
+/* Those among the tables of the invocation's sources. */
+static inline tdb_copies *tdb_copies_of(tdb_invocation *run) {
+    run->copies.host = run->host;
+    run->copies.sources = &run->sources;
+    return &run->copies;
+}
+
 extern const tdb_command tdb_pick_command;
+extern const tdb_command tdb_gaps_command;
+extern const tdb_command tdb_grid_command;
 extern const tdb_command tdb_coverage_command;
 extern const tdb_command tdb_map_command;
 extern const tdb_command tdb_timings_command;

@@ -2,6 +2,7 @@
 #include "analysis/coverage.h"
 
 #include "analysis/examples.h"
+#include "commands/coverage_overview.h"
 #include "commands/coverage_text.h"
 #include "commands/describe.h"
 #include "commands/opening.h"
@@ -73,6 +74,7 @@ static void write_cell_json(const tdb_coverage *coverage, size_t row, size_t col
     if (coverage->tools->coverage.layout == TDB_BY_SHAPES) {
         write_shapes_json(coverage->db, cell, out);
     }
+    tdb_write_copy_json(cell->copy, out);
     tdb_json_string(out, "reason", cell->reason);
     tdb_json_end_object(out);
 }
@@ -106,6 +108,7 @@ static void write_json(const tdb_coverage *coverage, tdb_buffer *text, tdb_buffe
         out, "holes",
         (int64_t)(coverage->totals[TDB_CELL_BORROWED] + coverage->totals[TDB_CELL_MISSING]));
     tdb_json_integer(out, "listed_only", (int64_t)coverage->listed_only);
+    tdb_json_integer(out, "copied", (int64_t)coverage->copied);
     write_columns_json(coverage, text, out);
     tdb_json_begin_array(out, "devices");
     for (size_t row = 0; row < coverage->device_count; row++) {
@@ -117,13 +120,20 @@ static void write_json(const tdb_coverage *coverage, tdb_buffer *text, tdb_buffe
 
 static tdb_status write_library(tdb_invocation *run, const tdb_db *db, const tdb_query *query) {
     tdb_coverage coverage;
-    TDB_TRY(tdb_coverage_build(db, query, &run->arena, &coverage, run->error));
+    TDB_TRY(tdb_coverage_plan(db, query, &run->arena, &coverage, run->error));
+    const bool is_json = tdb_argument(run, "json") != NULL;
+    const bool is_overview = coverage.tools->coverage.layout == TDB_BY_DEVICE && !is_json &&
+                             query->device == NULL && tdb_argument(run, "all") == NULL;
+    TDB_TRY(is_overview ? tdb_coverage_of_products(&coverage, &run->arena, run->error) : TDB_OK);
+    TDB_TRY(tdb_coverage_fill(&coverage, *query, tdb_copies_of(run), &run->arena, run->error));
     tdb_buffer text = {0};
-    if (tdb_argument(run, "json") != NULL) {
+    tdb_page page = {.out = &run->out, .colour = run->host->colour};
+    if (is_json) {
         write_json(&coverage, &text, &run->out);
+    } else if (is_overview) {
+        tdb_write_coverage_overview(&coverage, &text, &page);
     } else {
-        tdb_write_coverage_text(&coverage, &text,
-                                &(tdb_page){.out = &run->out, .colour = run->host->colour});
+        tdb_write_coverage_text(&coverage, &text, &page);
     }
     run->out.failed |= text.failed;
     tdb_buffer_free(&text);
@@ -159,7 +169,12 @@ static tdb_status run_coverage(tdb_invocation *run) {
     return TDB_OK;
 }
 
-static const tdb_option options[] = {TDB_DB_OPTION, TDB_JSON_OPTION, {0}};
+static const tdb_option options[] = {
+    TDB_DB_OPTION,
+    {"all", NULL, "for a BLAS library, every type, epilogue and transpose", NULL},
+    TDB_JSON_OPTION,
+    {0},
+};
 
 const tdb_command tdb_coverage_command = {
     .name = "coverage",

@@ -31,8 +31,11 @@ static void write_cell_text(const tdb_coverage *coverage, size_t row, size_t col
     const tdb_cell *cell = tdb_coverage_cell(coverage, row, column);
     tdb_buffer_truncate(text, 0);
     if (coverage->tools->coverage.layout == TDB_BY_SHAPES && cell->table != NULL) {
-        tdb_page_cell(page, state_styles[cell->state], "%s%zu",
-                      cell->state == TDB_CELL_BORROWED ? "<" : "", cell->shape_count);
+        tdb_page_cell(page, state_styles[cell->state], "%s%zu%s",
+                      cell->state == TDB_CELL_BORROWED ? "<" : "", cell->shape_count,
+                      cell->copy != NULL ? " copied" : "");
+    } else if (cell->copy != NULL) {
+        tdb_page_cell(page, TDB_DOUBTFUL, "copied");
     } else if (cell->table != NULL && cell->state == TDB_CELL_BORROWED) {
         tdb_describe_lender(&coverage->devices[row], &coverage->columns[column].problem,
                             cell->table, text);
@@ -104,8 +107,9 @@ static void write_reach(const tdb_cell *cell, const tdb_device *device, tdb_page
         return;
     }
     const bool is_borrowed = cell->state == TDB_CELL_BORROWED;
-    tdb_page_cell(page, is_borrowed || cell->reach == TDB_REACH_LISTED ? TDB_DOUBTFUL : TDB_GOOD,
-                  "%s%s%s", is_borrowed ? "<" : "", words[cell->reach],
+    const bool is_doubtful = is_borrowed || cell->copy != NULL || cell->reach == TDB_REACH_LISTED;
+    tdb_page_cell(page, is_doubtful ? TDB_DOUBTFUL : TDB_GOOD, "%s%s%s%s", is_borrowed ? "<" : "",
+                  cell->copy != NULL ? "copied " : "", words[cell->reach],
                   cell->table->cus != device->cus ? "*" : "");
 }
 
@@ -163,7 +167,7 @@ static bool fare_alike(const tdb_coverage *coverage, size_t row, size_t other, s
     for (size_t column = first; column < end; column++) {
         const tdb_cell *left = tdb_coverage_cell(coverage, row, column);
         const tdb_cell *right = tdb_coverage_cell(coverage, other, column);
-        if (left->state != right->state ||
+        if (left->state != right->state || (left->copy == NULL) != (right->copy == NULL) ||
             (left->state == TDB_CELL_BORROWED && left->table != right->table)) {
             return false;
         }
@@ -184,6 +188,9 @@ static tdb_cell_state describe_outcome(const tdb_coverage *coverage, size_t row,
     }
     if (served->state == TDB_CELL_BORROWED) {
         tdb_buffer_format(text, ", from %s", served->table->name);
+    }
+    if (served->copy != NULL) {
+        tdb_buffer_format(text, ", copied from %s", served->copy->original);
     }
     const char *separator = "; missing ";
     for (size_t column = first; column < end; column++) {
@@ -241,6 +248,9 @@ void tdb_write_coverage_text(const tdb_coverage *coverage, tdb_buffer *text, tdb
     tdb_buffer_format(text, "%s under policy %s: %zu own, %zu borrowed, %zu missing",
                       coverage->tools->title, coverage->policy, coverage->totals[TDB_CELL_OWN],
                       coverage->totals[TDB_CELL_BORROWED], coverage->totals[TDB_CELL_MISSING]);
+    if (coverage->copied > 0) {
+        tdb_buffer_format(text, "; %zu of the own are copies", coverage->copied);
+    }
     if (coverage->listed_only > 0 && coverage->tools->coverage.layout != TDB_BY_SHAPES) {
         tdb_buffer_format(text, "; %zu serve listed sizes only", coverage->listed_only);
     }

@@ -60,7 +60,7 @@ static void describe_suggestion(const tdb_answer *answer, tdb_buffer *text) {
                       basis, answer->table->name, answer->borrowed ? ", a borrowed table" : "");
 }
 
-void tdb_describe_answer(const tdb_inquiry *inquiry, tdb_buffer *text) {
+static void describe_choice(const tdb_inquiry *inquiry, tdb_buffer *text) {
     const tdb_answer *answer = &inquiry->answer;
     const char *title = inquiry->tools->title;
     const tdb_explaining_tools *explaining = &inquiry->tools->explaining;
@@ -89,6 +89,15 @@ void tdb_describe_answer(const tdb_inquiry *inquiry, tdb_buffer *text) {
         tdb_buffer_format(text, "Untuned, %s would pick entry %" PRId64 " of %s%s.", title,
                           answer->pick_index, answer->table->name,
                           answer->borrowed ? ", a borrowed table" : "");
+    }
+}
+
+void tdb_describe_answer(const tdb_inquiry *inquiry, tdb_buffer *text) {
+    describe_choice(inquiry, text);
+    if (inquiry->copy != NULL) {
+        tdb_buffer_add_string(text, " But the table ");
+        tdb_describe_copy(inquiry->copy, text);
+        tdb_buffer_add_letter(text, '.');
     }
 }
 

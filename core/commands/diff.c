@@ -82,6 +82,8 @@ static tdb_status open_sides(differ *state) {
     const bool is_overlay =
         tdb_argument(run, "overlay") != NULL || lies_on_top(run->host, paths[TDB_AFTER]);
     state->sides[TDB_AFTER].is_overlay = is_overlay;
+    state->sides[TDB_BEFORE].wants_parameters = true;
+    state->sides[TDB_AFTER].wants_parameters = true;
     TDB_TRY(tdb_open_named(run, paths, 1, &state->sides[TDB_BEFORE]));
     TDB_TRY(tdb_open_named(run, is_overlay ? paths : paths + 1, is_overlay ? 2 : 1,
                            &state->sides[TDB_AFTER]));
@@ -137,12 +139,14 @@ static bool has_any_change(const tdb_diff *diff) {
 static void judge(tdb_invocation *run, const tdb_diff *diff, unsigned conditions) {
     const tdb_change_tally *total = &diff->total;
     const tdb_speed_change *speeds = total->speeds;
-    const size_t slower = speeds[TDB_UNTUNED].slower + speeds[TDB_TUNED].slower;
+    const size_t slower =
+        speeds[TDB_UNTUNED].slower + speeds[TDB_TUNED].slower + speeds[TDB_CLAIMED].slower;
     const unsigned met = (total->lost > 0 ? ON_LOST_COVERAGE : 0) | (slower > 0 ? ON_SLOWER : 0) |
                          (has_any_change(diff) ? ON_ANY : 0);
     run->unanswered = (conditions & met) != 0;
     if ((conditions & ON_SLOWER) != 0 && total->changed > 0 &&
-        speeds[TDB_UNTUNED].compared + speeds[TDB_TUNED].compared == 0) {
+        speeds[TDB_UNTUNED].compared + speeds[TDB_TUNED].compared + speeds[TDB_CLAIMED].compared ==
+            0) {
         tdb_host_tell(run->host, "tunedb: warning: --fail-on slower has nothing to go by: no "
                                  "change is measured on both sides. Give --measurements");
     }

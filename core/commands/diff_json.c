@@ -3,7 +3,7 @@
 #include "commands/diff_report.h"
 #include "support/json.h"
 
-static const char *const speed_keys[TDB_SPEED_KINDS] = {"speed", "tuned_speed"};
+static const char *const speed_keys[TDB_SPEED_KINDS] = {"speed", "tuned_speed", "claimed_speed"};
 
 static void write_measure(const char *key, double value, tdb_buffer *out) {
     if (value >= 0) {
@@ -65,6 +65,22 @@ static void write_outcome(const tdb_diff *diff, const char *key, const tdb_side_
     tdb_json_end_object(out);
 }
 
+static void write_parameters(tdb_text lines, tdb_buffer *out) {
+    static const char *const keys[] = {"name", "old", "new"};
+    tdb_json_begin_array(out, "parameters");
+    while (lines.length > 0) {
+        tdb_text line = tdb_text_take(&lines, '\n');
+        tdb_json_begin_object(out, NULL);
+        for (size_t each = 0; each < TDB_COUNT(keys); each++) {
+            char cell[TDB_CONFIG_SIZE];
+            tdb_text_copy(tdb_text_take(&line, '\t'), cell, sizeof cell);
+            tdb_json_optional_string(out, keys[each], cell);
+        }
+        tdb_json_end_object(out);
+    }
+    tdb_json_end_array(out);
+}
+
 static void write_change(const tdb_diff *diff, const tdb_pick_change *change, tdb_buffer *out) {
     static const char *const coverages[] = {"lost", NULL, "gained"};
     tdb_json_begin_object(out, NULL);
@@ -74,6 +90,8 @@ static void write_change(const tdb_diff *diff, const tdb_pick_change *change, td
     tdb_json_optional_string(out, "coverage", coverages[change->coverage + 1]);
     tdb_json_flag(out, "through_fallback", change->is_indirect);
     write_measure("ratio", tdb_speed_ratio(change, TDB_UNTUNED), out);
+    write_measure("claimed_ratio", tdb_speed_ratio(change, TDB_CLAIMED), out);
+    write_parameters(tdb_text_of(tdb_diff_text(diff, change->parameters)), out);
     write_outcome(diff, "old", &change->sides[TDB_BEFORE], out);
     write_outcome(diff, "new", &change->sides[TDB_AFTER], out);
     tdb_json_end_object(out);

@@ -6,7 +6,8 @@
 #include "model/answer.h"
 
 enum {
-    USUAL_TABLES = 100
+    USUAL_TABLES = 100,
+    USUAL_PARAMETERS = 8,
 };
 
 typedef struct {
@@ -16,7 +17,8 @@ typedef struct {
     bool has_speeds[TDB_SPEED_KINDS];
 } writer;
 
-static const char *const speed_titles[TDB_SPEED_KINDS] = {"Untuned", "After quick tuning"};
+static const char *const speed_titles[TDB_SPEED_KINDS] = {"Untuned", "After quick tuning",
+                                                          "As the files claim"};
 
 static const char *fresh_device_text(writer *state, const tdb_device *device) {
     tdb_buffer_truncate(&state->text, 0);
@@ -31,8 +33,10 @@ static void write_paragraph(writer *state, tdb_style style) {
 
 static void write_speed_summary(writer *state, tdb_speed_kind kind) {
     const tdb_speed_change *speeds = &state->diff->total.speeds[kind];
-    tdb_buffer_format(&state->text, "%s: of %zu measured on both sides, %zu faster and %zu slower",
-                      speed_titles[kind], speeds->compared, speeds->faster, speeds->slower);
+    tdb_buffer_format(&state->text, "%s: of %zu %s on both sides, %zu faster and %zu slower",
+                      speed_titles[kind], speeds->compared,
+                      kind == TDB_CLAIMED ? "with a row's speed" : "measured", speeds->faster,
+                      speeds->slower);
     if (speeds->ratio_count > 0) {
         tdb_buffer_format(&state->text, "; %+.1f%% in the geometric mean",
                           100 * (tdb_mean_ratio(speeds) - 1));
@@ -124,9 +128,10 @@ static void write_ratio(tdb_page *page, double ratio) {
 /* Starts a table whose first columns are followed by those of the speeds that were measured. */
 static void write_headings(writer *state, const char *first, const char *last) {
     tdb_buffer_truncate(&state->text, 0);
-    tdb_buffer_format(&state->text, "%s%s%s%s", first,
+    tdb_buffer_format(&state->text, "%s%s%s%s%s", first,
                       state->has_speeds[TDB_UNTUNED] ? "|>untuned" : "",
-                      state->has_speeds[TDB_TUNED] ? "|>tuned" : "", last);
+                      state->has_speeds[TDB_TUNED] ? "|>tuned" : "",
+                      state->has_speeds[TDB_CLAIMED] ? "|>claimed" : "", last);
     tdb_page_headings(state->page, tdb_buffer_string(&state->text));
 }
 
@@ -233,6 +238,42 @@ static void rank_changes(const tdb_diff *diff, tdb_buffer *ranking) {
     tdb_buffer_sort(ranking, sizeof(ranked_change), compare_ranked);
 }
 
+static void write_parameters(writer *state, const tdb_pick_change *change) {
+    tdb_text rest = tdb_text_of(tdb_diff_text(state->diff, change->parameters));
+    tdb_buffer *text = &state->text;
+    tdb_buffer_truncate(text, 0);
+    tdb_buffer_format(text, "%s: ", tdb_diff_text(state->diff, change->problem));
+    for (size_t count = 0; rest.length > 0 && count < USUAL_PARAMETERS; count++) {
+        tdb_text line = tdb_text_take(&rest, '\n');
+        const tdb_text name = tdb_text_take(&line, '\t');
+        const tdb_text before = tdb_text_take(&line, '\t');
+        tdb_buffer_format(text, "%s%.*s %.*s%s to %.*s%s", count > 0 ? "; " : "", TDB_SHOWN(name),
+                          TDB_SHOWN(before), before.length > 0 ? "" : "unset", TDB_SHOWN(line),
+                          line.length > 0 ? "" : "unset");
+    }
+    tdb_buffer_add_string(text, rest.length > 0 ? "; and more, which --json lists." : ".");
+    tdb_page_composed(state->page, TDB_PLAIN, "- ", text);
+}
+
+/* Each pair of kernels once, under the first of the listed answers that has it. */
+static void write_changed_parameters(writer *state, const ranked_change *ranked, size_t count) {
+    tdb_names told = {0};
+    for (size_t position = 0; position < count; position++) {
+        const tdb_pick_change *change = ranked[position].change;
+        const tdb_text text = tdb_text_of(tdb_diff_text(state->diff, change->parameters));
+        bool is_new = false;
+        state->text.failed |=
+            text.length > 0 && tdb_names_add_new(&told, text, &is_new, NULL) != TDB_OK;
+        if (is_new && told.count == 1) {
+            tdb_page_heading(state->page, "Parameters that differ");
+        }
+        if (is_new) {
+            write_parameters(state, change);
+        }
+    }
+    tdb_names_free(&told);
+}
+
 static void write_changes(writer *state, size_t most) {
     tdb_buffer ranking = {0};
     rank_changes(state->diff, &ranking);
@@ -245,6 +286,8 @@ static void write_changes(writer *state, size_t most) {
         }
         tdb_page_end_table(state->page, 2);
         write_rest(state, count - tdb_smaller(count, most), "answer");
+        write_changed_parameters(state, TDB_ITEMS(ranked_change, ranking),
+                                 tdb_smaller(count, most));
     }
     state->page->out->failed |= ranking.failed;
     tdb_buffer_free(&ranking);

@@ -53,7 +53,8 @@ static tdb_status read_format(exporter *state) {
 /* Fails for an option that only the other kind of format takes. */
 static tdb_status check_options(const exporter *state) {
     static const char *const of_winners[] = {"gpu",        "allow-emulated", "workspace",
-                                             "validators", "python",         "git-revision"};
+                                             "validators", "python",         "git-revision",
+                                             "loss",       "logic",          "json"};
     const bool takes_winners = tdb_format_takes_winners(state->format);
     const char *wrong = takes_winners && tdb_argument(state->run, "order") != NULL ? "order" : NULL;
     for (size_t position = 0; !takes_winners && position < TDB_COUNT(of_winners); position++) {
@@ -271,6 +272,10 @@ static const tdb_option options[] = {
      NULL},
     {"allow-emulated", NULL, "take winners that were timed on the stand-in for HIP", NULL},
     {"workspace", "BYTES", "your program's; a winner that needs more is left out", NULL},
+    {"loss", "PERCENT", "write a grid with this mean loss of speed, in place of exact sizes", NULL},
+    {"logic", "SOURCE", "for --format logic: hipBLASLt's logic files, which have the solutions",
+     NULL},
+    {"json", NULL, "print a grid's report as JSON", NULL},
     TDB_PYTORCH_OPTIONS,
     {"git-revision", "TEXT", "hipBLASLt's, where neither its header nor PyTorch tells it", NULL},
     {0},

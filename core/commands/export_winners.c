@@ -6,6 +6,7 @@
 
 #include "analysis/overrides.h"
 #include "commands/consulting.h"
+#include "commands/grid/report.h"
 #include "commands/local.h"
 #include "commands/measured_winners.h"
 #include "commands/pytorch.h"
@@ -36,6 +37,7 @@ typedef struct {
     tdb_buffer out;
     tdb_device device;
     tdb_winner_job job;
+    tdb_measured_grid grid;
 } exporter;
 
 static tdb_status check_is_installation(tdb_invocation *run, const char *source) {
@@ -216,6 +218,35 @@ static void keep_readers_winners(exporter *state, const tdb_installable *reader)
     tdb_buffer_truncate(&state->winners, kept * sizeof *winners);
 }
 
+static tdb_status find_index(exporter *state) {
+    const tdb_loaded_library *loaded =
+        tdb_db_library(state->run->sources.db, tdb_installable_at(0)->library);
+    if (loaded == NULL) {
+        return TDB_FAIL(state->run->error, TDB_ERROR_INPUT, "the installation has no tables");
+    }
+    state->job.index = loaded->index;
+    return TDB_OK;
+}
+
+/* The results' own winners have shown by now that they are of this build. */
+static tdb_status replace_by_grid(exporter *state) {
+    tdb_invocation *run = state->run;
+    tdb_measured_grid *grid = &state->grid;
+    TDB_TRY(tdb_read_grid_samples(run, state->results, grid));
+    if (!tdb_same(grid->kind.arch, state->device.arch) || grid->kind.cus != state->device.cus) {
+        return TDB_FAIL(run->error, TDB_ERROR_INPUT,
+                        "most of the results are of another GPU. Give only this one's");
+    }
+    TDB_TRY(open_tables(state, NULL));
+    TDB_TRY(find_index(state));
+    TDB_TRY(tdb_fit_measured_grid(run, &state->job, grid));
+    if (!tdb_is_standard_output(state->path)) {
+        tdb_write_grid_report(grid, tdb_argument(run, "json") != NULL, &run->out);
+    }
+    tdb_buffer_truncate(&state->winners, 0);
+    return tdb_add_grid_winners(grid, &state->winners, run->error);
+}
+
 static tdb_status gather_winners(exporter *state) {
     tdb_invocation *run = state->run;
     TDB_TRY(tdb_read_verdicts(run->host, state->results.items, state->results.count,
@@ -227,6 +258,8 @@ static tdb_status gather_winners(exporter *state) {
     TDB_TRY(choose_device(state));
     TDB_TRY(tdb_add_measured_winners(run, &state->verdicts, &state->device, state->installations,
                                      &state->winners));
+    const bool wants_grid = tdb_argument(run, "loss") != NULL || state->format->takes_logic;
+    TDB_TRY(wants_grid && state->results.count > 0 ? replace_by_grid(state) : TDB_OK);
     for (size_t position = 0; position < state->others.count; position++) {
         TDB_TRY(add_other(state, state->others.items[position]));
     }
@@ -242,7 +275,7 @@ static tdb_status read_settings(exporter *state) {
     tdb_invocation *run = state->run;
     tdb_winner_job *job = &state->job;
     *job = (tdb_winner_job){run->host, .revision = tdb_argument(run, "git-revision"),
-                            .error = run->error};
+                            .logic = tdb_argument(run, "logic"), .error = run->error};
     if (job->revision != NULL && tdb_text_has_controls(tdb_text_of(job->revision))) {
         return TDB_FAIL(run->error, TDB_ERROR_USAGE,
                         "--git-revision has a control character in it");
@@ -277,7 +310,7 @@ static void tell_use(const exporter *state, size_t kept) {
     const bool has_slash = tdb_text_ends_with(tdb_text_of(state->path), "/");
     tdb_host_tell(host, "Wrote %zu winner%s for %s to %s.", kept, tdb_plural(kept),
                   state->device.arch, state->path);
-    if (kept == 0 || tdb_is_standard_output(state->path)) {
+    if (kept == 0 || tdb_is_standard_output(state->path) || state->format->takes_logic) {
         return;
     }
     if (state->format == &tdb_overlay_format) {
@@ -295,12 +328,7 @@ static void tell_use(const exporter *state, size_t kept) {
 
 static tdb_status write_winners(exporter *state) {
     tdb_winner_job *job = &state->job;
-    const tdb_loaded_library *loaded =
-        tdb_db_library(state->run->sources.db, tdb_installable_at(0)->library);
-    if (loaded == NULL) {
-        return TDB_FAIL(job->error, TDB_ERROR_INPUT, "the installation has no tables");
-    }
-    job->index = loaded->index;
+    TDB_TRY(find_index(state));
     TDB_TRY(state->format == &tdb_overlay_format
                 ? tdb_write_overlay(job, state->installations, state->path)
                 : write_file(state));
@@ -334,6 +362,7 @@ static tdb_status export_winners(exporter *state) {
 tdb_status tdb_export_winners(tdb_invocation *run, const tdb_export_format *format) {
     exporter state = {run, .format = format};
     const tdb_status status = export_winners(&state);
+    tdb_measured_grid_free(&state.grid);
     tdb_buffer_free(&state.verdicts);
     tdb_buffer_free(&state.winners);
     tdb_buffer_free(&state.out);

@@ -21,6 +21,7 @@ static tdb_status load(tdb_invocation *run) {
     }
     run->sources.keeps_going = tdb_argument(run, "keep-going") != NULL;
     run->sources.is_never_asked = true;
+    run->sources.wants_parameters = true;
     const tdb_status status = tdb_open_named(run, paths.items, paths.count, &run->sources);
     for (size_t position = 0; status != TDB_OK && position < locations.count; position++) {
         /* The checkout is about to go, so a message names the repository in its place. */

@@ -35,6 +35,7 @@ tdb_status tdb_run_command(tdb_invocation *run, const tdb_command *command,
 
 static void release(tdb_invocation *run) {
     tdb_consultation_free(&run->consultation);
+    tdb_copies_free(&run->copies);
     tdb_sources_close(run->host, &run->sources);
     tdb_buffer_free(&run->out);
     tdb_arena_free(&run->arena);

@@ -5,6 +5,7 @@
 
 #include "generate/debug_reader.h"
 #include "generate/declarations.h"
+#include "generate/disputes.h"
 
 tdb_status tdb_read_cover_options(const tdb_invocation *run, tdb_cover_options *options) {
     *options = (tdb_cover_options){.threshold = TDB_DEFAULT_THRESHOLD};
@@ -135,6 +136,40 @@ static tdb_status read_file(input *state, const char *path) {
                                                           tdb_buffer_text(&state->json));
 }
 
+typedef struct {
+    const tdb_host *host;
+    size_t count;
+} dispute_teller;
+
+static void tell_dispute(void *context, uint32_t subject, size_t file, const char *words) {
+    (void)subject;
+    (void)file;
+    dispute_teller *teller = context;
+    if (teller->count++ == 0) {
+        tdb_host_tell(teller->host, "tunedb: warning: %s. " TDB_DISPUTE_RULE, words);
+    }
+}
+
+static tdb_status read_files(input *state) {
+    tdb_invocation *run = state->run;
+    dispute_teller teller = {run->host, 0};
+    size_t *ends = TDB_NEW(&run->arena, size_t, run->operands.count);
+    TDB_TRY(ends != NULL ? TDB_OK : TDB_FAIL_MEMORY(run->error));
+    for (size_t position = 0; position < run->operands.count; position++) {
+        TDB_TRY(read_file(state, run->operands.items[position]));
+        ends[position] = TDB_ITEM_COUNT(tdb_measurement, state->measurements.rows);
+    }
+    TDB_TRY(tdb_visit_disputes(&state->measurements, run->operands.items, ends, run->operands.count,
+                               tell_dispute, &teller, run->error));
+    if (teller.count > 1) {
+        tdb_host_tell(
+            run->host,
+            "tunedb: warning: the files differ on %zu winners in all, which `tunedb check` lists",
+            teller.count);
+    }
+    return TDB_OK;
+}
+
 static tdb_status read_all(input *state, const tdb_db *base, tdb_dataset *dataset) {
     tdb_invocation *run = state->run;
     if (run->operands.count == 0) {
@@ -143,9 +178,7 @@ static tdb_status read_all(input *state, const tdb_db *base, tdb_dataset *datase
     }
     qsort(run->operands.items, run->operands.count, sizeof *run->operands.items,
           tdb_compare_strings);
-    for (size_t position = 0; position < run->operands.count; position++) {
-        TDB_TRY(read_file(state, run->operands.items[position]));
-    }
+    TDB_TRY(read_files(state));
     if (tdb_measurements_mix_versions(&state->measurements)) {
         tdb_host_tell(
             run->host,

@@ -52,6 +52,7 @@ static tdb_status present(picker *state) {
 
 static tdb_status ask(picker *state, const tdb_query *query, const tdb_record *listed) {
     const tdb_query asked = tdb_query_of_record(state->inquiry.db, *query, listed);
+    state->inquiry.copies = tdb_copies_of(state->run);
     return tdb_inquiry_ask(&state->inquiry, &asked, listed->order, state->run->error);
 }
 

@@ -1,6 +1,7 @@
 /* Collects findings, and remembers the file and line of what they are about. */
 #include "libraries/findings.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -130,6 +131,14 @@ const char *tdb_findings_file_of(tdb_findings *findings, const tdb_table_info *t
 const char *tdb_findings_turn_to(tdb_findings *findings, const tdb_table_info *table) {
     findings->table = table;
     return tdb_findings_file_of(findings, table);
+}
+
+void tdb_write_finding_message(const tdb_finding *finding, tdb_buffer *text) {
+    tdb_buffer_truncate(text, 0);
+    tdb_buffer_add_string(text, finding->message);
+    if (finding->more > 0) {
+        tdb_buffer_format(text, "; and %" PRIu64 " more like it in this file", finding->more);
+    }
 }
 
 const char *tdb_severity_name(tdb_severity severity) {

@@ -83,6 +83,9 @@ void tdb_findings_mark(tdb_findings *findings, const char *file, const char *nam
 uint64_t tdb_findings_line_of(tdb_findings *findings, const char *file, const char *name,
                               size_t item);
 
+/* Replaces `text` with its message, and the count of those like it. */
+void tdb_write_finding_message(const tdb_finding *finding, tdb_buffer *text);
+
 const char *tdb_severity_name(tdb_severity severity);
 
 void tdb_findings_free(tdb_findings *findings);

@@ -338,10 +338,16 @@ static tdb_status load(loader *state, const char *const *paths, size_t path_coun
         readings->mapped = state->sources->mapped;
     }
     tdb_surroundings surroundings = {.validators = state->sources->validators,
+                                     .wants_parameters = state->sources->wants_parameters,
                                      .sources = paths,
                                      .source_count = path_count,
                                      .library = state->sources->library};
     TDB_TRY(tdb_list_masters(readings, starts[path_count], arena, &surroundings, state->error));
+    for (size_t position = 0; position < surroundings.master_count; position++) {
+        uint32_t number = 0;
+        TDB_TRY(tdb_names_add(&state->sources->masters, tdb_text_of(surroundings.masters[position]),
+                              &number, state->error));
+    }
     for (size_t position = 0; position < starts[path_count]; position++) {
         readings[position].surroundings = surroundings;
         readings[position].arch = state->sources->arch;
@@ -394,8 +400,9 @@ static tdb_status import(const tdb_host *host, const char *const *paths, size_t 
 tdb_status tdb_import(const tdb_host *host, const char *const *paths, size_t path_count,
                       void **bytes, size_t *size, tdb_error *error) {
     tdb_error unwanted;
-    tdb_sources sources = {0};
+    tdb_sources sources = {.wants_parameters = true};
     const tdb_status status = import(host, paths, path_count, &sources, error ? error : &unwanted);
+    tdb_names_free(&sources.masters);
     if (status != TDB_OK) {
         tdb_buffer_free(&sources.built);
     }
@@ -453,6 +460,7 @@ void tdb_sources_close(const tdb_host *host, tdb_sources *sources) {
         tdb_host_unmap(host, sources->mapped);
     }
     tdb_buffer_free(&sources->built);
+    tdb_names_free(&sources->masters);
     stop_reading(sources);
     *sources = (tdb_sources){0};
 }

@@ -15,13 +15,15 @@ typedef struct {
     bool is_never_asked; /* its tables are only listed or copied, and need no preparing */
     tdb_text validators; /* as in tdb_surroundings, like the next */
     const char *library;
+    bool wants_parameters;
     /* A path that is one of these, by its address, is read as its library reads that place. */
     tdb_found_places places;
     size_t file_count;
     size_t unreadable_count;
     tdb_db *db;
-    tdb_text mapped;  /* a lone .tdb file is read in place */
-    tdb_buffer built; /* anything else is imported first */
+    tdb_text mapped;   /* a lone .tdb file is read in place */
+    tdb_buffer built;  /* anything else is imported first */
+    tdb_names masters; /* the paths of those that were read */
     /* What it takes to read more. */
     tdb_arena arena;
     tdb_builder builder;

@@ -11,6 +11,7 @@
 #include "workloads/short_form.h"
 
 #define BUILD_WORD "build"
+#define GRID_WORD "grid "
 
 static void name_record(const char *folder, const tdb_installable *kind, tdb_path *path) {
     snprintf(path->text, sizeof path->text, "%.4000s/%.32s" TDB_RECORD_ENDING, folder, kind->name);
@@ -53,7 +54,8 @@ void tdb_write_overlay_record(const tdb_overlay_record *record, const tdb_winner
                       record->mark, record->device.arch, record->device.cus);
     for (const tdb_winner *winner = winners; winner < winners + count; winner++) {
         if (winner->kind == record->kind && winner->is_kept) {
-            tdb_buffer_format(out, "%" PRId64 " ", winner->solution);
+            tdb_buffer_format(out, "%s%" PRId64 " ", winner->is_grid_row ? GRID_WORD : "",
+                              winner->solution);
             tdb_buffer_add_fixed(out, winner->ns < 1e12 ? winner->ns : 0, 1);
             tdb_buffer_add_letter(out, ' ');
             tdb_short_form_write(&winner->problem, out);
@@ -96,7 +98,9 @@ static tdb_status read_build(const record_reader *reader, tdb_text rest) {
 }
 
 static tdb_status read_winner(const record_reader *reader, tdb_text rest) {
-    tdb_winner winner = {.kind = reader->record->kind};
+    tdb_winner winner = {.kind = reader->record->kind,
+                         .is_grid_row = tdb_text_starts_with(rest, GRID_WORD)};
+    rest = tdb_text_from(rest, winner.is_grid_row ? strlen(GRID_WORD) : 0);
     char problem[1024];
     if (!tdb_text_to_integer(tdb_text_take_word(&rest), &winner.solution) ||
         winner.solution != (int32_t)winner.solution ||

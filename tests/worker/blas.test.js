@@ -192,7 +192,7 @@ test("what cannot be timed is named, and the rest is timed", needsDebian, () => 
   assert.equal(withStatus(rows, "invalid").length, 2);
   refuse(cwd, [...HIPBLASLT, "--problems", "log"], /calls of rocblas. Say with --library/);
   refuse(cwd, [...HIPBLASLT, "scan i32 n=64"], /takes only a gemm|no such operation/);
-  refuse(cwd, [...HIPBLASLT, SMALL, "--space", "greedy"], /--space is not for --backend blas/);
+  refuse(cwd, [...HIPBLASLT, SMALL, "--space", "greedy"], /--space takes learned or exhaustive/);
   refuse(cwd, [...HIPBLASLT, SMALL, "--range", "n=9..2"], /as in n=1..8192/);
   refuse(cwd, ["--stand-in", "--db", DEBIAN, "--gpu", "mi50", SMALL], /no tables for gfx906/);
 });

@@ -87,9 +87,7 @@ test("rocmlir-gen is told each kind of problem, and the rows read back as the sa
     [
       "attention bf16 g=2 seq_len_q=3 seq_len_k=5 head_dim_qk=16 head_dim_v=32 heads_q=4 heads_kv=2 causal",
       `-operation attention -t bf16 ${device} -g 2 -seq_len_q 3 -seq_len_k 5 -num_heads_q 4 ` +
-        "-num_heads_kv 2 -head_dim_qk 16 -head_dim_v 32 " +
-        "" +
-        "-causal=True ",
+        "-num_heads_kv 2 -head_dim_qk 16 -head_dim_v 32 -causal=True",
       2 * 2 * 4 * 3 * 5 * 48,
     ],
   ];

@@ -47,7 +47,7 @@ export interface PickMap extends Device {
   distances: number[];
 }
 
-export type Grade = Match | "borrowed" | "fallback";
+export type Grade = Match | "borrowed" | "copied" | "fallback";
 
 export interface Weight {
   calls: number;
@@ -189,6 +189,8 @@ export interface ChangeCounts {
   coverage_gained: number;
   speed: SpeedChange;
   tuned_speed: SpeedChange;
+  /** By the speeds in the rows of two exact matches, where nothing is measured. */
+  claimed_speed: SpeedChange;
 }
 
 export interface TableChange extends Device {
@@ -225,6 +227,9 @@ export interface PickChange extends Device {
   coverage: "lost" | "gained" | null;
   through_fallback: boolean;
   ratio: number | null;
+  claimed_ratio: number | null;
+  /** Those in which the two picks differ. */
+  parameters: { name: string; old: string | null; new: string | null }[];
   old: SideAnswer;
   new: SideAnswer;
 }

@@ -104,6 +104,9 @@ export interface Answer extends Device, ConfigView {
   table: string | null;
   match: Match;
   borrowed: boolean;
+  /** The table of another GPU whose contents the answer's table has. */
+  copy_of?: string;
+  copy_evidence?: CopyEvidence;
   evidence: Evidence;
   suggestion: boolean;
   pick: string | null;
@@ -128,6 +131,9 @@ export interface Answer extends Device, ConfigView {
   tiling?: Tiling;
 }
 
+/** How the original was told from its copy. */
+export type CopyEvidence = "speed" | "age" | "sameness";
+
 export type CellState = "own" | "borrowed" | "missing";
 
 export type Reach = "all" | "listed" | "model";
@@ -148,7 +154,10 @@ export interface CoverageCell extends ProblemKind {
   evidence: Evidence | null;
   /** How many shapes have rows, for a library that goes by them. */
   shapes?: number;
-  /** One of them. */
+  /** The table of another GPU whose contents this one has. */
+  copy_of?: string;
+  copy_evidence?: CopyEvidence;
+  /** One of those shapes. */
   problem?: string;
   reason: string;
 }
@@ -170,6 +179,7 @@ export interface LibraryCoverage extends Record<CellState | Evidence, number> {
   library: string;
   policy: string;
   listed_only: number;
+  copied: number;
   columns: CoverageColumn[];
   devices: CoverageRow[];
 }

@@ -57,7 +57,7 @@ static tdb_status add_if_usable(tdb_tuner *tuner, const tdb_installable *kind) {
     return TDB_OK;
 }
 
-static tdb_status find_libraries(tdb_tuner *tuner) {
+tdb_status tdb_find_tuned_libraries(tdb_tuner *tuner) {
     const tdb_invocation *run = tuner->run;
     const char *name = tdb_argument(run, "library");
     const tdb_installable *named = tdb_installable_find(name);
@@ -226,7 +226,7 @@ tdb_status tdb_make_agenda(tdb_tuner *tuner) {
     tdb_audit *audit = &tuner->audit;
     const tdb_db *db = NULL;
     TDB_TRY(tdb_choose_tuned_device(tuner));
-    TDB_TRY(find_libraries(tuner));
+    TDB_TRY(tdb_find_tuned_libraries(tuner));
     TDB_TRY(open_tables(tuner, &db));
     *audit = (tdb_audit){&tuner->workload, .weight = TDB_BY_TIME, .ignores_named_devices = true};
     TDB_TRY(tdb_read_query(run, db, &audit->query));

@@ -1,7 +1,6 @@
 /* Takes a problem cache through the worker, `gen` and `export`. */
 #include "commands/tune/cache.h"
 
-#include "commands/invocation.h"
 #include "commands/tune/words.h"
 #include "support/json.h"
 #include "workloads/migraphx_keys.h"
@@ -151,18 +150,6 @@ static tdb_status time_problems(cache_tuner *state) {
     return TDB_OK;
 }
 
-static tdb_status run_quietly(const cache_tuner *state, const tdb_command *command,
-                              tdb_words *words) {
-    tdb_strings arguments;
-    tdb_buffer printed = {0};
-    bool is_unanswered = false;
-    TDB_TRY(tdb_words_finish(words, &arguments));
-    const tdb_status status =
-        tdb_run_step(state->tuner->run, command, arguments, &printed, &is_unanswered);
-    tdb_buffer_free(&printed);
-    return status;
-}
-
 static tdb_status save_finished_keys(cache_tuner *state, const char **path) {
     tdb_buffer lines = {0};
     for (uint32_t number = 0; number < state->keys.count; number++) {
@@ -185,13 +172,13 @@ static tdb_status publish(cache_tuner *state) {
     TDB_TRY(save_finished_keys(state, &keys));
     tdb_words words = {.run = tuner->run};
     tdb_words_add(&words, "--output=%s/tuned.tdb", tuner->folder);
-    tdb_words_add(&words, "%s%s", tuner->results[0] == '-' ? "./" : "", tuner->results);
-    TDB_TRY(run_quietly(state, &tdb_gen_command, &words));
+    tdb_words_add_path(&words, tuner->results);
+    TDB_TRY(tdb_run_words(&words, &tdb_gen_command, NULL));
     tdb_words_add(&words, "--db=%s/tuned.tdb", tuner->folder);
     tdb_words_add(&words, "--format=migraphx-cache");
     tdb_words_add(&words, "--keys=%s", keys);
     tdb_words_add(&words, "--output=%s", state->path);
-    return run_quietly(state, &tdb_export_command, &words);
+    return tdb_run_words(&words, &tdb_export_command, NULL);
 }
 
 static void write_json(const cache_tuner *state, tdb_buffer *out) {

@@ -30,14 +30,10 @@ static tdb_status export_to(tdb_tuner *tuner, const char *format, const char *pa
     tdb_words_add(&words, "--output=%s", path);
     tdb_words_pass_on(&words, "allow-emulated");
     tdb_words_pass_on(&words, own_options);
-    tdb_strings arguments;
-    tdb_buffer printed = {0};
-    bool is_unanswered = false;
-    TDB_TRY(tdb_words_finish(&words, &arguments));
-    const tdb_status status =
-        tdb_run_step(tuner->run, &tdb_export_command, arguments, &printed, &is_unanswered);
-    tdb_buffer_free(&printed);
-    return status;
+    if (tdb_argument(tuner->run, "grid") != NULL && tdb_argument(tuner->run, "loss") == NULL) {
+        tdb_words_add(&words, "--loss=1");
+    }
+    return tdb_run_words(&words, &tdb_export_command, &tuner->run->out);
 }
 
 static tdb_status note_output(tdb_tuner *tuner, const char *path) {
@@ -132,18 +128,33 @@ static void disarm(const tdb_tuner *tuner, const char *script) {
     tdb_buffer_free(&text);
 }
 
+static tdb_status publish_overlay(tdb_tuner *tuner, const char *own_options) {
+    const char *script = NULL;
+    TDB_TRY(tdb_path_in(tuner->run, tuner->folder, "env", ".sh", &script));
+    TDB_TRY(note_output(tuner, script));
+    TDB_TRY(export_to(tuner, "overlay", tuner->folder, own_options));
+    const tdb_status status = tdb_tuner_has_winners(tuner) ? verify_overlay(tuner) : TDB_OK;
+    if (status != TDB_OK) {
+        disarm(tuner, script);
+    }
+    return status;
+}
+
 tdb_status tdb_publish_winners(tdb_tuner *tuner) {
     if (tuner->libraries[0].installation.kind == NULL) {
         return TDB_OK;
     }
-    const char *script = NULL;
-    TDB_TRY(tdb_path_in(tuner->run, tuner->folder, "env", ".sh", &script));
-    TDB_TRY(note_output(tuner, script));
-    TDB_TRY(export_to(tuner, "overlay", tuner->folder, ""));
-    const tdb_status status = tdb_tuner_has_winners(tuner) ? verify_overlay(tuner) : TDB_OK;
-    if (status != TDB_OK) {
-        disarm(tuner, script);
-        return status;
-    }
+    TDB_TRY(publish_overlay(tuner, ""));
     return export_files(tuner);
+}
+
+tdb_status tdb_publish_grid(tdb_tuner *tuner) {
+    if (tuner->libraries[0].installation.kind != NULL) {
+        tuner->libraries[0].has_winners = true;
+        return publish_overlay(tuner, "loss json");
+    }
+    tdb_words words = {.run = tuner->run};
+    tdb_words_pass_on(&words, "loss json");
+    tdb_words_add_path(&words, tuner->results);
+    return tdb_run_words(&words, &tdb_grid_command, &tuner->run->out);
 }

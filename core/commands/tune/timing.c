@@ -30,7 +30,9 @@ tdb_words tdb_begin_worker_step(const tdb_tuner *tuner, const char *problems, co
     tdb_words_add(&words, "--json");
     tdb_words_add(&words, "--problems=%s", problems);
     tdb_words_add(&words, "--output=%s", tuner->results);
-    tdb_words_add(&words, "--space=%s", space);
+    if (space != NULL) {
+        tdb_words_add(&words, "--space=%s", space);
+    }
     if (budget_s > 0) {
         /* In thousandths, since a point would depend on the locale. */
         tdb_words_add(&words, "--budget=%llde-3", (long long)(budget_s * 1000) + 1);
@@ -38,14 +40,10 @@ tdb_words tdb_begin_worker_step(const tdb_tuner *tuner, const char *problems, co
     return words;
 }
 
-static tdb_status write_arguments(const tdb_tuner *tuner, size_t library, double budget_s,
-                                  tdb_strings *arguments) {
+tdb_words tdb_begin_blas_step(const tdb_tuner *tuner, size_t library, const char *problems,
+                              const char *space, double budget_s) {
     const tdb_tuned_library *timed = &tuner->libraries[library];
-    const char *problems = NULL;
-    TDB_TRY(save_problems(tuner, library, &problems));
-    const char *space = tdb_argument(tuner->run, "space");
-    tdb_words words =
-        tdb_begin_worker_step(tuner, problems, space != NULL ? space : "learned", budget_s);
+    tdb_words words = tdb_begin_worker_step(tuner, problems, space, budget_s);
     tdb_words_add(&words, "--backend=" TDB_BLAS_BACKEND);
     tdb_words_add(&words, "--library=%s", timed->name);
     tdb_words_pass_on(&words, "db arch gpu cus devices range workspace timeout retry stand-in");
@@ -53,7 +51,7 @@ static tdb_status write_arguments(const tdb_tuner *tuner, size_t library, double
         !tdb_argument(tuner->run, "gpu")) {
         tdb_words_add(&words, "--arch=%s", tuner->device.arch);
     }
-    return tdb_words_finish(&words, arguments);
+    return words;
 }
 
 const char *tdb_summary_text(const tdb_tuner *tuner, const tdb_node *object, const char *key) {
@@ -120,12 +118,21 @@ tdb_status tdb_run_tuning_worker(tdb_tuner *tuner, tdb_strings arguments,
     return TDB_OK;
 }
 
-static tdb_status run_worker(tdb_tuner *tuner, size_t library, double budget_s) {
+tdb_status tdb_run_blas_worker(tdb_tuner *tuner, size_t library, tdb_words *words) {
     tdb_strings arguments;
     const tdb_node *summary = NULL;
-    TDB_TRY(write_arguments(tuner, library, budget_s, &arguments));
+    TDB_TRY(tdb_words_finish(words, &arguments));
     TDB_TRY(tdb_run_tuning_worker(tuner, arguments, &summary));
     return take_summary(tuner, library, summary);
+}
+
+static tdb_status run_worker(tdb_tuner *tuner, size_t library, double budget_s) {
+    const char *space = tdb_argument(tuner->run, "space");
+    const char *problems = NULL;
+    TDB_TRY(save_problems(tuner, library, &problems));
+    tdb_words words =
+        tdb_begin_blas_step(tuner, library, problems, space != NULL ? space : "learned", budget_s);
+    return tdb_run_blas_worker(tuner, library, &words);
 }
 
 static bool has_work(const tdb_tuned_library *library) {

@@ -1,5 +1,7 @@
 /* `tunedb tune` takes a workload to the installed library's fastest solutions for it. */
+#include "commands/grid/measured_grid.h"
 #include "commands/tune/cache.h"
+#include "commands/tune/grid.h"
 #include "commands/tune/report.h"
 #include "commands/tune/words.h"
 #include "commands/workload_input.h"
@@ -33,18 +35,38 @@ static tdb_status read_folder(tdb_tuner *tuner) {
     return tdb_path_in(run, tuner->folder, "results", ".debug", &tuner->results);
 }
 
-static tdb_status check_cache_options(const tdb_invocation *run) {
+/* Fails when an option is given that this way of tuning does not take. */
+static tdb_status refuse_options(const tdb_invocation *run, const char *way, const char *names) {
     for (size_t position = 0; position < run->setting_count; position++) {
         const char *name = run->settings[position].option->name;
-        if (!tdb_text_names(tdb_text_of(name), "rocmlir-build output budget space arch gpu cus "
-                                               "devices timeout retry json")) {
-            return TDB_FAIL(run->error, TDB_ERROR_USAGE, "--rocmlir-build takes no --%s", name);
+        if (tdb_text_names(tdb_text_of(name), names)) {
+            return TDB_FAIL(run->error, TDB_ERROR_USAGE, "%s takes no --%s", way, name);
         }
     }
-    return run->operands.count == 1
-               ? TDB_OK
-               : TDB_FAIL(run->error, TDB_ERROR_USAGE,
-                          "--rocmlir-build takes one file, that of MIGRAPHX_PROBLEM_CACHE");
+    return TDB_OK;
+}
+
+#define OF_WORKLOADS "range model tp tokens data-type trans order validators python"
+
+static tdb_status check_inputs(const tdb_invocation *run) {
+    if (tdb_argument(run, "rocmlir-build") != NULL) {
+        TDB_TRY(refuse_options(run, "--rocmlir-build",
+                               OF_WORKLOADS
+                               " grid loss largest db library workspace stand-in allow-emulated"));
+        return run->operands.count == 1
+                   ? TDB_OK
+                   : TDB_FAIL(run->error, TDB_ERROR_USAGE,
+                              "--rocmlir-build takes one file, that of MIGRAPHX_PROBLEM_CACHE");
+    }
+    if (tdb_argument(run, "grid") != NULL) {
+        TDB_TRY(refuse_options(run, "--grid", OF_WORKLOADS));
+        return run->operands.count == 0
+                   ? TDB_OK
+                   : TDB_FAIL(run->error, TDB_ERROR_USAGE,
+                              "--grid takes no log. Put its kind in quotes: 'gemm bf16 transA'");
+    }
+    TDB_TRY(refuse_options(run, "tuning without --grid", "loss largest"));
+    return tdb_check_workload_options(run);
 }
 
 /* What a later step would refuse is refused before any time is spent. */
@@ -57,8 +79,7 @@ static tdb_status read_options(tdb_tuner *tuner) {
         return TDB_FAIL(run->error, TDB_ERROR_UNSUPPORTED,
                         "tune runs the worker on a GPU, which only the native tunedb can");
     }
-    TDB_TRY(tdb_argument(run, "rocmlir-build") != NULL ? check_cache_options(run)
-                                                       : tdb_check_workload_options(run));
+    TDB_TRY(check_inputs(run));
     TDB_TRY(read_folder(tuner));
     TDB_TRY(tdb_seconds_argument(run, "budget", &tuner->budget_s));
     TDB_TRY(range_text != NULL ? tdb_range_parse(range_text, &range, run->error) : TDB_OK);
@@ -79,6 +100,9 @@ static tdb_status tune(tdb_tuner *tuner) {
     TDB_TRY(read_options(tuner));
     if (tdb_argument(run, "rocmlir-build") != NULL) {
         return tdb_tune_problem_cache(tuner);
+    }
+    if (tdb_argument(run, "grid") != NULL) {
+        return tdb_tune_grid(tuner);
     }
     TDB_TRY(tdb_make_agenda(tuner));
     TDB_TRY(tdb_time_agenda(tuner));
@@ -114,6 +138,10 @@ static const tdb_option options[] = {
     {"range", "n=1..8192", "also serve these values of a size, for each weight's shape", NULL},
     {"db", "FOLDER", "the ROCm or Python environment of your program; by default this machine's",
      NULL},
+    {"grid", "KIND", "make this GPU a table for all sizes of one kind, such as 'gemm bf16 transA'",
+     NULL},
+    TDB_LOSS_OPTION,
+    {"largest", "N", "of the grid's sizes (8192)", NULL},
     {"rocmlir-build", "FOLDER", "tune MIGraphX's problem cache, with this build of rocMLIR", NULL},
     {"library", "NAME", "put every GEMM to hipblaslt, rocblas or cublaslt", NULL},
     {"workspace", "BYTES", "your program's; by default 128 MiB, and for rocBLAS its own", NULL},

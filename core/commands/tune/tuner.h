@@ -75,9 +75,18 @@ static inline bool tdb_tuner_has_winners(const tdb_tuner *tuner) {
 /* The one that the options name, or else this machine's first. */
 tdb_status tdb_choose_tuned_device(tdb_tuner *tuner);
 
-/* The arguments that every run of the worker has. A budget of 0 is none. */
+/* Those of --library, or all installed ones that have kernels for the device. */
+tdb_status tdb_find_tuned_libraries(tdb_tuner *tuner);
+
+/* The arguments that every run of the worker has. A budget of 0 is none, and so is a space of NULL.
+ */
 tdb_words tdb_begin_worker_step(const tdb_tuner *tuner, const char *problems, const char *space,
                                 double budget_s);
+
+/* The same with those of the back end `blas`, for one of the tuner's libraries. */
+tdb_words tdb_begin_blas_step(const tdb_tuner *tuner, size_t library, const char *problems,
+                              const char *space, double budget_s);
+tdb_status tdb_run_blas_worker(tdb_tuner *tuner, size_t library, tdb_words *words);
 
 /* Gives the worker's summary, and notes the time that it took and any signal. */
 tdb_status tdb_run_tuning_worker(tdb_tuner *tuner, tdb_strings arguments, const tdb_node **summary);
@@ -97,5 +106,8 @@ tdb_status tdb_time_agenda(tdb_tuner *tuner);
 
 /* Exports the winners in each format, and has the libraries confirm the overlay. */
 tdb_status tdb_publish_winners(tdb_tuner *tuner);
+
+/* The same for a grid, whose report goes to the output. */
+tdb_status tdb_publish_grid(tdb_tuner *tuner);
 
 #endif

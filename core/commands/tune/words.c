@@ -4,6 +4,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "commands/invocation.h"
+
 void tdb_words_add(tdb_words *words, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -35,6 +37,21 @@ tdb_status tdb_words_finish(tdb_words *words, tdb_strings *finished) {
     tdb_buffer_add(&words->list, &(const char *){NULL}, sizeof(const char *));
     finished->items = (void *)tdb_arena_take(&words->run->arena, &words->list);
     return finished->items != NULL ? TDB_OK : TDB_FAIL_MEMORY(words->run->error);
+}
+
+void tdb_words_add_path(tdb_words *words, const char *path) {
+    tdb_words_add(words, "%s%s", path[0] == '-' ? "./" : "", path);
+}
+
+tdb_status tdb_run_words(tdb_words *words, const tdb_command *command, tdb_buffer *printed) {
+    tdb_strings arguments;
+    tdb_buffer unwanted = {0};
+    bool is_unanswered = false;
+    TDB_TRY(tdb_words_finish(words, &arguments));
+    const tdb_status status = tdb_run_step(words->run, command, arguments,
+                                           printed != NULL ? printed : &unwanted, &is_unanswered);
+    tdb_buffer_free(&unwanted);
+    return status;
 }
 
 tdb_status tdb_path_in(tdb_invocation *run, const char *folder, const char *name,

@@ -41,7 +41,7 @@ static void add_config_input(const float *values, tdb_lessons *lessons) {
 }
 
 static void add_tile_inputs(const tdb_pool *pool, tdb_lessons *lessons) {
-    float values[4][TDB_MAX_POOL];
+    float values[4][TDB_MAX_POOL] = {0};
     for (size_t config = 0; config < pool->count; config++) {
         const float area = pool->tile_m[config] * pool->tile_n[config];
         const float edges = pool->tile_m[config] + pool->tile_n[config];

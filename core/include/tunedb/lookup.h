@@ -275,9 +275,6 @@ typedef struct {
     bool alias_bf16;   /* `monolith`: every f16 key without a bf16 twin serves bf16 too */
     bool fused_reduction;
     uint32_t schedule_version; /* 1 to 4; 0 means 1 */
-    bool for_migraphx;         /* which times the whole sweep, and never takes the untuned pick */
-    bool no_split_k;           /* `triton-maps`: the kernel cannot split K */
-    bool no_problem_maps;      /* ROCMLIR_DISABLE_PER_PROBLEM_QUICK_TUNING */
 } tdb_rocmlir_options;
 
 /* What hipBLASLt takes from its environment, its caller and the device. */
@@ -315,6 +312,11 @@ typedef struct {
     const tdb_named_option
         *options; /* of equal names the last counts; an unknown one is an error */
     size_t option_count;
+    struct {
+        bool for_migraphx;    /* which times the whole sweep, and never takes the untuned pick */
+        bool no_split_k;      /* `triton-maps`: the kernel cannot split K */
+        bool no_problem_maps; /* ROCMLIR_DISABLE_PER_PROBLEM_QUICK_TUNING */
+    } sweep;                  /* of rocMLIR's quick tuning */
 } tdb_query;
 
 typedef enum {

@@ -36,7 +36,8 @@ typedef struct {
     const char *policy;
     bool borrowed;
     tdb_reach reach;
-    size_t shape_count; /* that have rows, where the layout shows them */
+    size_t shape_count;            /* that have rows, where the layout shows them */
+    const tdb_table_info *general; /* a later table that serves the other sizes; or NULL */
 } tdb_service;
 
 /* A search for the problems that tables were tuned for. */
@@ -51,6 +52,14 @@ typedef struct {
 
 bool tdb_search_takes_table(const tdb_tuned_search *search, const tdb_table_info *table);
 bool tdb_search_takes_problem(const tdb_tuned_search *search, const tdb_problem *problem);
+
+/* What a table says, apart from the device that it is for. */
+typedef struct {
+    uint64_t outline;   /* cheap to make, and equal for tables that may be equal; 0 for no copy */
+    size_t size;        /* its rows, or its configs */
+    uint64_t contents;  /* these two only on request */
+    double most_tflops; /* that a row claims; 0 when none does */
+} tdb_fingerprint;
 
 /* Adds tdb_coverage_columns. */
 typedef tdb_status (*tdb_column_lister)(const void *index, tdb_arena *arena, tdb_buffer *columns,
@@ -70,6 +79,11 @@ typedef struct {
                          tdb_buffer *reason, tdb_error *error);
     /* Visits the sizes in tables of the library's own kind. */
     tdb_status (*visit_sizes)(const void *index, const tdb_tuned_search *search);
+    /* Adds a float for each row in the order of its file: the speed that it claims, or 0. */
+    void (*list_speeds)(const void *index, const tdb_table_info *table, tdb_buffer *speeds);
+    /* In place of a hash of the table's bytes. False when memory runs out. */
+    bool (*fingerprint)(const void *index, const tdb_table_info *table, bool is_whole,
+                        tdb_fingerprint *print);
 } tdb_coverage_tools;
 
 #endif

@@ -37,6 +37,7 @@ typedef struct {
                          tdb_assessment *assessments, tdb_error *error);
     const char
         *variant_name;      /* what its own tables' variant is, such as "section"; else a kernel */
+    bool fields_say_all;    /* two configs that show the same fields are one kernel */
     bool has_one_candidate; /* so a list of candidates would only repeat the pick */
     /* What an audit says of an undetermined problem, after its name, and once of all such. */
     const char *undetermined_words, *undetermined_note;

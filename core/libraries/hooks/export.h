@@ -37,6 +37,7 @@ typedef struct {
     const char *reader; /* the installed library that reads such a file; NULL for PyTorch */
     bool merges;        /* the rows of all sources, of which none replaces another's tables */
     bool takes_keys;    /* fills in the answers to a program's own keys */
+    bool takes_logic;   /* writes a grid, with the solutions of the library's logic files */
 } tdb_export_format;
 
 /* Optional. */

@@ -14,7 +14,28 @@ typedef struct {
     int64_t solution;    /* as the library's users number it */
     double ns;           /* 0 when it is unknown */
     bool is_kept;        /* by the format that has written it */
+    bool is_grid_row;    /* it also serves the sizes around it, and was not timed at its own */
 } tdb_winner;
+
+/* M, N and K at batch 1, in column-major order, and the number of a kernel. */
+typedef struct {
+    int64_t size[3];
+    uint32_t kernel;
+} tdb_grid_point;
+
+/* Sizes to put to a grid. `shares` has a row for each, in which a kernel that cannot run it has 0.
+ */
+typedef struct {
+    tdb_grid_point *points;
+    size_t count;
+    const float *shares;
+    size_t kernel_count;
+} tdb_grid_questions;
+
+/* Gives each size the first kernel that can run it, of those that the library's search finds in a
+ * GridBased table of these rows. */
+typedef tdb_status (*tdb_grid_search)(const tdb_grid_point *rows, size_t row_count,
+                                      tdb_grid_questions asked, tdb_error *error);
 
 /* Gets a winner that lives only during the call. */
 typedef tdb_status (*tdb_winner_visitor)(void *state, const tdb_winner *winner);
@@ -29,6 +50,7 @@ typedef struct {
     const char *tables;   /* the installed folder of the library that reads the output; or NULL */
     const char *revision; /* of that library, where the user gives it; or NULL */
     tdb_text validators;  /* TunableOp's lines; empty when there are none */
+    const char *logic; /* the library's logic files, for a format that takes solutions from them */
     tdb_error *error;
 } tdb_winner_job;
 
@@ -64,6 +86,9 @@ typedef struct {
      * `tables` are the folder that holds the arch's files. */
     tdb_status (*edit_tables)(const tdb_winner_job *job, const tdb_installable *kind,
                               tdb_arena *arena, tdb_buffer *edits);
+    tdb_grid_search search_grid;
+    /* The name of the installed file that has the winner's solution, or NULL. */
+    const char *(*find_file)(const tdb_winner_job *job, const tdb_winner *winner);
 } tdb_override_tools;
 
 #endif

@@ -14,7 +14,8 @@ typedef struct {
     tdb_text validators; /* the lines that the user's PyTorch would write; empty when unknown */
     const char *const *sources;
     size_t source_count;
-    const char *library; /* that the command is about; or NULL */
+    const char *library;   /* that the command is about; or NULL */
+    bool wants_parameters; /* of kernels, which take time to read and only `diff` needs */
 } tdb_surroundings;
 
 /* A library's own file on its way into a database. Several are read at once, so a reader prints

@@ -123,7 +123,7 @@ function Headline({ coverage, library }: Props): JSX.Element {
     cells.filter((_, column) => !coverage.columns[column]?.is_rare),
   );
   const whole = `${counted(coverage.holes, "hole")} in ${figure(coverage.holes + coverage.own)} cells`;
-  const holes = common.filter(({ state }) => state !== "own").length;
+  const holes = common.filter(({ state, copy_of }) => state !== "own" || copy_of).length;
   return (
     <div class="headline">
       <h2>

@@ -8,22 +8,26 @@ export const MARKS = {
   imported: { glyph: "●", words: "imported" },
   listed_only: { glyph: "◐", words: "listed sizes only" },
   unmeasured: { glyph: "○", words: "unmeasured" },
+  copied: { glyph: "=", words: "copied" },
   borrowed: { glyph: "←", words: "borrowed" },
   missing: { glyph: "×", words: "missing" },
 } as const;
 
 type Mark = keyof typeof MARKS;
 
-export function markOf({ state, reach, evidence }: CoverageCell): Mark {
+export function markOf({ state, reach, evidence, copy_of }: CoverageCell): Mark {
   if (state !== "own") {
     return state;
+  }
+  if (copy_of !== undefined) {
+    return "copied";
   }
   return reach === "listed" ? "listed_only" : (evidence ?? "imported");
 }
 
 export function Legend({ coverage }: { coverage: LibraryCoverage }): JSX.Element {
   const marks = (Object.keys(MARKS) as Mark[]).filter(
-    (mark) => mark !== "listed_only" || coverage[mark] > 0,
+    (mark) => (mark !== "listed_only" && mark !== "copied") || coverage[mark] > 0,
   );
   return (
     <ul class="legend">
@@ -32,7 +36,7 @@ export function Legend({ coverage }: { coverage: LibraryCoverage }): JSX.Element
           <span class={`cell ${mark}`} aria-hidden="true">
             {MARKS[mark].glyph}
           </span>
-          <strong>{figure(coverage[mark])}</strong> {mark === "listed_only" && "of them for "}
+          <strong>{figure(coverage[mark])}</strong> {mark === "listed_only" && "of them for "}{mark === "copied" && "of them "}
           {MARKS[mark].words}
         </li>
       ))}

@@ -28,7 +28,8 @@ const SHORT_LABEL = 3;
 
 export function cellName({ row, column, cell }: Pointed): string {
   const words = MARKS[markOf(cell)].words;
-  return `${deviceName(row)} ${column.group} ${column.label}: ${cell.state === "borrowed" ? `${words} from ${cell.lender}` : words}`;
+  const origin = cell.state === "borrowed" ? cell.lender : cell.copy_of;
+  return `${deviceName(row)} ${column.group} ${column.label}: ${origin ? `${words} from ${origin}` : words}`;
 }
 
 function startsGroup({ coverage, selection }: MatrixProps, place: number): boolean {

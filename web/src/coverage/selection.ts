@@ -80,7 +80,7 @@ export function select(coverage: LibraryCoverage, route: Route, catalogue: Catal
   const counts = (row: CoverageRow, column: number): boolean => {
     const cell = row.cells[column];
     return (
-      (route.holes !== SWITCHED_ON || cell?.state !== "own") &&
+      (route.holes !== SWITCHED_ON || cell?.state !== "own" || cell.copy_of !== undefined) &&
       (route.served !== SWITCHED_ON || cell?.state !== "missing")
     );
   };

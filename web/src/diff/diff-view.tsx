@@ -57,6 +57,7 @@ function statsOf(diff: Diff): Stat[] {
     },
     ...speedStats("untuned speed", diff.speed),
     ...speedStats("speed after quick tuning", diff.tuned_speed),
+    ...speedStats("speed as the files claim", diff.claimed_speed),
   ];
 }
 

@@ -130,6 +130,11 @@ export function PickChanges(
     },
     { title: "Change", width: 92, value: (row) => row.change },
     {
+      title: "Parameters",
+      value: (row) =>
+        row.parameters.map((each) => `${each.name} ${each.old ?? "unset"} → ${each.new ?? "unset"}`).join(", "),
+    },
+    {
       title: "Coverage",
       width: 90,
       value: (row) => row.coverage,

@@ -16,11 +16,11 @@ interface AnswerProps {
   children: ComponentChildren;
 }
 
-function toneOf({ match, borrowed }: Answer): Tone {
+function toneOf({ match, borrowed, copy_of }: Answer): Tone {
   if (match === "none") {
     return "bad";
   }
-  return borrowed || match === "default" || match === "undetermined" ? "doubtful" : "good";
+  return borrowed || copy_of || match === "default" || match === "undetermined" ? "doubtful" : "good";
 }
 
 function Verdict({ answer, other, tables, children }: AnswerProps): JSX.Element {
@@ -35,8 +35,8 @@ function Verdict({ answer, other, tables, children }: AnswerProps): JSX.Element 
         <Tag tone={toneOf(answer)} text={`match: ${answer.match}`} />
         {answer.table && (
           <Tag
-            tone={answer.borrowed ? "doubtful" : "plain"}
-            text={answer.borrowed ? "borrowed table" : "own table"}
+            tone={answer.borrowed || answer.copy_of ? "doubtful" : "plain"}
+            text={answer.borrowed ? "borrowed table" : answer.copy_of ? "copied table" : "own table"}
           />
         )}
         <Tag

@@ -8,6 +8,7 @@ export const GRADES: Record<Grade, { words: string; colour: string; tone: Tone }
   predicted: { words: "predicted", colour: "#9b8cf0", tone: "plain" },
   general: { words: "general", colour: "#5fc4bd", tone: "plain" },
   borrowed: { words: "borrowed", colour: "#ecb73c", tone: "doubtful" },
+  copied: { words: "copied", colour: "#c9a66b", tone: "doubtful" },
   default: { words: "default", colour: "#ec8a3c", tone: "doubtful" },
   fallback: { words: "fallback", colour: "#d9739f", tone: "bad" },
   undetermined: { words: "undetermined", colour: "#a2a9b4", tone: "doubtful" },

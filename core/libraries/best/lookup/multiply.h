@@ -8,7 +8,8 @@
 
 /* Has a function compiled for AVX2 too, and chosen when the program starts, which is too early for
  * ThreadSanitizer. Its loops must keep their order of summation at any width. It is flattened, as
- * gcc forgets to clear the upper halves of the registers before calls within a file. */
+ * gcc forgets to clear the upper halves of the registers before calls within a file. It must be
+ * static, as gcc would export it from a shared library. */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) &&                            \
     !defined(__SANITIZE_THREAD__)
 #define TDB_ALSO_WIDE __attribute__((target_clones("avx2", "default"), flatten))

@@ -15,7 +15,7 @@ static inline void add_to_common(const stored_float *restrict biases, const floa
     }
 }
 
-TDB_ALSO_WIDE void tdb_network_begin(const void *weights, const tdb_network_inputs *inputs,
+TDB_ALSO_WIDE static void begin_pass(const void *weights, const tdb_network_inputs *inputs,
                                      const tdb_activations *activations) {
     float common[TDB_FIRST_UNITS] = {0};
     for (size_t feature = 0; feature < inputs->feature_count; feature++) {
@@ -31,6 +31,11 @@ TDB_ALSO_WIDE void tdb_network_begin(const void *weights, const tdb_network_inpu
         const size_t biases = tdb_config_biases_at(inputs->feature_count, inputs->configs[place]);
         add_to_common(weights_at(weights, biases), common, activations->first[place]);
     }
+}
+
+void tdb_network_begin(const void *weights, const tdb_network_inputs *inputs,
+                       const tdb_activations *activations) {
+    begin_pass(weights, inputs, activations);
 }
 
 static void rectify(float *values, size_t count) {
@@ -54,7 +59,7 @@ static float weigh_last_layer(const float *restrict units, const float *restrict
     return (sums[0] + sums[2]) + (sums[1] + sums[3]);
 }
 
-TDB_ALSO_WIDE void tdb_network_finish(const void *weights, const tdb_network_inputs *inputs,
+TDB_ALSO_WIDE static void finish_pass(const void *weights, const tdb_network_inputs *inputs,
                                       const tdb_activations *activations) {
     const size_t rows = tdb_whole_blocks(inputs->count);
     float *first = (float *)activations->first;
@@ -77,4 +82,9 @@ TDB_ALSO_WIDE void tdb_network_finish(const void *weights, const tdb_network_inp
         activations->scores[place] = TDB_LINEAR_SHARE * inputs->linear[place] +
                                      weigh_last_layer(activations->second[place], last);
     }
+}
+
+void tdb_network_finish(const void *weights, const tdb_network_inputs *inputs,
+                        const tdb_activations *activations) {
+    finish_pass(weights, inputs, activations);
 }

@@ -93,9 +93,9 @@ void tdb_find_pair_inputs(const tdb_pool *restrict pool, const tdb_problem *prob
     }
 }
 
-TDB_ALSO_WIDE void tdb_standardise_pairs(const tdb_pool *pool,
-                                         const tdb_scaling scalings[TDB_PAIR_INPUTS],
-                                         tdb_pair_inputs *inputs) {
+TDB_ALSO_WIDE static void standardise_pairs(const tdb_pool *pool,
+                                            const tdb_scaling scalings[TDB_PAIR_INPUTS],
+                                            tdb_pair_inputs *inputs) {
     const size_t span = tdb_pool_span(pool);
     for (size_t input = 0; input < TDB_PAIR_INPUTS; input++) {
         const tdb_scaling scaling = scalings[input];
@@ -103,4 +103,9 @@ TDB_ALSO_WIDE void tdb_standardise_pairs(const tdb_pool *pool,
             inputs->values[input][config] = tdb_standardise(scaling, inputs->values[input][config]);
         }
     }
+}
+
+void tdb_standardise_pairs(const tdb_pool *pool, const tdb_scaling scalings[TDB_PAIR_INPUTS],
+                           tdb_pair_inputs *inputs) {
+    standardise_pairs(pool, scalings, inputs);
 }

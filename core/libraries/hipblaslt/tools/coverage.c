@@ -190,6 +190,7 @@ static bool survey_arch(const tdb_hipblaslt_index *index, const tdb_blas_request
             survey->borrowed =
                 tdb_is_borrowed(branch->members, request) || branch->members->place.is_fallback;
         }
+        survey->general = kind > TDB_RANGE ? &branch->members->table->info : NULL;
         const bool is_model = kind == TDB_PREDICTION || kind == TDB_JSD || kind == TDB_RANDOM ||
                               kind == TDB_UNMODELLED;
         survey->reach =

@@ -116,6 +116,9 @@ static tdb_status add_table(const tdb_logic_draft *draft, const tdb_device *devi
         {TDB_PART_WORDS, draft->words},
         {TDB_PART_LINES, draft->lines},
         {TDB_PART_DEVICES, draft->devices},
+        {TDB_PART_IDENTITIES, draft->parameters.identities},
+        {TDB_PART_SETTINGS, draft->parameters.settings},
+        {TDB_PART_SETTING_LISTS, draft->parameters.lists},
     };
     const bool is_known = type != TDB_TYPE_UNSET && type < TDB_MATRIX_TYPE_COUNT;
     const tdb_table_draft table = {
@@ -163,4 +166,5 @@ void tdb_logic_draft_free(tdb_logic_draft *draft) {
     for (size_t each = 0; each < TDB_COUNT(buffers); each++) {
         tdb_buffer_free(buffers[each]);
     }
+    tdb_parameter_parts_free(&draft->parameters);
 }

@@ -3,6 +3,7 @@
 #define TDB_HIPBLASLT_DRAFT_H
 
 #include "libraries/hipblaslt/lookup/table.h"
+#include "libraries/kernel_parameters.h"
 #include "store/builder.h"
 
 /* Hashes of the ScheduleName and of the set of device ids, which only `check` needs. */
@@ -21,6 +22,7 @@ typedef struct {
     tdb_buffer names; /* a tdb_text for each solution */
     /* The contents of the parts of these names. */
     tdb_buffer solutions, conditions, gate, numbers, words, lines, devices;
+    tdb_parameter_parts parameters;
 } tdb_logic_draft;
 
 void tdb_add_condition(tdb_buffer *rows, unsigned kind, unsigned index, int64_t value);

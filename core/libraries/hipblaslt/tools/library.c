@@ -5,10 +5,13 @@
 
 #include "libraries/hipblaslt/lookup/call.h"
 #include "libraries/hipblaslt/lookup/library.h"
+#include "libraries/hipblaslt/tools/contents.h"
 #include "libraries/hipblaslt/tools/coverage.h"
 #include "libraries/hipblaslt/tools/dat_reader.h"
+#include "libraries/hipblaslt/tools/grid_trial.h"
 #include "libraries/hipblaslt/tools/logic.h"
 #include "libraries/hipblaslt/tools/override_files.h"
+#include "libraries/hipblaslt/tools/placing.h"
 #include "libraries/hipblaslt/tools/reader.h"
 #include "libraries/hipblaslt/tools/table_checks.h"
 #include "libraries/hipblaslt/tools/trail.h"
@@ -189,11 +192,15 @@ const tdb_library_tools tdb_hipblaslt_tools = {
                  .serves_only_own_arch = true,
                  .list_columns = tdb_hipblaslt_list_columns,
                  .survey = tdb_hipblaslt_survey,
-                 .visit_sizes = tdb_hipblaslt_visit_sizes},
+                 .visit_sizes = tdb_hipblaslt_visit_sizes,
+                 .list_speeds = tdb_list_logic_speeds,
+                 .fingerprint = tdb_fingerprint_logic},
     .export = {tdb_override_formats, TDB_COUNT(tdb_override_formats)},
     .overrides = {.identify = tdb_identify_override_file,
                   .describe = tdb_describe_overrides,
                   .read = tdb_read_overrides,
                   .visit = tdb_visit_overrides,
-                  .edit_tables = tdb_edit_tables},
+                  .edit_tables = tdb_edit_tables,
+                  .search_grid = tdb_try_grid,
+                  .find_file = tdb_find_winners_file},
 };

@@ -11,7 +11,7 @@ enum {
     HEAD_BYTES = 4096
 };
 
-const tdb_export_format tdb_override_formats[TDB_OVERRIDE_KIND_COUNT] = {
+const tdb_export_format tdb_override_formats[TDB_OVERRIDE_KIND_COUNT + 1] = {
     {"hipblaslt-override", "winners, as the file of HIPBLASLT_TUNING_OVERRIDE_FILE",
      "hipblaslt-override.csv", .write_winners = tdb_write_hipblaslt_overrides,
      .reader = "hipblaslt"},
@@ -19,6 +19,8 @@ const tdb_export_format tdb_override_formats[TDB_OVERRIDE_KIND_COUNT] = {
      "rocblas-override.csv", .write_winners = tdb_write_rocblas_overrides, .reader = "rocblas"},
     {"tunableop", "winners, as the results of PyTorch's TunableOp", "tunableop_results0.csv",
      .write_winners = tdb_write_tunableop_results},
+    {"logic", "a measured grid, as a logic file for upstream", "grid.yaml",
+     .write_winners = tdb_write_grid_logic, .takes_logic = true},
 };
 
 static tdb_override_kind kind_of_row(tdb_text line) {

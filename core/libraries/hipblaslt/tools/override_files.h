@@ -6,7 +6,7 @@
 #include "libraries/hooks/export.h"
 #include "libraries/hooks/reading.h"
 
-extern const tdb_export_format tdb_override_formats[TDB_OVERRIDE_KIND_COUNT];
+extern const tdb_export_format tdb_override_formats[TDB_OVERRIDE_KIND_COUNT + 1];
 
 /* As in tdb_override_tools. */
 bool tdb_identify_override_file(tdb_text contents, tdb_override_facts *facts);

@@ -16,4 +16,7 @@ tdb_status tdb_write_tunableop_results(const tdb_winner_job *job, tdb_buffer *ou
  * where they agree. */
 tdb_compute tdb_compute_of_class(const tdb_override_key *key);
 
+/* A grid as a logic file, for upstream. */
+tdb_status tdb_write_grid_logic(const tdb_winner_job *job, tdb_buffer *out);
+
 #endif

@@ -90,19 +90,70 @@ tdb_status tdb_parameters_load(tdb_parameters *parameters, size_t side, const td
     return TDB_OK;
 }
 
+/* `entry` is a key, which its value follows. */
+static bool tells_kernels_apart(const tdb_node *entry) {
+    const char *built_in = tdb_built_in_default(entry->text);
+    const tdb_node usual = tdb_node_plain(tdb_text_of(built_in != NULL ? built_in : ""));
+    return !tdb_is_label_key(entry->text) &&
+           (built_in == NULL || tdb_value_hash(entry + 1) != tdb_value_hash(&usual));
+}
+
 uint64_t tdb_parameters_identity(const tdb_parameters *parameters) {
     const tdb_node *entries = TDB_ITEMS(tdb_node, parameters->entries);
     uint64_t identity = 0;
     for (size_t child = 0; child < TDB_ITEM_COUNT(tdb_node, parameters->entries); child += 2) {
-        const tdb_text key = entries[child].text;
-        const uint64_t value = tdb_value_hash(&entries[child + 1]);
-        const char *built_in = tdb_built_in_default(key);
-        const tdb_node usual = tdb_node_plain(tdb_text_of(built_in != NULL ? built_in : ""));
-        if (!tdb_is_label_key(key) && (built_in == NULL || value != tdb_value_hash(&usual))) {
-            identity += tdb_hash_pair(entries[child].hash, value);
+        if (tells_kernels_apart(&entries[child])) {
+            identity += tdb_hash_pair(entries[child].hash, tdb_value_hash(&entries[child + 1]));
         }
     }
     return identity;
+}
+
+/* A collection in a collection is rare, and shows as its hash. */
+static void write_value(const tdb_node *value, tdb_buffer *out) {
+    tdb_buffer_add_text(out, value->text);
+    for (uint32_t child = 0; child < value->count; child++) {
+        const tdb_node *item = &value->children[child];
+        const bool follows_key = value->kind == TDB_NODE_MAPPING && child % 2 == 1;
+        tdb_buffer_add_string(out, child == 0 ? "[" : (follows_key ? ": " : ", "));
+        tdb_buffer_add_text(out, item->text);
+        if (item->count > 0) {
+            tdb_buffer_format(out, "#%x", (unsigned)item->hash);
+        }
+    }
+    tdb_buffer_add_string(out, value->count > 0 ? "]" : "");
+}
+
+static tdb_status store_solution(const tdb_parameters *parameters, tdb_buffer *text,
+                                 tdb_parameter_parts *parts, tdb_error *error) {
+    const tdb_node *entries = TDB_ITEMS(tdb_node, parameters->entries);
+    for (size_t child = 0; child < TDB_ITEM_COUNT(tdb_node, parameters->entries); child += 2) {
+        if (!tdb_is_label_key(entries[child].text)) {
+            tdb_buffer_truncate(text, 0);
+            tdb_buffer_add_text(text, entries[child].text);
+            tdb_buffer_add_letter(text, '=');
+            write_value(&entries[child + 1], text);
+            TDB_TRY(tdb_add_kernel_setting(parts, tdb_buffer_text(text), error));
+        }
+    }
+    tdb_end_kernel(parts, tdb_parameters_identity(parameters));
+    return tdb_buffer_status(text, error);
+}
+
+tdb_status tdb_store_parameters(const tdb_logic *logic, tdb_parameter_parts *parts,
+                                tdb_error *error) {
+    tdb_parameters parameters = {0};
+    tdb_buffer text = {0};
+    tdb_status status =
+        tdb_parameters_init(&parameters, (const tdb_logic *[]){logic, logic}, false, error);
+    for (size_t position = 0; status == TDB_OK && position < logic->solutions->count; position++) {
+        status = tdb_parameters_load(&parameters, TDB_BASE, &logic->solutions->children[position],
+                                     error);
+        status = status == TDB_OK ? store_solution(&parameters, &text, parts, error) : status;
+    }
+    tdb_parameters_free(&parameters);
+    tdb_buffer_free(&text);
+    return status;
 }
 
 void tdb_parameters_drop_unsafe_defaults(tdb_parameters *parameters) {

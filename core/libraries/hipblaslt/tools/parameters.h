@@ -3,7 +3,7 @@
 #define TDB_HIPBLASLT_PARAMETERS_H
 
 #include "libraries/hipblaslt/tools/merge_values.h"
-#include "support/names.h"
+#include "libraries/kernel_parameters.h"
 
 /* A key that has a default in either file. */
 typedef struct {
@@ -39,6 +39,10 @@ void tdb_parameters_drop_unsafe_defaults(tdb_parameters *parameters);
 void tdb_parameters_write(const tdb_parameters *parameters, const tdb_node *index,
                           tdb_buffer *mapping);
 void tdb_parameters_write_defaults(const tdb_parameters *parameters, tdb_buffer *mapping);
+
+/* Stores those of every solution of one file. */
+tdb_status tdb_store_parameters(const tdb_logic *logic, tdb_parameter_parts *parts,
+                                tdb_error *error);
 
 void tdb_parameters_free(tdb_parameters *parameters);
 

@@ -62,10 +62,20 @@ static const char *place(const tdb_placing *placing, tdb_placed_winner *placed) 
     placed->index = tdb_stored_index(&query, own, winner->solution);
     const tdb_named_solution named = find(index, placed);
     placed->file = named.file;
+    placed->position = named.solution;
     if (named.file == NULL) {
         return "no installed table of this arch has the solution";
     }
+    if (winner->is_grid_row) {
+        return placing->takes_grids ? NULL : "this format cannot hold the rows of a grid";
+    }
     return named.suits ? NULL : "the solution does not suit the problem, or needs more workspace";
+}
+
+const char *tdb_find_winners_file(const tdb_winner_job *job, const tdb_winner *winner) {
+    tdb_placed_winner placed = {.winner = winner};
+    place(&(tdb_placing){.job = job}, &placed);
+    return placed.file != NULL ? placed.file->table->info.origin : NULL;
 }
 
 typedef struct {

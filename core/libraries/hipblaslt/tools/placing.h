@@ -11,7 +11,8 @@ typedef struct {
     const tdb_winner *winner;
     tdb_blas_request request;
     const tdb_logic_table *file;
-    int64_t index; /* as that stores it */
+    int64_t index;     /* as that stores it */
+    uint32_t position; /* among its solutions */
 } tdb_placed_winner;
 
 typedef struct tdb_placing tdb_placing;
@@ -21,6 +22,7 @@ struct tdb_placing {
     const tdb_winner_job *job;
     const char *library; /* whose winners alone the format can have; NULL for both */
     bool leaves_others;  /* to another output, so that nothing is said of them */
+    bool takes_grids;
     /* Writes a winner, or says through `left_out` why it does not. */
     tdb_status (*write)(tdb_placing *placing, const tdb_placed_winner *placed);
     void *state;
@@ -32,6 +34,9 @@ struct tdb_placing {
 
 /* Marks the winners that are kept, and tells the user of the others. */
 tdb_status tdb_place_winners(tdb_placing *placing);
+
+/* As `find_file` of tdb_override_tools. */
+const char *tdb_find_winners_file(const tdb_winner_job *job, const tdb_winner *winner);
 
 /* Claims a format's key for the winner. `is_new` says whether it has yet to be written. Where an
  * earlier winner has it for another solution, this one is left out. */

@@ -2,6 +2,7 @@
 #include "libraries/hipblaslt/tools/reader.h"
 
 #include "libraries/hipblaslt/tools/file_checks.h"
+#include "libraries/hipblaslt/tools/parameters.h"
 #include "libraries/hipblaslt/tools/problem_type.h"
 #include "libraries/hipblaslt/tools/solutions.h"
 #include "support/hash.h"
@@ -96,8 +97,10 @@ static void write_devices(const tdb_logic *logic, tdb_buffer *out) {
 }
 
 static tdb_status convert(const tdb_source_file *file, tdb_logic *logic, tdb_logic_draft *draft) {
-    TDB_TRY(
-        tdb_logic_read(file->path, file->contents, tdb_solution_key_is_needed, logic, file->error));
+    const bool is_whole = file->surroundings.wants_parameters;
+    TDB_TRY(tdb_logic_read(file->path, file->contents, is_whole ? NULL : tdb_solution_key_is_needed,
+                           logic, file->error));
+    TDB_TRY(is_whole ? tdb_store_parameters(logic, &draft->parameters, file->error) : TDB_OK);
     TDB_TRY(tdb_logic_locate(file->host, logic, file->error));
     TDB_TRY(tdb_read_logic_header(logic, &draft->header, file->error));
     for (size_t position = 0; position < logic->solutions->count; position++) {

@@ -98,8 +98,14 @@ const char *tdb_built_in_default(tdb_text key) {
 }
 
 bool tdb_is_label_key(tdb_text key) {
-    return tdb_text_names(
-        key, "SolutionNameMin KernelNameMin BaseName SolutionIndex SolutionUID ProblemType");
+    static const tdb_text labels[] = {KEY("SolutionNameMin"), KEY("KernelNameMin"),
+                                      KEY("BaseName"),        KEY("SolutionIndex"),
+                                      KEY("SolutionUID"),     KEY("ProblemType")};
+    bool is_label = false;
+    for (size_t each = 0; each < TDB_COUNT(labels); each++) {
+        is_label |= tdb_text_equal(key, labels[each]);
+    }
+    return is_label;
 }
 
 tdb_text tdb_solution_name(const tdb_node *solution) {

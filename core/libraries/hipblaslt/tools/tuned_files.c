@@ -16,6 +16,7 @@ typedef struct {
     uint32_t owner;
     int64_t size[TDB_LOGIC_COLUMNS];
     int64_t index;
+    bool is_of_grid;
 } tuned_row;
 
 typedef struct {
@@ -33,6 +34,7 @@ static tdb_status claim(tdb_placing *placing, const tdb_placed_winner *placed, t
                         bool *is_new) {
     tdb_buffer key = {0};
     tdb_buffer_add(&key, placed->request.size, sizeof placed->request.size);
+    tdb_buffer_add(&key, &placed->winner->is_grid_row, sizeof(bool));
     tdb_buffer_add_text(&key, scope);
     const tdb_status status = key.failed
                                   ? TDB_FAIL_MEMORY(placing->job->error)
@@ -50,7 +52,7 @@ static tdb_status note_winner(tdb_placing *placing, const tdb_placed_winner *pla
         placing->left_out = "an overlay needs a library that loads its tables lazily";
         return TDB_OK;
     }
-    tuned_row row = {.index = placed->index};
+    tuned_row row = {.index = placed->index, .is_of_grid = placed->winner->is_grid_row};
     memcpy(row.size, request->size, sizeof row.size);
     owner.length -= strlen(ENDING);
     bool is_new_in_file = false;
@@ -73,6 +75,7 @@ static int compare_rows(const void *left, const void *right) {
     const tuned_row *first = left;
     const tuned_row *second = right;
     int order = TDB_ORDER(first->owner, second->owner);
+    order = order != 0 ? order : TDB_ORDER(first->is_of_grid, second->is_of_grid);
     for (size_t column = 0; order == 0 && column < TDB_LOGIC_COLUMNS; column++) {
         order = TDB_ORDER(first->size[column], second->size[column]);
     }
@@ -152,7 +155,7 @@ static void write_properties(tdb_buffer *out) {
 }
 
 static void write_row(const tuned_row *row, tdb_buffer *out) {
-    tdb_pack_add_map(out, 3);
+    tdb_pack_add_map(out, row->is_of_grid ? 2 : 3);
     tdb_pack_add_string(out, "key");
     tdb_pack_add_array(out, TDB_LOGIC_COLUMNS);
     for (size_t column = 0; column < TDB_LOGIC_COLUMNS; column++) {
@@ -160,28 +163,44 @@ static void write_row(const tuned_row *row, tdb_buffer *out) {
     }
     tdb_pack_add_string(out, "index");
     tdb_pack_add_natural(out, (uint64_t)row->index);
-    tdb_pack_add_string(out, "speed");
-    tdb_pack_add_real(out, 1);
+    if (!row->is_of_grid) {
+        tdb_pack_add_string(out, "speed");
+        tdb_pack_add_real(out, 1);
+    }
 }
 
-static void write_tree(const tuned_row *rows, size_t count, tdb_buffer *out) {
-    tdb_pack_add_map(out, 2);
-    add_strings(out, "type", "Problem");
-    tdb_pack_add_string(out, "rows");
-    tdb_pack_add_array(out, 1);
+static void write_table(const tuned_row *rows, size_t count, tdb_buffer *out) {
     tdb_pack_add_map(out, 2);
     tdb_pack_add_string(out, "predicate");
     tdb_pack_add_map(out, 1);
-    add_strings(out, "type", "EqualityMatching");
+    add_strings(out, "type", rows->is_of_grid ? "TruePred" : "EqualityMatching");
     tdb_pack_add_string(out, "library");
     tdb_pack_add_map(out, 4);
     add_strings(out, "type", "Matching");
-    add_strings(out, "distance", "Equality");
+    add_strings(out, "distance", rows->is_of_grid ? "GridBased" : "Equality");
     write_properties(out);
     tdb_pack_add_string(out, "table");
     tdb_pack_add_array(out, (uint32_t)count);
     for (size_t position = 0; position < count; position++) {
         write_row(&rows[position], out);
+    }
+}
+
+/* Exact sizes come before a grid. */
+static void write_tree(const tuned_row *rows, size_t count, tdb_buffer *out) {
+    size_t exact_count = 0;
+    while (exact_count < count && !rows[exact_count].is_of_grid) {
+        exact_count++;
+    }
+    tdb_pack_add_map(out, 2);
+    add_strings(out, "type", "Problem");
+    tdb_pack_add_string(out, "rows");
+    tdb_pack_add_array(out, (uint32_t)(exact_count > 0) + (exact_count < count));
+    if (exact_count > 0) {
+        write_table(rows, exact_count, out);
+    }
+    if (exact_count < count) {
+        write_table(rows + exact_count, count - exact_count, out);
     }
 }
 
@@ -257,7 +276,8 @@ tdb_status tdb_edit_tables(const tdb_winner_job *job, const tdb_installable *kin
                            tdb_buffer *edits) {
     editor state = {job, arena, .edits = edits};
     tdb_status status = tdb_place_winners(&(tdb_placing){job, kind->name, .leaves_others = true,
-                                                         .write = note_winner, .state = &state});
+                                                         .takes_grids = true, .write = note_winner,
+                                                         .state = &state});
     status = status == TDB_OK ? add_files(&state) : status;
     tdb_names_free(&state.owners);
     tdb_buffer_free(&state.rows);

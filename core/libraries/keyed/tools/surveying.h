@@ -5,6 +5,7 @@
 #include "libraries/findings.h"
 #include "libraries/hooks/coverage.h"
 #include "libraries/keyed/lookup/table.h"
+#include "libraries/keyed/tools/contents.h"
 
 typedef enum {
     TDB_UNUSED,
@@ -52,8 +53,10 @@ void tdb_keyed_list_devices(const tdb_keyed_words *words, const tdb_keyed_tables
 
 #define TDB_KEYED_COVERAGE(columns)                                                                \
     {                                                                                              \
-        .layout = TDB_BY_SHAPES, .serves_only_own_arch = true, .list_columns = (columns),          \
-        .list_devices = list_devices, .survey = survey, .visit_sizes = visit_sizes                 \
+        .layout = TDB_BY_SHAPES, .list_speeds = tdb_list_keyed_speeds,                             \
+        .fingerprint = tdb_fingerprint_keyed, .serves_only_own_arch = true,                        \
+        .list_columns = (columns), .list_devices = list_devices, .survey = survey,                 \
+        .visit_sizes = visit_sizes                                                                 \
     }
 
 /* Adds a tdb_keyed_row for each of the table's, in the order of their file. */

@@ -70,7 +70,7 @@ static const tdb_rocmlir_list *find_map(const tdb_rocmlir_index *index, const td
             continue;
         }
         const tdb_bytes schema = tdb_table_part(offer->table, TDB_PART_SCHEMA);
-        if (query->rocmlir.no_problem_maps) {
+        if (query->sweep.no_problem_maps) {
             TDB_TRAIL(answer, TDB_ROCMLIR_MAPS_OFF);
         } else if (schema.size == 0 ||
                    tdb_load_u64(schema.bytes) != tdb_triton_schema_hash(problem->operation)) {

@@ -21,8 +21,8 @@ static bool forbids_split_k(const tdb_rocmlir_list *list) {
 /* Of two lists of one key, the one for this kind of kernel serves. */
 static bool is_nearer(const tdb_rocmlir_list *list, const tdb_rocmlir_list *held, int side,
                       const tdb_query *query) {
-    const int order = held != NULL ? side * strcmp(held->key, list->key) : 1;
-    return order > 0 || (order == 0 && forbids_split_k(list) == query->rocmlir.no_split_k);
+    const int order = held != NULL ? side * TDB_ORDER(strcmp(held->key, list->key), 0) : 1;
+    return order > 0 || (order == 0 && forbids_split_k(list) == query->sweep.no_split_k);
 }
 
 static key_search search(const tdb_rocmlir_index *index, const tdb_query *query,
@@ -111,7 +111,7 @@ const tdb_rocmlir_list *tdb_find_triton_list(const tdb_rocmlir_index *index, con
         answer->borrowed = true;
     }
     if (target->policy == TDB_ROCMLIR_TRITON_MAPS &&
-        forbids_split_k(list) != query->rocmlir.no_split_k) {
+        forbids_split_k(list) != query->sweep.no_split_k) {
         TDB_TRAIL(answer, TDB_ROCMLIR_OTHER_SPLIT_TABLE);
     }
     answer->table = table;

@@ -178,8 +178,7 @@ size_t tdb_rocmlir_sweep_length(const tdb_answer *answer, const tdb_assessment *
 bool tdb_rocmlir_describe_sweep(const tdb_query *query, const tdb_answer *answer,
                                 tdb_buffer *text) {
     const bool is_triton = tdb_rocmlir_is_triton(tdb_rocmlir_policy_named(answer->policy));
-    if (answer->suggestion || answer->table == NULL ||
-        (!is_triton && !query->rocmlir.for_migraphx)) {
+    if (answer->suggestion || answer->table == NULL || (!is_triton && !query->sweep.for_migraphx)) {
         return false;
     }
     tdb_arena arena = {0};
@@ -190,7 +189,7 @@ bool tdb_rocmlir_describe_sweep(const tdb_query *query, const tdb_answer *answer
     tdb_arena_free(&arena);
     tdb_buffer_format(
         text, "%s would compile and time %zu config%s of %s%s, and keep the fastest.%s",
-        query->rocmlir.for_migraphx ? "MIGraphX" : "Quick tuning", length, tdb_plural(length),
+        query->sweep.for_migraphx ? "MIGraphX" : "Quick tuning", length, tdb_plural(length),
         answer->table->name, answer->borrowed ? ", a borrowed table" : "",
         is_triton ? "" : " It never takes the untuned pick.");
     return true;

@@ -286,7 +286,7 @@ static tdb_status check_list(checker *state, tdb_error *error) {
     check_fallbacks(state);
     const request user = find_user(state);
     /* What was generated on top of such a file goes into the list that its arch gets. */
-    if (user.list == NULL && state->list->policy == TDB_ROCMLIR_BEST &&
+    if (user.list == NULL && tdb_rocmlir_policy_named(state->table->policy) == TDB_ROCMLIR_BEST &&
         state->policy > TDB_ROCMLIR_NARROWING) {
         return TDB_OK;
     }

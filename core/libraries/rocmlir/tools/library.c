@@ -49,8 +49,8 @@ static tdb_status set_schedule(tdb_query *query, const char *value, tdb_error *e
 TDB_DEFINE_SWITCH(rocmlir, strict_kpack)
 TDB_DEFINE_SWITCH(rocmlir, alias_bf16)
 TDB_DEFINE_SWITCH(rocmlir, fused_reduction)
-TDB_DEFINE_SWITCH(rocmlir, for_migraphx)
-TDB_DEFINE_SWITCH(rocmlir, no_split_k)
+TDB_DEFINE_SWITCH(sweep, for_migraphx)
+TDB_DEFINE_SWITCH(sweep, no_split_k)
 
 static const tdb_option options[] = {
     {"accel", "yes|no", "use the matrix units or not, whatever arch and type imply", set_accel},
@@ -69,7 +69,7 @@ static const tdb_option options[] = {
 /* As in the compiler, a value that is anything but a 32-bit decimal number counts as unset. */
 static void read_environment(const tdb_host *host, tdb_query *query) {
     const char *text = host->environment(host->context, "ROCMLIR_QUICK_TUNING_LIST_MAX");
-    query->rocmlir.no_problem_maps =
+    query->sweep.no_problem_maps =
         host->environment(host->context, "ROCMLIR_DISABLE_PER_PROBLEM_QUICK_TUNING") != NULL;
     uint64_t value = 0;
     if (text != NULL && tdb_text_to_unsigned(tdb_text_of(text), 10, &value) &&
@@ -133,7 +133,8 @@ const tdb_library_tools tdb_rocmlir_tools = {
                    .describe_config = tdb_rocmlir_describe_config,
                    .describe_sweep = tdb_rocmlir_describe_sweep,
                    .assess = tdb_rocmlir_assess,
-                   .variant_name = "section"},
+                   .variant_name = "section",
+                   .fields_say_all = true},
     .coverage = {.usual_kinds = usual_kinds},
     .tuning = {.next_step =
                    "run `tunedb-worker --problems FILE --rocmlir-build \"$ROCMLIR_BUILD\" -o "
