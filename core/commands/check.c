@@ -194,7 +194,8 @@ static tdb_status apply_baseline(tdb_invocation *run, tdb_check *check) {
         return TDB_OK;
     }
     tdb_check baseline = {0};
-    tdb_sources sources = {.findings = &baseline.findings,
+    tdb_sources sources = {.keeps_going = true,
+                           .findings = &baseline.findings,
                            .arch = run->sources.arch,
                            .validators = run->sources.validators};
     tdb_copies copies = {run->host, .sources = &sources};
