@@ -67,6 +67,7 @@ if(NOT EMSCRIPTEN)
   list(FILTER native_sources EXCLUDE REGEX "/main.c$")
   add_library(tunedb_native STATIC ${native_sources})
   tunedb_source_target(tunedb_native)
+  set_target_properties(tunedb_native PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_compile_definitions(tunedb_native PRIVATE _GNU_SOURCE)
   target_link_libraries(tunedb_native PUBLIC tunedb::tools PRIVATE ZLIB::ZLIB Threads::Threads)
 

@@ -20,8 +20,11 @@ IMPORT("makeScratchFolder") tdb_status host_make_scratch_folder(void *context, c
 IMPORT("serve") tdb_status host_serve(void *context, const char *page, size_t size, uint16_t port, bool open_browser, tdb_error *error);
 IMPORT("progress") void host_progress(void *context, const char *text);
 IMPORT("resolve") tdb_status host_resolve(void *context, const char *path, char *resolved, size_t capacity, tdb_error *error);
+IMPORT("holdSaves") void host_hold_saves(void *context);
+IMPORT("releaseSaves") tdb_status host_release_saves(void *context, bool keeps, tdb_error *error);
 // clang-format on
 
+/* Set only as a call ends, since a host may make another call in the midst of one. */
 static tdb_error last_error;
 
 static tdb_status stream(void *context, const char *path, tdb_chunk_visitor visit, void *state,
@@ -73,6 +76,8 @@ static tdb_host make_host(bool colour, const char *share) {
         .serve = host_serve,
         .progress = host_progress,
         .resolve = host_resolve,
+        .hold_saves = host_hold_saves,
+        .release_saves = host_release_saves,
     };
 }
 
@@ -88,7 +93,10 @@ EXPORT("run")
 int wasm_run(const tdb_sources *sources, const char *const *arguments, size_t count, bool colour,
              const char *share) {
     const tdb_host host = make_host(colour, share);
-    return tdb_run(&host, sources ? sources->db : NULL, arguments, count, &last_error);
+    tdb_error error;
+    const int status = tdb_run(&host, sources ? sources->db : NULL, arguments, count, &error);
+    last_error = error;
+    return status;
 }
 
 EXPORT("close") void wasm_close(tdb_sources *sources) {
@@ -106,7 +114,9 @@ EXPORT("open") tdb_sources *wasm_open(const char *const *paths, size_t count) {
         return NULL;
     }
     sources->keeps_going = true;
-    if (tdb_sources_open(&host, paths, count, sources, &last_error) != TDB_OK) {
+    tdb_error error = {.status = TDB_OK};
+    if (tdb_sources_open(&host, paths, count, sources, &error) != TDB_OK) {
+        last_error = error;
         wasm_close(sources);
         return NULL;
     }

@@ -18,8 +18,8 @@ tdb_status tdb_native_link(void *context, const char *target, const char *path, 
     if (errno != ENOENT || !tdb_text_copy(tdb_text_of(path), copy, sizeof copy)) {
         return tdb_native_fail(error);
     }
-    tdb_native_make_parents(copy);
-    return symlink(target, path) == 0 ? TDB_OK : tdb_native_fail(error);
+    return tdb_native_make_parents(copy) && symlink(target, path) == 0 ? TDB_OK
+                                                                       : tdb_native_fail(error);
 }
 
 static tdb_status remove_entries(DIR *folder, tdb_error *error) {

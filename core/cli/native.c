@@ -38,12 +38,8 @@ static const char *find_share(void) {
     return tdb_native_find_in_prefix("share/tunedb", share, sizeof share) ? share : NULL;
 }
 
-tdb_host tdb_native_open(void) {
-    const char *no_colour = getenv("NO_COLOR");
-    /* A file size limit then fails the write, which is reported and leaves no partial file. */
-    signal(SIGXFSZ, SIG_IGN);
+static tdb_host make_host(void) {
     return (tdb_host){
-        .colour = isatty(STDOUT_FILENO) && (no_colour == NULL || no_colour[0] == '\0'),
         .share = find_share(),
         .inspect = tdb_native_inspect,
         .list = tdb_native_list,
@@ -56,7 +52,6 @@ tdb_host tdb_native_open(void) {
         .run_git = tdb_native_run_git,
         .make_scratch_folder = tdb_native_make_scratch_folder,
         .serve = tdb_native_serve,
-        .progress = isatty(STDERR_FILENO) ? progress : NULL,
         .for_each = tdb_native_for_each,
         .resolve = tdb_native_resolve,
         .ask_library = tdb_native_ask_library,
@@ -64,10 +59,29 @@ tdb_host tdb_native_open(void) {
         .link = tdb_native_link,
         .replace_folder = tdb_native_replace_folder,
         .run_program = tdb_native_run_program,
+        .hold_saves = tdb_native_hold_saves,
+        .release_saves = tdb_native_release_saves,
     };
+}
+
+tdb_host tdb_native_open(void) {
+    const char *no_colour = getenv("NO_COLOR");
+    /* A file size limit then fails the write, which is reported and leaves no partial file. */
+    signal(SIGXFSZ, SIG_IGN);
+    tdb_host host = make_host();
+    host.colour = isatty(STDOUT_FILENO) && (no_colour == NULL || no_colour[0] == '\0');
+    host.progress = isatty(STDERR_FILENO) ? progress : NULL;
+    host.record = tdb_native_record;
+    return host;
+}
+
+tdb_host tdb_native_open_in(const char *library) {
+    tdb_native_set_own_file(library);
+    return make_host();
 }
 
 void tdb_native_close(void) {
     progress(NULL, "");
     tdb_native_remove_scratch_folders();
+    tdb_native_forget_versions();
 }

@@ -2,11 +2,17 @@
 #ifndef TDB_CLI_NATIVE_H
 #define TDB_CLI_NATIVE_H
 
+#include <sys/stat.h>
+
 #include "support/buffer.h"
 #include "tunedb/tools.h"
 
 /* Call tdb_native_close before the program ends. */
 tdb_host tdb_native_open(void);
+
+/* The same for a shared library, whose path must outlast it. It leaves the process's signals and
+ * terminal alone. Call tdb_native_close after each command. */
+tdb_host tdb_native_open_in(const char *library);
 void tdb_native_close(void);
 
 /* Fails with errno's cause, in the words that the Node host uses too. */
@@ -15,15 +21,24 @@ tdb_status tdb_native_fail(tdb_error *error);
 /* Retries after signals and short writes. Sets errno when it fails. */
 bool tdb_native_write(int descriptor, const void *bytes, size_t size);
 
-/* PREFIX/`name`, for a program in PREFIX/bin. The build folder is laid out like a prefix. */
+/* PREFIX/`name`, for a program in PREFIX/bin, or for the file that tdb_native_set_own_file has
+ * named. The build folder is laid out like a prefix. */
+void tdb_native_set_own_file(const char *path);
 bool tdb_native_find_in_prefix(const char *name, char *path, size_t capacity);
 
 /* Adds the program, and then the arguments with the NULL that ends them. */
 void tdb_native_make_command(const char *program, const char *const *arguments,
                              tdb_buffer *command);
 
-/* Creates the folders of a file's path. A failure shows when the file is created. */
-void tdb_native_make_parents(char *path);
+/* Creates the folders of a file's path. Sets errno when it fails. */
+bool tdb_native_make_parents(char *path);
+
+/* A file that was read is saved over only while it is as it was. The paths of the last two have no
+ * links. */
+tdb_status tdb_native_note_version(const char *path, const struct stat *facts, tdb_error *error);
+tdb_status tdb_native_check_unchanged(const char *path, tdb_error *error);
+void tdb_native_forget_version(const char *path);
+void tdb_native_forget_versions(void);
 
 tdb_path_kind tdb_native_inspect(void *context, const char *path);
 tdb_status tdb_native_resolve(void *context, const char *path, char *resolved, size_t capacity,
@@ -37,6 +52,8 @@ tdb_status tdb_native_stream(void *context, const char *path, tdb_chunk_visitor 
                              tdb_error *error);
 tdb_status tdb_native_save(void *context, const char *path, const void *bytes, size_t size,
                            tdb_error *error);
+void tdb_native_hold_saves(void *context);
+tdb_status tdb_native_release_saves(void *context, bool keeps, tdb_error *error);
 tdb_status tdb_native_link(void *context, const char *target, const char *path, tdb_error *error);
 tdb_status tdb_native_replace_folder(void *context, const char *path, const char *replacement,
                                      tdb_error *error);
@@ -51,8 +68,11 @@ tdb_status tdb_native_ask_library(void *context, const char *const *arguments,
 tdb_status tdb_native_run_worker(void *context, const char *const *arguments,
                                  tdb_chunk_visitor visit, void *state, bool *was_stopped,
                                  tdb_error *error);
+/* The signal that stopped the last worker, or 0. Asking clears it. */
+int tdb_native_take_stop_signal(void);
 tdb_status tdb_native_run_program(void *context, const char *const *arguments,
                                   tdb_chunk_visitor visit, void *state, tdb_error *error);
+tdb_status tdb_native_record(void *context, tdb_recording *recording, tdb_error *error);
 void tdb_native_open_browser(const char *url);
 
 void tdb_native_for_each(void *context, size_t count, tdb_number_visitor run,

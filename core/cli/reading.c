@@ -11,6 +11,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "store/file.h"
 #include "support/buffer.h"
 
 enum {
@@ -93,14 +94,35 @@ static int spool(int descriptor) {
     return -1;
 }
 
+/* A database is in use for long, and a mapping would show what `cp` writes over it meanwhile. */
+static void *copy_database(int descriptor, size_t size) {
+    char *copy = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (copy == MAP_FAILED) {
+        return copy;
+    }
+    madvise(copy, size, MADV_HUGEPAGE);
+    /* What cannot be read stays zero, and fails the checksum. */
+    ssize_t more = 1;
+    for (size_t done = 0; done < size && more > 0; done += (size_t)more) {
+        more = pread(descriptor, copy + done, size - done, (off_t)done);
+    }
+    return copy;
+}
+
+static void *map_or_copy(int descriptor, size_t size) {
+    uint8_t start[64];
+    const ssize_t length = pread(descriptor, start, sizeof start, 0);
+    return length > 0 && tdb_file_has_magic((tdb_bytes){start, (size_t)length})
+               ? copy_database(descriptor, size)
+               : mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+}
+
 static tdb_status map_regular(int descriptor, const void **bytes, size_t *size, tdb_error *error) {
     struct stat facts;
     if (descriptor < 0 || fstat(descriptor, &facts) != 0) {
         return tdb_native_fail(error);
     }
-    const void *mapped = facts.st_size == 0 ? ""
-                                            : mmap(NULL, (size_t)facts.st_size, PROT_READ,
-                                                   MAP_PRIVATE, descriptor, 0);
+    const void *mapped = facts.st_size == 0 ? "" : map_or_copy(descriptor, (size_t)facts.st_size);
     if (mapped == MAP_FAILED) {
         return tdb_native_fail(error);
     }
@@ -119,7 +141,8 @@ tdb_status tdb_native_map(void *context, const char *path, const void **bytes, s
     struct stat facts;
     const bool is_regular = fstat(descriptor, &facts) == 0 && S_ISREG(facts.st_mode);
     const int regular = is_regular ? descriptor : spool(descriptor);
-    const tdb_status status = map_regular(regular, bytes, size, error);
+    tdb_status status = is_regular ? tdb_native_note_version(path, &facts, error) : TDB_OK;
+    status = status == TDB_OK ? map_regular(regular, bytes, size, error) : status;
     if (regular >= 0 && !is_regular) {
         close(regular);
     }
@@ -167,6 +190,10 @@ static tdb_status push_chunks(gzFile file, char *chunk, tdb_chunk_visitor visit,
 tdb_status tdb_native_stream(void *context, const char *path, tdb_chunk_visitor visit, void *state,
                              tdb_error *error) {
     (void)context;
+    struct stat facts;
+    if (stat(path, &facts) == 0 && S_ISREG(facts.st_mode)) {
+        TDB_TRY(tdb_native_note_version(path, &facts, error));
+    }
     gzFile file = tdb_same(path, "-") ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path, "rbe");
     if (file == NULL) {
         return tdb_native_fail(error);

@@ -11,6 +11,8 @@
 
 #include "support/text.h"
 
+static const char *own_file = "/proc/self/exe";
+
 tdb_status tdb_native_fail(tdb_error *error) {
     const char *cause = errno == EISDIR ? "it is a folder" : strerror(errno);
     return TDB_FAIL(error, TDB_ERROR_IO, "%c%s", tdb_lower(cause[0]), cause + 1);
@@ -27,9 +29,13 @@ bool tdb_native_write(int descriptor, const void *bytes, size_t size) {
     return true;
 }
 
+void tdb_native_set_own_file(const char *path) {
+    own_file = path;
+}
+
 bool tdb_native_find_in_prefix(const char *name, char *path, size_t capacity) {
     char program[PATH_MAX];
-    return realpath("/proc/self/exe", program) != NULL &&
+    return realpath(own_file, program) != NULL &&
            (size_t)snprintf(path, capacity, "%s/%s", dirname(dirname(program)), name) < capacity;
 }
 

@@ -99,3 +99,9 @@ tdb_status tdb_native_run_worker(void *context, const char *const *arguments,
     tdb_buffer_free(&command);
     return status;
 }
+
+int tdb_native_take_stop_signal(void) {
+    const int number = stop_signal;
+    stop_signal = 0;
+    return number;
+}

@@ -94,6 +94,7 @@ tdb_status tdb_arguments_parse(tdb_invocation *run, const tdb_command *command,
             TDB_TRY(take_option(run, command, &rest, arguments + count));
         } else {
             run->operands.items[run->operands.count++] = *rest++;
+            options_ended |= command->takes_command;
         }
     }
     return TDB_OK;

@@ -224,7 +224,8 @@ static tdb_status list_and_save(lister *state) {
 tdb_status tdb_save_untuned(tdb_invocation *run, tdb_audit_report *report, const char *path,
                             bool is_for_tunableop) {
     lister state = {run, report, path, .is_for_tunableop = is_for_tunableop};
-    const tdb_status status = list_and_save(&state);
+    tdb_host_hold_saves(run->host);
+    const tdb_status status = tdb_host_release_saves(run->host, list_and_save(&state), run->error);
     for (size_t position = 0; position < file_count(&state); position++) {
         tdb_names_free(&TDB_ITEMS(tuner_file, state.files)[position].lines);
         tdb_names_free(&TDB_ITEMS(tuner_file, state.files)[position].steps);

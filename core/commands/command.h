@@ -37,8 +37,9 @@ typedef struct {
     bool asks_any_library;           /* as its command does */
     tdb_consultation consultation;
     tdb_copies copies;
-    tdb_buffer out;  /* printed when the command succeeds, if not flushed before */
-    bool unanswered; /* makes the exit status 1: a problem has no answer, or a check failed */
+    tdb_buffer out;    /* printed when the command succeeds, if not flushed before */
+    bool unanswered;   /* makes the exit status 1: a problem has no answer, or a check failed */
+    int passed_status; /* of a program that the command ran; any but 0 is the exit status */
 } tdb_invocation;
 
 typedef struct {
@@ -47,9 +48,10 @@ typedef struct {
     const char *summary;
     const char *example;
     const tdb_option *options;
-    bool is_program;  /* runs as tunedb-NAME, and not as a command of tunedb */
-    bool takes_query; /* adds the options that describe a device, a library and its policy */
-    bool only_looks;  /* writes no tables, and so goes on past a folder's unreadable files */
+    bool is_program;    /* runs as tunedb-NAME, and not as a command of tunedb */
+    bool takes_query;   /* adds the options that describe a device, a library and its policy */
+    bool takes_command; /* its first operand ends its own options */
+    bool only_looks;    /* writes no tables, and so goes on past a folder's unreadable files */
     /* Each problem goes to its own library, to which a GPU may be only a name. */
     bool asks_any_library;
     void (*write_more_help)(tdb_page *page); /* may be NULL */
@@ -72,6 +74,7 @@ static inline tdb_copies *tdb_copies_of(tdb_invocation *run) {
 }
 
 extern const tdb_command tdb_pick_command;
+extern const tdb_command tdb_record_command;
 extern const tdb_command tdb_gaps_command;
 extern const tdb_command tdb_grid_command;
 extern const tdb_command tdb_coverage_command;

@@ -139,6 +139,11 @@ static tdb_status open_built(tdb_status status, tdb_builder *builder, tdb_source
                             : status;
 }
 
+static tdb_status write_together(const exporter *state, const tdb_export *job) {
+    tdb_host_hold_saves(job->host);
+    return tdb_host_release_saves(job->host, state->format->write(job), job->error);
+}
+
 static tdb_status export_lists(exporter *state, tdb_export job) {
     const tdb_host *host = job.host;
     tdb_builder builder = {0};
@@ -153,7 +158,7 @@ static tdb_status export_lists(exporter *state, tdb_export job) {
     const tdb_status read = tdb_is_standard_output(job.path)
                                 ? TDB_ERROR_IO
                                 : tdb_sources_open(host, &job.path, 1, &state->before, job.error);
-    TDB_TRY(read == TDB_ERROR_MEMORY ? read : state->format->write(&job));
+    TDB_TRY(read == TDB_ERROR_MEMORY ? read : write_together(state, &job));
     if (read == TDB_OK) {
         TDB_TRY(tdb_sources_open(host, &job.path, 1, &state->after, job.error));
         TDB_TRY(tdb_report_dropped_configs(host, state->before.db, state->after.db, job.error));
@@ -189,8 +194,8 @@ static tdb_status export_merged(exporter *state) {
         TDB_TRY(open_apart(state, paths.items[position], &state->apart[position]));
         sources[position] = (tdb_export_source){paths.items[position], state->apart[position].db};
     }
-    return state->format->write(&(tdb_export){run->host, .path = state->path, .error = run->error,
-                                              .sources = sources, .source_count = paths.count});
+    return write_together(state, &(tdb_export){run->host, .path = state->path, .error = run->error,
+                                               .sources = sources, .source_count = paths.count});
 }
 
 static tdb_status export_tables(exporter *state) {
@@ -218,7 +223,7 @@ static tdb_status export_tables(exporter *state) {
     if (state->format->writes_lists) {
         return export_lists(state, job);
     }
-    TDB_TRY(state->format->write(&job));
+    TDB_TRY(write_together(state, &job));
     if (!state->format->updates) {
         tdb_host_tell(run->host, "Wrote %s.", state->path);
     }

@@ -53,6 +53,9 @@ int tdb_conclude(tdb_invocation *run, tdb_status status) {
         return EXIT_FAILED;
     }
     *run->error = (tdb_error){.status = TDB_OK};
+    if (run->passed_status != 0) {
+        return run->passed_status;
+    }
     return run->unanswered ? EXIT_UNANSWERED : EXIT_DONE;
 }
 

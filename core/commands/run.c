@@ -5,12 +5,12 @@
 #include "commands/logic/logic.h"
 
 static const tdb_command *const commands[] = {
-    &tdb_pick_command,     &tdb_coverage_command,  &tdb_map_command,     &tdb_audit_command,
-    &tdb_tune_command,     &tdb_compare_command,   &tdb_doctor_command,  &tdb_verify_command,
-    &tdb_diff_command,     &tdb_dashboard_command, &tdb_check_command,   &tdb_import_command,
-    &tdb_timings_command,  &tdb_gen_command,       &tdb_eval_command,    &tdb_export_command,
-    &tdb_logic_command,    &tdb_tables_command,    &tdb_devices_command, &tdb_problems_command,
-    &tdb_identify_command, &tdb_gaps_command,      &tdb_grid_command,
+    &tdb_record_command,    &tdb_audit_command,   &tdb_tune_command,     &tdb_compare_command,
+    &tdb_doctor_command,    &tdb_verify_command,  &tdb_pick_command,     &tdb_coverage_command,
+    &tdb_gaps_command,      &tdb_map_command,     &tdb_diff_command,     &tdb_check_command,
+    &tdb_dashboard_command, &tdb_import_command,  &tdb_timings_command,  &tdb_gen_command,
+    &tdb_eval_command,      &tdb_grid_command,    &tdb_export_command,   &tdb_logic_command,
+    &tdb_tables_command,    &tdb_devices_command, &tdb_problems_command, &tdb_identify_command,
 };
 
 static tdb_status find_command(const char *name, const tdb_command **command, tdb_error *error) {

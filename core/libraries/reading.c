@@ -77,10 +77,20 @@ static tdb_status read_database(const tdb_source_file *file) {
 }
 
 static tdb_status check_is_text(const tdb_source_file *file) {
-    if (file->contents.length == 0) {
+    if (tdb_text_trim(file->contents).length == 0) {
         return TDB_FAIL(file->error, TDB_ERROR_INPUT, "the file is empty");
     }
     return tdb_require_text(file->contents, file->error);
+}
+
+/* A library that claims files by their names has had its turn. */
+static tdb_status check_is_foreign(const tdb_source_file *file, const tdb_library_tools *tools) {
+    if (tools->reading.wants == NULL || tools->reading.claims != NULL ||
+        !tools->reading.wants(file->origin)) {
+        return TDB_OK;
+    }
+    return tools->reading.check_unrecognised != NULL ? tools->reading.check_unrecognised(file)
+                                                     : check_is_text(file);
 }
 
 /* A file that the user did not name may be something else, and is then passed over. */
@@ -88,10 +98,7 @@ static tdb_status read_unrecognised(const tdb_source_file *file, tdb_reading *re
     TDB_TRY(reading->is_named ? check_is_text(file) : TDB_OK);
     const tdb_library_tools *tools = NULL;
     for (size_t position = 0; (tools = tdb_tools_at(position)) != NULL; position++) {
-        const tdb_status status =
-            tools->reading.check_unrecognised != NULL && tools->reading.wants(file->origin)
-                ? tools->reading.check_unrecognised(file)
-                : TDB_OK;
+        const tdb_status status = check_is_foreign(file, tools);
         if (status != TDB_OK) {
             reading->tools = tools;
             reading->may_be_foreign = true;

@@ -75,9 +75,30 @@ static bool has_tables_of(const tdb_reading *readings, size_t count,
     return false;
 }
 
+static tdb_text folder_of(const tdb_reading *reading) {
+    return (tdb_text){reading->path, (size_t)(tdb_path_name(reading->path) - reading->path)};
+}
+
+/* A checkout has empty .inc and .hpp files of other kinds, but not beside its tables. */
+static void forgive_unless_beside_tables(tdb_reading *readings, size_t count,
+                                         tdb_reading *suspect) {
+    for (const tdb_reading *other = readings; other < readings + count; other++) {
+        if (other->tools == suspect->tools && !other->may_be_foreign &&
+            tdb_text_equal(folder_of(other), folder_of(suspect))) {
+            return;
+        }
+    }
+    suspect->status = TDB_OK;
+}
+
 /* An unrecognised file is taken for a damaged one only in a folder that has files of its library.
  */
 static void forgive_foreign_files(tdb_reading *readings, size_t count) {
+    for (tdb_reading *reading = readings; reading < readings + count; reading++) {
+        if (reading->may_be_foreign && reading->tools->reading.check_unrecognised == NULL) {
+            forgive_unless_beside_tables(readings, count, reading);
+        }
+    }
     const tdb_library_tools *tools = NULL;
     for (size_t library = 0; (tools = tdb_tools_at(library)) != NULL; library++) {
         const bool is_absent = !has_tables_of(readings, count, tools);

@@ -101,12 +101,29 @@ static tdb_status add_plain_python(lister *state) {
     return TDB_OK;
 }
 
+/* A notebook's environment is seldom activated, but has the wheel among its packages. */
+static tdb_status add_own_environment(lister *state) {
+    static const char below_packages[] = "/tunedb/_native/share/tunedb";
+    tdb_text packages = tdb_text_of(state->host->share != NULL ? state->host->share : "");
+    if (!tdb_text_ends_with(packages, below_packages)) {
+        return TDB_OK;
+    }
+    packages.length -= strlen(below_packages);
+    state->found_by = "the Python environment of tunedb";
+    const char *folder = tdb_arena_copy(state->arena, tdb_text_of(on_machine(state, packages, "")));
+    TDB_TRY(folder != NULL ? TDB_OK : TDB_FAIL_MEMORY(state->error));
+    return state->host->inspect(state->host->context, folder) == TDB_PATH_FOLDER
+               ? add_packages(state, folder)
+               : TDB_OK;
+}
+
 static tdb_status add_active_python(lister *state) {
     add_variable(state, "PYTHONPATH", ':', TDB_ROOT_PACKAGES);
     state->found_by = "VIRTUAL_ENV";
     if (variable(state, state->found_by).length > 0) {
         return add_python(state, variable(state, state->found_by), "");
     }
+    TDB_TRY(add_own_environment(state));
     state->found_by = "CONDA_PREFIX";
     const tdb_text conda = variable(state, state->found_by);
     TDB_TRY(add_python(state, conda, ""));

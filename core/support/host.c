@@ -113,3 +113,21 @@ tdb_status tdb_host_save(const tdb_host *host, const char *path, const tdb_buffe
         host->save(host->context, path, tdb_buffer_string(contents), contents->size, error);
     return tdb_blame(status, error, path, 0);
 }
+
+void tdb_host_hold_saves(const tdb_host *host) {
+    if (host->hold_saves != NULL) {
+        host->hold_saves(host->context);
+    }
+}
+
+tdb_status tdb_host_release_saves(const tdb_host *host, tdb_status status, tdb_error *error) {
+    if (host->release_saves == NULL) {
+        return status;
+    }
+    const tdb_status released = host->release_saves(host->context, status == TDB_OK, error);
+    if (status == TDB_ERROR_IO) {
+        const size_t length = strlen(error->message);
+        snprintf(error->message + length, sizeof error->message - length, ". No file was changed");
+    }
+    return status != TDB_OK ? status : released;
+}

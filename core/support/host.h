@@ -42,4 +42,9 @@ static inline bool tdb_is_standard_output(const char *path) {
 tdb_status tdb_host_save(const tdb_host *host, const char *path, const tdb_buffer *contents,
                          tdb_error *error);
 
+/* Files that are saved between these two calls appear together, and only if `status` is TDB_OK,
+ * which is passed on. */
+void tdb_host_hold_saves(const tdb_host *host);
+tdb_status tdb_host_release_saves(const tdb_host *host, tdb_status status, tdb_error *error);
+
 #endif

@@ -4,6 +4,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -33,9 +35,10 @@ static tdb_status name_file(tdb_results *results) {
     }
     char *copy = tdb_arena_take(&job->run->arena, &path);
     TDB_TRY(copy != NULL ? TDB_OK : TDB_FAIL_MEMORY(job->run->error));
-    tdb_native_make_parents(copy);
     results->path = copy;
-    return TDB_OK;
+    return tdb_native_make_parents(copy)
+               ? TDB_OK
+               : tdb_blame(tdb_native_fail(job->run->error), job->run->error, copy, 0);
 }
 
 /* The lock ends with this process. A killed one's may linger for a moment. */
@@ -71,7 +74,9 @@ static tdb_status open_file(tdb_results *results) {
         return TDB_FAIL(error, TDB_ERROR_USAGE, "results need a plain file, to be resumed from");
     }
     TDB_TRY(lock(results));
-    return tdb_resume(results);
+    TDB_TRY(tdb_resume(results));
+    results->size = (uint64_t)lseek(results->descriptor, 0, SEEK_END);
+    return TDB_OK;
 }
 
 tdb_status tdb_results_open(tdb_results *results, const tdb_job *job) {
@@ -118,10 +123,47 @@ void tdb_results_add(tdb_results *results, size_t problem, uint32_t trial, uint3
                         &results->unwritten);
 }
 
+/* The open file still has every row, though its name has gone to another or to none. */
+static tdb_status rescue_rows(const tdb_results *results) {
+    tdb_invocation *run = results->job->run;
+    char own[64];
+    char rescued[PATH_MAX];
+    tdb_text rows;
+    snprintf(own, sizeof own, "/proc/self/fd/%d", results->descriptor);
+    snprintf(rescued, sizeof rescued, "%s.%d.rescued", results->path, (int)getpid());
+    TDB_TRY(tdb_host_map(run->host, own, &rows, run->error));
+    const tdb_status status = tdb_native_save(NULL, rescued, rows.start, rows.length, run->error);
+    tdb_host_unmap(run->host, rows);
+    TDB_TRY(tdb_blame(status, run->error, rescued, 0));
+    return TDB_FAIL(run->error, TDB_ERROR_IO,
+                    "the file was replaced or removed during the run, which has stopped. All the "
+                    "rows are in %s; give that file this name to resume from them",
+                    rescued);
+}
+
+static tdb_status check_is_intact(const tdb_results *results) {
+    tdb_error *error = results->job->run->error;
+    struct stat written;
+    struct stat named;
+    if (fstat(results->descriptor, &written) != 0) {
+        return tdb_native_fail(error);
+    }
+    if (stat(results->path, &named) != 0 || named.st_ino != written.st_ino) {
+        return rescue_rows(results);
+    }
+    return (uint64_t)written.st_size == results->size
+               ? TDB_OK
+               : TDB_FAIL(error, TDB_ERROR_IO,
+                          "another program has written to the file during the run, which has "
+                          "stopped. The same command resumes from the rows that are left");
+}
+
 tdb_status tdb_results_flush(tdb_results *results, bool sync) {
     tdb_error *error = results->job->run->error;
     tdb_buffer *rows = &results->unwritten;
     TDB_TRY(tdb_buffer_status(rows, error));
+    const bool needs_check = results->path != NULL && (sync || rows->size > 0);
+    results->size += rows->size;
     bool written = tdb_native_write(results->descriptor, rows->bytes, rows->size);
     results->is_synced &= rows->size == 0;
     tdb_buffer_truncate(rows, 0);
@@ -131,7 +173,8 @@ tdb_status tdb_results_flush(tdb_results *results, bool sync) {
         results->synced_at = tdb_now();
         results->is_synced = true;
     }
-    return written ? TDB_OK : tdb_blame(tdb_native_fail(error), error, results->path, 0);
+    TDB_TRY(written ? TDB_OK : tdb_blame(tdb_native_fail(error), error, results->path, 0));
+    return needs_check ? tdb_blame(check_is_intact(results), error, results->path, 0) : TDB_OK;
 }
 
 uint64_t tdb_results_new_rows(const tdb_results *results) {

@@ -10,6 +10,7 @@ typedef struct {
     const tdb_job *job;
     const char *path; /* NULL in a dry run, which has no file */
     int descriptor;
+    uint64_t size;           /* that the file has if nobody else writes to it */
     tdb_ledger *ledgers;     /* one for each of the job's problems */
     int header;              /* the number of the file's last header; -1 for another or none */
     const char *declaration; /* of the kernel's parameters, if the next row is to have it */

@@ -4,6 +4,7 @@ import { existsSync, readdirSync, readFileSync, renameSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { picks, ROOT, run, scratch, succeed } from "../support/programs.js";
+import { AUDITED, auditInstalled, needsDebian } from "../support/wheel.js";
 
 const BUILD = join(ROOT, "build");
 const home = scratch();
@@ -170,7 +171,7 @@ test("bash, zsh and fish complete commands and options", () => {
   assert.equal(inBash(["tunedb", "logic", "sc"]), "scan scope\n");
 });
 
-test("CPack makes a .deb and a tarball, and each works", () => {
+test("CPack makes a .deb and a tarball, and each works", async (context) => {
   const cwd = scratch();
   shell(
     `cpack --config ${BUILD}/CPackConfig.cmake -B . && dpkg-deb -x tunedb_*.deb deb && mkdir tar && tar -xf tunedb-*.tar.gz -C tar --strip-components=1`,
@@ -186,4 +187,7 @@ test("CPack makes a .deb and a tarball, and each works", () => {
       [],
     );
   }
+  await context.test("the .deb audits a log on installed tables", needsDebian, () => {
+    assert.deepEqual(auditInstalled([join(cwd, "deb/usr/bin/tunedb")]), AUDITED);
+  });
 });

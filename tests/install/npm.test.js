@@ -1,12 +1,21 @@
 // The npm package, as a project of someone else's gets it.
 import assert from "node:assert/strict";
-import { copyFileSync, cpSync, readFileSync, symlinkSync } from "node:fs";
-import { join, relative } from "node:path";
+import { copyFileSync, readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { build, preview } from "vite";
 import { launch, open } from "../support/browser.js";
-import { CERTIFICATES, NATIVE, picks, ROOT, scratch, succeed } from "../support/programs.js";
+import {
+  CERTIFICATES,
+  commitCopy,
+  NATIVE,
+  picks,
+  ROOT,
+  scratch,
+  succeed,
+} from "../support/programs.js";
 import { LARGE, shard } from "../support/tables.js";
+import { AUDITED, auditInstalled, needsDebian } from "../support/wheel.js";
 
 const QUESTION = ["--gpu=h200", "gemm f16 m=77 n=4096 k=4096"];
 const [BUNDLED] = picks(NATIVE, QUESTION);
@@ -55,6 +64,9 @@ test("the tarball needs no compiler, has types, and works in Node and through a 
   );
   const cwd = install(join(folder, filename), "--offline", "--ignore-scripts");
   assertWorks(cwd);
+  await context.test("it audits a log on installed tables", needsDebian, () => {
+    assert.deepEqual(auditInstalled([join(cwd, "node_modules/.bin/tunedb")]), AUDITED);
+  });
 
   symlinkSync(join(ROOT, "node_modules/@types"), join(cwd, "node_modules/@types"));
   const strictly =
@@ -70,15 +82,7 @@ test("the tarball needs no compiler, has types, and works in Node and through a 
 });
 
 test("a git URL builds the same package", () => {
-  const cwd = scratch();
-  cpSync(ROOT, cwd, {
-    recursive: true,
-    filter: (path) => !/^(build|node_modules|\.git)$/.test(relative(ROOT, path)),
-  });
-  const script =
-    "git init -q && git add -A && git -c user.name=test -c user.email=test@localhost commit -qm copy";
-  succeed(["sh"], ["-c", script], { cwd });
-  const project = install(`git+file://${cwd}`);
+  const project = install(`git+file://${commitCopy()}`);
   assertWorks(project);
   const bundled = (root) => readFileSync(join(root, "build/share/tunedb/bundled.tdb"));
   assert.ok(bundled(join(project, "node_modules/tunedb")).equals(bundled(ROOT)));

@@ -125,3 +125,45 @@ test("every result has the warnings of its command, and still equals its JSON", 
     database.pickEach(TINY, { gpu: "mi300x" }),
   );
 });
+
+test("a call from a watcher leaves the outer call whole, and its error too", () => {
+  const database = tunedb.open([SOURCE]);
+  const inner = [];
+  const onProgress = () => inner.push(database.pick(TINY, { gpu: "mi300x" }).pick_index);
+  const tree = { name: "tree", files: [SOURCE, { ...SOURCE, name: "two.inc" }] };
+  assert.deepEqual(tunedb.check([tree], { onProgress }), tunedb.check([tree]));
+  assert.ok(inner.length > 0 && inner.every((index) => index === 1));
+  assert.throws(() => database.pick("gemm", { gpu: "mi300x", onProgress, onMessage: onProgress }), {
+    name: "TunedbError",
+    kind: "input",
+  });
+  const closing = () => assert.throws(() => database.close(), /under way/);
+  assert.throws(() => database.pick("gemm", { gpu: "mi300x", onMessage: closing }), {
+    kind: "input",
+  });
+  database.close();
+});
+
+test("an ArrayBuffer is bytes, and a missing or wrong argument is a TunedbError", () => {
+  const { buffer } = new TextEncoder().encode(SOURCE.contents);
+  const database = tunedb.open([{ ...SOURCE, contents: buffer }]);
+  assert.deepEqual(database.tables(), tunedb.open([SOURCE]).tables());
+  for (const call of [
+    () => database.pick(TINY),
+    () => database.pick(undefined, { gpu: "mi300x" }),
+    () => database.pickAll(TINY),
+    () => database.map(TINY),
+    () => database.audit([{ name: "log", contents: TINY }]),
+    () => database.audit(),
+    () => database.export(),
+    () => tunedb.open(),
+    () => tunedb.open(SOURCE),
+    () => tunedb.open([buffer]),
+    () => tunedb.open([{ name: "a" }]),
+    () => tunedb.diff(SOURCE),
+    () => tunedb.pickEach([SOURCE], TINY),
+    () => tunedb.generate(),
+  ]) {
+    assert.throws(call, TunedbError, `${call}`);
+  }
+});

@@ -105,7 +105,10 @@ test("the documented CI job passes old errors, and fails on a new one", () => {
   const page = readFileSync(join(ROOT, "docs/diff.md"), "utf8");
   const script = [...page.matchAll(/^- run: (.*)/gm)].map(([, line]) => line).join("\n");
   const review = (changed) => {
-    const cwd = scratch({ "old/gfx942_228cu/a.yaml": mapped([8]), "new/gfx942_228cu/a.yaml": changed });
+    const cwd = scratch({
+      "old/gfx942_228cu/a.yaml": mapped([8]),
+      "new/gfx942_228cu/a.yaml": changed,
+    });
     const env = {
       PATH: `${join(NATIVE[0], "..")}:${process.env.PATH}`,
       GITHUB_STEP_SUMMARY: "summary",

@@ -1,9 +1,9 @@
 // Runs the two builds of the command line, and finds the corpus.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
@@ -61,6 +61,19 @@ export function scratch(files = {}) {
     writeFileSync(join(folder, name), contents);
   }
   return folder;
+}
+
+/** A new git repository with the files of the working tree. */
+export function commitCopy() {
+  const cwd = scratch();
+  cpSync(ROOT, cwd, {
+    recursive: true,
+    filter: (path) => !/^(build|node_modules|\.git)$/.test(relative(ROOT, path)),
+  });
+  const script =
+    "git init -q && git add -A && git -c user.name=test -c user.email=test@localhost commit -qm copy";
+  succeed(["sh"], ["-c", script], { cwd });
+  return cwd;
 }
 
 export function readTsv(path) {

@@ -175,3 +175,19 @@ test("a cut header, zeros from a power cut and a full disk are all got over", ()
   assert.equal(rows.length, 9);
   worker.assertNoRepeats(rows);
 });
+
+test("a results file that is replaced or cut during a run stops it, and no row is lost", () => {
+  const interfere = (action) => {
+    const cwd = scratch({ c: "a=1\na=2\na=3\n" });
+    const script = `[ "$TUNEDB_CONFIG" != a=3 ] || ${action}; echo 1000`;
+    return { cwd, ...worker.attempt(cwd, exec(script, "--configs", "c", GEMM)) };
+  };
+  const { cwd, status, stderr } = interfere("sed -i 3d out.debug");
+  assert.equal(status, 2);
+  const rescued = /replaced or removed .* rows are in (\S+);/.exec(stderr)[1];
+  const configs = worker.readRows(join(cwd, rescued)).map((row) => row.PerfConfig);
+  assert.deepEqual(configs, ["a=1", "a=2", "a=3"]);
+  const grown = interfere("head -n 1 out.debug >> out.debug");
+  assert.equal(grown.status, 2);
+  assert.match(grown.stderr, /another program has written to the file/);
+});

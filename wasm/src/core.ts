@@ -1,5 +1,5 @@
 /** The WebAssembly module behind plain values. exports.c is the other side. */
-import { type ErrorKind, TunedbError } from "./error.js";
+import { type ErrorKind, errorOf, TunedbError } from "./error.js";
 import { type Allocator, Heap, type Pointer } from "./heap.js";
 import type { Host } from "./host.js";
 
@@ -34,6 +34,8 @@ export class Core {
   #heap!: Heap;
   /** Set for the length of each call that can reach the imports. */
   #host!: Host;
+  /** Of the calls that are under way: a host may make one in the midst of another. */
+  readonly #databasesInUse: Pointer[] = [];
 
   static async instantiate(wasm: BufferSource): Promise<Core> {
     const core = new Core();
@@ -49,7 +51,7 @@ export class Core {
 
   /** Returns the exit status. `database` is 0 for none. */
   run(host: Host, database: Pointer, commandLine: readonly string[]): number {
-    return this.#using(host, (heap) =>
+    return this.#using(host, database, (heap) =>
       this.#exports.run(
         database,
         heap.copyStrings(commandLine),
@@ -61,7 +63,7 @@ export class Core {
   }
 
   open(host: Host, paths: readonly string[]): Pointer {
-    const database = this.#using(host, (heap) =>
+    const database = this.#using(host, 0, (heap) =>
       this.#exports.open(heap.copyStrings(paths), paths.length),
     );
     if (database === 0) {
@@ -71,6 +73,9 @@ export class Core {
   }
 
   close(database: Pointer): void {
+    if (this.#databasesInUse.includes(database)) {
+      throw errorOf("usage", "the database cannot be closed while one of its calls is under way");
+    }
     this.#exports.close(database);
   }
 
@@ -88,9 +93,16 @@ export class Core {
     });
   }
 
-  #using<Result>(host: Host, work: (heap: Heap) => Result): Result {
+  #using<Result>(host: Host, database: Pointer, work: (heap: Heap) => Result): Result {
+    const outer = this.#host;
     this.#host = host;
-    return this.#heap.scoped(() => work(this.#heap));
+    this.#databasesInUse.push(database);
+    try {
+      return this.#heap.scoped(() => work(this.#heap));
+    } finally {
+      this.#databasesInUse.pop();
+      this.#host = outer;
+    }
   }
 
   /** Turns what a host throws into a status, so that no exception unwinds the core. */
@@ -149,6 +161,9 @@ export class Core {
         this.#guarded(error, () => this.#read(text(path), unpack !== 0, visit, state)),
       save: (_context, path, contents, size, error) =>
         attempt(error, (host) => host.save(text(path), bytes(contents, size))),
+      holdSaves: () => this.#host.holdSaves?.(),
+      releaseSaves: (_context, keeps, error) =>
+        attempt(error, (host) => host.releaseSaves?.(keeps !== 0)),
       print: (_context, stream, contents, size, error) =>
         attempt(error, (host) =>
           host.print(this.#exports.isOutput(stream) ? "output" : "messages", bytes(contents, size)),

@@ -112,7 +112,7 @@ export class Database {
   ): Audit<Problem> {
     const host = new MemoryHost(options);
     const untunedTo = host.add({ name: UNTUNED_PATH, contents: "" });
-    const model = options.model && host.add(options.model);
+    const model = options?.model && host.add(options.model);
     const report = runJson<Audit<Problem>>(
       this.#core,
       this.#open(),

@@ -60,6 +60,9 @@ export class Heap {
   }
 
   copyString(text: string): Pointer {
+    if (typeof text !== "string") {
+      throw errorOf("usage", `a problem or a name must be a string, not ${typeof text}`);
+    }
     if (text.includes("\0")) {
       throw errorOf("usage", "an argument has a zero character in it");
     }

@@ -24,4 +24,7 @@ export interface Host {
   progress?(text: string): void;
   /** An existing path's one name: absolute, and without links. */
   resolve?(path: string): string;
+  /** Files that are saved between these two calls appear together, or without `keeps` not at all. */
+  holdSaves?(): void;
+  releaseSaves?(keeps: boolean): void;
 }

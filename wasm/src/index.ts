@@ -79,7 +79,8 @@ export class Tunedb {
 
   /** The defects of some sources and measurements. */
   check(sources: readonly Source[], options: CheckOptions = {}): Findings & Warned {
-    return this.#report("check", sources, options, { measurements: options.measurements });
+    const { measurements, baseline } = options;
+    return this.#report("check", sources, options, { measurements, baseline });
   }
 
   diff(before: Source, after: Source, options: DiffOptions = {}): Diff & Warned {

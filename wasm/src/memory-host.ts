@@ -1,3 +1,4 @@
+import { errorOf } from "./error.js";
 import type { FolderEntry, Host } from "./host.js";
 
 export interface SourceFile {
@@ -27,6 +28,35 @@ export interface Watcher {
   onMessage?(text: string): void;
 }
 
+function isFile(file: SourceFile | undefined): boolean {
+  const contents: unknown = file?.contents;
+  const isReadable =
+    ["string", "function"].includes(typeof contents) ||
+    contents instanceof ArrayBuffer ||
+    ArrayBuffer.isView(contents);
+  return typeof file?.name === "string" && isReadable;
+}
+
+/** Callers in plain JavaScript have no compiler to tell them this. */
+function checkSource(source: Source): void {
+  const files: unknown = (source as SourceFolder | undefined)?.files;
+  const isSound = Array.isArray(files)
+    ? typeof source.name === "string" && files.every(isFile)
+    : isFile(source as SourceFile);
+  if (!isSound) {
+    throw errorOf(
+      "usage",
+      "give a file as { name, contents }, with a string or bytes, and a folder as { name, files }",
+    );
+  }
+}
+
+function bytesOf(given: ArrayBuffer | ArrayBufferView): Uint8Array {
+  return ArrayBuffer.isView(given)
+    ? new Uint8Array(given.buffer, given.byteOffset, given.byteLength)
+    : new Uint8Array(given);
+}
+
 /** A host whose files are values, and which collects what is printed. */
 export class MemoryHost implements Host {
   readonly #files = new Map<string, SourceFile["contents"]>();
@@ -38,9 +68,9 @@ export class MemoryHost implements Host {
 
   readonly #onMessage: Watcher["onMessage"];
 
-  constructor({ onProgress, onMessage }: Watcher = {}) {
-    this.#onMessage = onMessage;
-    this.progress = onProgress;
+  constructor(watcher?: Watcher) {
+    this.#onMessage = watcher?.onMessage;
+    this.progress = watcher?.onProgress;
   }
 
   /** The lines that were printed as messages. */
@@ -49,11 +79,15 @@ export class MemoryHost implements Host {
   }
 
   addAll(sources: readonly Source[]): string[] {
+    if (!Array.isArray(sources)) {
+      throw errorOf("usage", "give the files as an array");
+    }
     return sources.map((source) => this.add(source));
   }
 
   /** Returns the source's path: its name, behind "./" if that is taken. */
   add(source: Source): string {
+    checkSource(source);
     let path = source.name;
     while (this.inspect(path) !== "missing") {
       path = `./${path}`;
@@ -105,8 +139,9 @@ export class MemoryHost implements Host {
     if (typeof contents === "string") {
       return [new TextEncoder().encode(contents)];
     }
-    const given = typeof contents === "function" ? contents() : contents;
-    return given instanceof Uint8Array ? [given] : given;
+    const given: ArrayBuffer | Uint8Array | Iterable<Uint8Array> =
+      typeof contents === "function" ? contents() : contents;
+    return given instanceof ArrayBuffer || ArrayBuffer.isView(given) ? [bytesOf(given)] : given;
   }
 
   save(path: string, bytes: Uint8Array): void {

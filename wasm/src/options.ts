@@ -47,9 +47,11 @@ export interface AuditOptions extends QueryOptions, TableOptions, Watcher {
 
 export interface CheckOptions extends Watcher {
   measurements?: readonly SourceFile[];
+  /** An earlier version of the sources, whose findings are left out. */
+  baseline?: readonly Source[];
 }
 
-export interface DiffOptions extends QueryOptions, CheckOptions {
+export interface DiffOptions extends QueryOptions, Omit<CheckOptions, "baseline"> {
   overlay?: boolean;
   oldPolicy?: string;
   limit?: number;
@@ -84,8 +86,8 @@ export interface ExportOptions {
 }
 
 /** The arguments that stand for some options. Values that are files or functions are left out. */
-export function toArguments(options: object): string[] {
-  return Object.entries({ ...options, ...(options as QueryOptions).libraryOptions })
+export function toArguments(options: object | undefined): string[] {
+  return Object.entries({ ...options, ...(options as QueryOptions | undefined)?.libraryOptions })
     .filter(([, value]) => value === true || ["string", "number"].includes(typeof value))
     .map(([name, value]) => [name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`), value])
     .map(([name, value]) => (value === true ? `--${name}` : `--${name}=${value}`));

@@ -165,7 +165,8 @@ static tdb_status derive_all(deriver *state) {
 
 tdb_status tdb_logic_derive(tdb_invocation *run) {
     deriver state = {run, .as_json = tdb_argument(run, "json") != NULL};
-    const tdb_status status = derive_all(&state);
+    tdb_host_hold_saves(run->host);
+    const tdb_status status = tdb_host_release_saves(run->host, derive_all(&state), run->error);
     tdb_logic_close(run->host, &state.references[0]);
     tdb_logic_close(run->host, &state.references[1]);
     tdb_overrides_free(&state.overrides);

@@ -210,7 +210,25 @@ static void report_text(const tdb_host *host, const output *file, const char *pa
     }
 }
 
+static tdb_status name_output(const merge_run *state, const output *file, tdb_buffer *path) {
+    const bool has_slash =
+        file->name == NULL || tdb_text_ends_with(tdb_text_of(state->destination), "/");
+    tdb_buffer_truncate(path, 0);
+    tdb_buffer_format(path, "%s%s%s", state->destination, has_slash ? "" : "/",
+                      file->name != NULL ? file->name : "");
+    return tdb_buffer_status(path, state->run->error);
+}
+
 static tdb_status save_all(const merge_run *state, tdb_buffer *path) {
+    for (size_t position = 0; position < output_count(state); position++) {
+        const output *file = &TDB_ITEMS(output, state->outputs)[position];
+        TDB_TRY(name_output(state, file, path));
+        TDB_TRY(save(state, file, path->bytes));
+    }
+    return TDB_OK;
+}
+
+static tdb_status report_all(const merge_run *state, tdb_buffer *path) {
     tdb_invocation *run = state->run;
     const bool as_json =
         tdb_argument(run, "json") != NULL && !tdb_is_standard_output(state->destination);
@@ -220,13 +238,7 @@ static tdb_status save_all(const merge_run *state, tdb_buffer *path) {
     }
     for (size_t position = 0; position < output_count(state); position++) {
         const output *file = &TDB_ITEMS(output, state->outputs)[position];
-        const bool has_slash =
-            file->name == NULL || tdb_text_ends_with(tdb_text_of(state->destination), "/");
-        tdb_buffer_truncate(path, 0);
-        tdb_buffer_format(path, "%s%s%s", state->destination, has_slash ? "" : "/",
-                          file->name != NULL ? file->name : "");
-        TDB_TRY(tdb_buffer_status(path, run->error));
-        TDB_TRY(save(state, file, path->bytes));
+        TDB_TRY(name_output(state, file, path));
         if (as_json) {
             report_json(file, path->bytes, &run->out);
         } else {
@@ -283,7 +295,9 @@ static tdb_status merge_all(merge_run *state, tdb_buffer *path) {
         tdb_host_tell(host, "tunedb: note: merged files are of the dict vintage, as upstream's "
                             "are. For a hipBLASLt that reads only lists, give --vintage list");
     }
-    return save_all(state, path);
+    tdb_host_hold_saves(host);
+    TDB_TRY(tdb_host_release_saves(host, save_all(state, path), state->run->error));
+    return report_all(state, path);
 }
 
 tdb_status tdb_logic_merge(tdb_invocation *run) {

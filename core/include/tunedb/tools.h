@@ -31,6 +31,24 @@ typedef tdb_status (*tdb_entry_visitor)(void *state, const char *name, tdb_path_
 
 typedef void (*tdb_number_visitor)(void *state, size_t number);
 
+typedef struct {
+    const char *name;
+    const char *value; /* NULL unsets it, unless it names the sink */
+    bool names_sink;   /* a path at which all processes may write lines into the log */
+} tdb_variable;
+
+/* A run of the user's program. Each array ends in NULL, or in a variable with no name. */
+typedef struct {
+    const char *const *command;
+    const char *log; /* gets the sink's lines and the program's output */
+    const tdb_variable *variables;
+    const char *const *sink_endings; /* which a library may add to the sink's path */
+    const char *hidden_start;        /* of output lines that go into the log alone */
+    /* The host fills these. */
+    uint64_t call_count; /* the sink's lines, and the hidden ones */
+    int exit_status;     /* as a shell has it */
+} tdb_recording;
+
 /* A host that fails puts the bare cause into `error` ("permission denied"); the core adds the
  * path. The functions from `run_git` on may be NULL, which disables what needs them. */
 typedef struct {
@@ -91,6 +109,11 @@ typedef struct {
      * prints. Its messages are the cause of a failure. */
     tdb_status (*run_program)(void *context, const char *const *arguments, tdb_chunk_visitor visit,
                               void *state, tdb_error *error);
+    /* Files that are saved between these two calls appear together, or without `keeps` not at all.
+     */
+    void (*hold_saves)(void *context);
+    tdb_status (*release_saves)(void *context, bool keeps, tdb_error *error);
+    tdb_status (*record)(void *context, tdb_recording *recording, tdb_error *error);
 } tdb_host;
 
 /* Problems */
@@ -123,9 +146,9 @@ tdb_status tdb_import(const tdb_host *host, const char *const *paths, size_t pat
 const char *tdb_version(void);
 
 /* Runs a `tunedb` command line, less the program's name, and returns its exit status: 0 done,
- * 1 a problem had no answer or `check` found an error, 2 failed. A failure is printed to
- * TDB_MESSAGES and left in `error`. `db` serves commands that are given no source; if it is NULL,
- * the bundled database does. */
+ * 1 a problem had no answer or `check` found an error, 2 failed; `record` gives its
+ * program's. A failure is printed to TDB_MESSAGES and left in `error`. `db` serves commands that
+ * are given no source; if it is NULL, the bundled database does. */
 int tdb_run(const tdb_host *host, const tdb_db *db, const char *const *arguments,
             size_t argument_count, tdb_error *error);
 

@@ -1,7 +1,6 @@
 /** The file system, synchronously, as the core needs it. */
-import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { GZIP_DAMAGED, GZIP_PAST_LIMIT, mostUnpackedBytes } from "../gzip.js";
 import type { FolderEntry } from "../host.js";
@@ -89,33 +88,6 @@ export function* read(path: string, unpack: boolean): Generator<Uint8Array> {
     if (!isStandardInput) {
       fs.closeSync(descriptor);
     }
-  }
-}
-
-function replace(path: string, bytes: Uint8Array, mode: number | undefined): void {
-  const partial = `${path}.${randomUUID()}.partial`;
-  fs.mkdirSync(dirname(path), { recursive: true });
-  const descriptor = fs.openSync(partial, "wx");
-  try {
-    if (mode !== undefined) {
-      fs.fchmodSync(descriptor, mode & 0o777);
-    }
-    writeAll(descriptor, bytes);
-    fs.fsyncSync(descriptor);
-    fs.renameSync(partial, path);
-  } finally {
-    fs.closeSync(descriptor);
-    fs.rmSync(partial, { force: true });
-  }
-}
-
-export function save(path: string, bytes: Uint8Array): void {
-  const old = fs.statSync(path, { throwIfNoEntry: false });
-  if (old === undefined || old.isFile()) {
-    replace(old ? fs.realpathSync(path) : path, bytes, old?.mode);
-  } else {
-    // A device or a pipe must be written to, never replaced.
-    fs.writeFileSync(path, bytes);
   }
 }
 

@@ -7,6 +7,7 @@ import { fileURLToPath } from "node:url";
 import type { FolderEntry, Host } from "../host.js";
 import { causeOf } from "./cause.js";
 import * as files from "./files.js";
+import { Saver } from "./saver.js";
 import { servePage } from "./server.js";
 
 export const SHARE: string = fileURLToPath(new URL("../../share/tunedb", import.meta.url));
@@ -28,6 +29,7 @@ export class NodeHost implements Host {
   readonly colour: boolean = isatty(STANDARD_OUTPUT) && !process.env.NO_COLOR;
   readonly share: string = SHARE;
   readonly #scratchFolders: string[] = [];
+  readonly #saver = new Saver();
   #progressIsShown = false;
 
   inspect(path: string): "file" | "folder" | "missing" {
@@ -44,6 +46,7 @@ export class NodeHost implements Host {
 
   *read(path: string, unpack: boolean): Generator<Uint8Array> {
     try {
+      this.#saver.noteRead(path);
       yield* files.read(path, unpack);
     } catch (error) {
       throw new Error(causeOf(error));
@@ -51,7 +54,15 @@ export class NodeHost implements Host {
   }
 
   save(path: string, bytes: Uint8Array): void {
-    withBareCause(() => files.save(path, bytes));
+    withBareCause(() => this.#saver.save(path, bytes));
+  }
+
+  holdSaves(): void {
+    this.#saver.hold();
+  }
+
+  releaseSaves(keeps: boolean): void {
+    withBareCause(() => this.#saver.release(keeps));
   }
 
   print(stream: "output" | "messages", bytes: Uint8Array): void {
@@ -107,6 +118,7 @@ export class NodeHost implements Host {
   }
 
   close(): void {
+    this.#saver.release(false);
     for (const folder of this.#scratchFolders.splice(0)) {
       rmSync(folder, { recursive: true, force: true });
     }

@@ -36,7 +36,8 @@ export function Legend({ coverage }: { coverage: LibraryCoverage }): JSX.Element
           <span class={`cell ${mark}`} aria-hidden="true">
             {MARKS[mark].glyph}
           </span>
-          <strong>{figure(coverage[mark])}</strong> {mark === "listed_only" && "of them for "}{mark === "copied" && "of them "}
+          <strong>{figure(coverage[mark])}</strong> {mark === "listed_only" && "of them for "}
+          {mark === "copied" && "of them "}
           {MARKS[mark].words}
         </li>
       ))}

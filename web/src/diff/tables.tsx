@@ -132,7 +132,9 @@ export function PickChanges(
     {
       title: "Parameters",
       value: (row) =>
-        row.parameters.map((each) => `${each.name} ${each.old ?? "unset"} → ${each.new ?? "unset"}`).join(", "),
+        row.parameters
+          .map((each) => `${each.name} ${each.old ?? "unset"} → ${each.new ?? "unset"}`)
+          .join(", "),
     },
     {
       title: "Coverage",

@@ -20,7 +20,9 @@ function toneOf({ match, borrowed, copy_of }: Answer): Tone {
   if (match === "none") {
     return "bad";
   }
-  return borrowed || copy_of || match === "default" || match === "undetermined" ? "doubtful" : "good";
+  return borrowed || copy_of || match === "default" || match === "undetermined"
+    ? "doubtful"
+    : "good";
 }
 
 function Verdict({ answer, other, tables, children }: AnswerProps): JSX.Element {
@@ -36,7 +38,9 @@ function Verdict({ answer, other, tables, children }: AnswerProps): JSX.Element 
         {answer.table && (
           <Tag
             tone={answer.borrowed || answer.copy_of ? "doubtful" : "plain"}
-            text={answer.borrowed ? "borrowed table" : answer.copy_of ? "copied table" : "own table"}
+            text={
+              answer.borrowed ? "borrowed table" : answer.copy_of ? "copied table" : "own table"
+            }
           />
         )}
         <Tag
