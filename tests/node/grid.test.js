@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { table } from "../support/logic.js";
+import { logicOfInstalled } from "../support/logic.js";
 import { UNSET } from "../support/machine.js";
 import { debugFile, modelledRows, randomShapes } from "../support/measurements.js";
 import { BUILDS, groupBy, NATIVE, picks, run, scratch, succeed } from "../support/programs.js";
@@ -36,20 +36,6 @@ test("what cannot make a grid is refused", () => {
     assert.match(stderr, message);
   }
 });
-
-/** Logic files for the installed solutions, made from their names, with a parameter that no name has. */
-function sourceTree(candidates) {
-  const solutions = candidates.map(({ config }, position) => {
-    const numbers = (setting) => new RegExp(`_${setting}(\\d[\\dx_]*)`).exec(config)[1];
-    const [MacroTile0, MacroTile1, DepthU] = numbers("MT").split(/[x_]/).map(Number);
-    const WorkGroup = numbers("WG").split("_", 3).map(Number);
-    const GlobalSplitU = Number.parseInt(numbers("GSU"), 10);
-    const known = { MacroTile0, MacroTile1, DepthU, WorkGroup, GlobalSplitU };
-    return { ...known, SolutionNameMin: config.replace("_AFC1", ""), OnlyInSource: position };
-  });
-  const type = { DataType: 7, TransposeA: true, UseBias: 1, UseScaleAlphaVec: 1 };
-  return table({ ArchitectureName: "gfx1102", type, solutions });
-}
 
 test("a grid for the RX 7600, from its installed kernels", needsDebian, async (context) => {
   const cwd = scratch();
@@ -99,7 +85,7 @@ test("a grid for the RX 7600, from its installed kernels", needsDebian, async (c
       ...[INSTALLED, GPU, "--top=500", "--all-untuned", report.held_out[0]],
     ]);
     const line = ["export", INSTALLED, "--db=tuned", GPU, "--allow-emulated", "--format=logic"];
-    writeFileSync(join(cwd, "source.yaml"), sourceTree(candidates));
+    writeFileSync(join(cwd, "source.yaml"), logicOfInstalled("gfx1102", candidates));
     tunedb(...line, "--logic=source.yaml", "-o", "grid.yaml");
     const written = readFileSync(join(cwd, "grid.yaml"), "utf8");
     assert.equal(written.match(/OnlyInSource/g).length, report.kernels);
@@ -115,7 +101,10 @@ test("a grid for the RX 7600, from its installed kernels", needsDebian, async (c
     writeFileSync(join(cwd, complex), written.replace("DataType: 7", "DataType: 2"));
     tunedb("logic", "derive", complex, "-o", "derived");
     assert.deepEqual(readdirSync(join(cwd, "derived")), ["gfx1102_Cijk_AlikC_Bljk_CB.yaml"]);
-    writeFileSync(join(cwd, "source.yaml"), sourceTree(candidates).replaceAll("_PGR", "_PGR9"));
+    writeFileSync(
+      join(cwd, "source.yaml"),
+      logicOfInstalled("gfx1102", candidates).replaceAll("_PGR", "_PGR9"),
+    );
     const { status, stderr } = run(NATIVE, [...line, "--logic=source.yaml", "-o", "-"], { cwd });
     assert.equal(status, 2);
     assert.match(stderr, /no solution in the logic files has the parameters of solution \d+/);

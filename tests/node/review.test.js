@@ -102,7 +102,7 @@ test("a baseline hides old findings, wherever they have moved, and SARIF places 
 });
 
 test("the documented CI job passes old errors, and fails on a new one", () => {
-  const page = readFileSync(join(ROOT, "docs/diff.md"), "utf8");
+  const page = readFileSync(join(ROOT, "docs/guide-tables.md"), "utf8");
   const script = [...page.matchAll(/^- run: (.*)/gm)].map(([, line]) => line).join("\n");
   const review = (changed) => {
     const cwd = scratch({

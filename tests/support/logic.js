@@ -125,5 +125,19 @@ export function table({
   ].join("");
 }
 
+/** A file for installed bf16 solutions, made from their names, with a parameter that no name has. */
+export function logicOfInstalled(ArchitectureName, candidates) {
+  const solutions = candidates.map(({ config }, position) => {
+    const numbers = (setting) => new RegExp(`_${setting}(\\d[\\dx_]*)`).exec(config)[1];
+    const [MacroTile0, MacroTile1, DepthU] = numbers("MT").split(/[x_]/).map(Number);
+    const WorkGroup = numbers("WG").split("_", 3).map(Number);
+    const GlobalSplitU = Number.parseInt(numbers("GSU"), 10);
+    const known = { MacroTile0, MacroTile1, DepthU, WorkGroup, GlobalSplitU };
+    return { ...known, SolutionNameMin: config.replace("_AFC1", ""), OnlyInSource: position };
+  });
+  const type = { DataType: 7, TransposeA: true, UseBias: 1, UseScaleAlphaVec: 1 };
+  return table({ ArchitectureName, type, solutions });
+}
+
 /** The line, from 1, of the last `needle`. */
 export const lineOf = (text, needle) => text.slice(0, text.lastIndexOf(needle)).split("\n").length;

@@ -86,7 +86,7 @@ export interface ExportOptions {
 }
 
 /** The arguments that stand for some options. Values that are files or functions are left out. */
-export function toArguments(options: object | undefined): string[] {
+export function toArguments(options: object): string[] {
   return Object.entries({ ...options, ...(options as QueryOptions | undefined)?.libraryOptions })
     .filter(([, value]) => value === true || ["string", "number"].includes(typeof value))
     .map(([name, value]) => [name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`), value])
