@@ -32,10 +32,6 @@ bool tdb_reply_parse(tdb_text line, tdb_reply *reply) {
     return false;
 }
 
-const char *tdb_reply_kind_name(tdb_reply_kind kind) {
-    return kinds[kind].name;
-}
-
 tdb_replied_solution tdb_take_solution(tdb_text *cells) {
     tdb_replied_solution solution = {.name = tdb_text_take(cells, '\t')};
     solution.has_index = tdb_text_to_integer(tdb_text_take(&solution.name, ' '), &solution.index);

@@ -35,8 +35,6 @@ typedef struct {
 
 bool tdb_reply_parse(tdb_text line, tdb_reply *reply);
 
-const char *tdb_reply_kind_name(tdb_reply_kind kind);
-
 static inline bool tdb_reply_has_solutions(tdb_reply reply) {
     return reply.kind <= TDB_REPLY_BUILT_IN && reply.cells.length > 0;
 }

@@ -67,7 +67,7 @@ def run(
     standard_input: str | None = None,
 ) -> list[_Report]:
     """Runs the command whose reports are of this kind. `pick` alone prints several."""
-    arguments = [kind.command, "--json"]
+    arguments = [kind._command, "--json"]
     for name, value in options.items():
         arguments += _to_arguments(name, value)
     arguments += ["--", *map(_to_text, operands)]
@@ -76,7 +76,7 @@ def run(
     reports = [kind(json.loads(line, object_hook=Record)) for line in lines]
     for report in reports:
         report.exit_status = outcome.exit_status
-        _warn(report.list_warnings())
+        _warn(report._list_warnings())
     return reports
 
 

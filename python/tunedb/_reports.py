@@ -41,11 +41,11 @@ class Report(Record):
 
     #: 1 when a problem has no answer, `check` found an error, or `fail_on` was met; else 0.
     exit_status: int = 0
-    command: ClassVar[str]
+    _command: ClassVar[str]
     #: For a notebook: the fields above the table, the list that gives its rows, and its columns.
     _layout: ClassVar[tuple[str, str, str]]
 
-    def list_warnings(self) -> list[str]:
+    def _list_warnings(self) -> list[str]:
         """Those that the command puts into its report, and not among its messages."""
         skipped = [
             f"{each.count} skipped: {each.reason}" for each in self.get("skipped_examples", [])
@@ -76,7 +76,7 @@ class Report(Record):
 
 
 class Answer(Report):
-    command = "pick"
+    _command = "pick"
     _layout = ("problem summary pick table match borrowed evidence", "trail", "step text")
 
     problem: str
@@ -95,7 +95,7 @@ class Answer(Report):
 
 
 class Audit(Report):
-    command = "audit"
+    _command = "audit"
     _layout = (
         "what_if calls time_us shares.exact.time_percent skipped",
         "problems",
@@ -112,7 +112,7 @@ class Audit(Report):
 
 
 class Comparison(Report):
-    command = "compare"
+    _command = "compare"
     _layout = (
         "speedup before.time_us after.time_us",
         "problems",
@@ -124,13 +124,13 @@ class Comparison(Report):
     after: Record
     problems: list[Record]
 
-    def list_warnings(self) -> list[str]:
+    def _list_warnings(self) -> list[str]:
         sides = [Report(self.before), Report(self.after)]
-        return [warning for side in sides for warning in side.list_warnings()]
+        return [warning for side in sides for warning in side._list_warnings()]
 
 
 class Diff(Report):
-    command = "diff"
+    _command = "diff"
     _layout = (
         "compared changed picks_changed coverage_lost coverage_gained",
         "changes",
@@ -147,7 +147,7 @@ class Diff(Report):
 
 
 class Findings(Report):
-    command = "check"
+    _command = "check"
     _layout = (
         "totals.error totals.warning totals.note in_baseline",
         "findings",
@@ -159,7 +159,7 @@ class Findings(Report):
 
 
 class Tuning(Report):
-    command = "tune"
+    _command = "tune"
     _layout = (
         "before_us after_us left stopped_by emulated",
         "problems",

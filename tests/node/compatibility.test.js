@@ -59,6 +59,18 @@ for (const [name, build] of BUILDS) {
     assert.deepEqual(answers, lines);
   });
 
+  test(`${name}: a .tdb of format 2 answers as it did, from each kind of table`, () => {
+    for (const line of read("format-2.txt").trimEnd().split("\n")) {
+      const [question, answer] = line.split("\t");
+      const commandLine = ["--db=format-2.tdb", ...question.split(" ")];
+      const [{ match, table, pick, candidates }] = picks(build, commandLine, { cwd: STORED });
+      const ranked = candidates.map(
+        ({ index, expected }) => index + (expected ? `:${expected}` : ""),
+      );
+      assert.equal(`${match} ${table} ${pick} ${ranked}`, answer);
+    }
+  });
+
   test(`${name}: a results file of the first release has its rows`, () => {
     const { sheets } = json("timings", "results-1.debug");
     const rows = sheets.flatMap(({ problems }) =>

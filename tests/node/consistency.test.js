@@ -176,6 +176,7 @@ const COMMANDS = [
   [0, "timings a.debug b.debug.gz"],
   [0, "timings a.debug --json --top 5"],
   [0, "dashboard shards/ monolith.inc -o two.html"],
+  [2, "record -o run.log"],
   [2, "tune problems.txt --budget"],
   [0, "doctor"],
   [0, "doctor --json"],

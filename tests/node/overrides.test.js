@@ -26,7 +26,7 @@ import {
   solution,
 } from "../support/installed.js";
 import { UNSET } from "../support/machine.js";
-import { BUILDS, NATIVE, picks, run, scratch, succeed, WASM } from "../support/programs.js";
+import { BUILDS, NATIVE, picks, ROOT, run, scratch, succeed, WASM } from "../support/programs.js";
 
 const GPU = "--gpu=mi300x";
 const HALF = "gemm f16 m=128 n=7 k=64";
@@ -431,4 +431,18 @@ test("another build is noticed: behind the same path, in the active wheel, and a
   assert.equal(source(here).set[0], "");
   assert.deepEqual(codesOf(here, "tuned"), ["stale-overlay"]);
   assert.match(refusal(run(NATIVE, ["verify", "--db=tuned", GPU], here)), /another build/);
+});
+
+test("a stored overlay's winners and grid are exported again", () => {
+  const here = place();
+  makeOverlay(here, "old", ["lt.csv"]);
+  cpSync(
+    join(ROOT, "tests/stored/winners-1.txt"),
+    join(here.cwd, "old/hipblaslt/hipblaslt-winners.txt"),
+  );
+  makeOverlay(here, "new", ["old"]);
+  assert.deepEqual(
+    [HALF, "gemm f16 m=64 n=64 k=64"].map((problem) => pickWith(here, "new", problem).pick),
+    ["k2", "k3"],
+  );
 });

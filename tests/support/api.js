@@ -138,6 +138,27 @@ function javascriptFacts() {
     });
 }
 
+const PYTHON_FACTS = `import ast, sys
+for path in sys.argv[1:]:
+    tree = ast.parse(open(path).read())
+    for owner in [tree, *(each for each in tree.body if isinstance(each, ast.ClassDef))]:
+        prefix = f"py {owner.name}." if owner is not tree else "py "
+        for node in owner.body:
+            if isinstance(node, ast.FunctionDef):
+                print(f"{prefix}{node.name}({ast.unparse(node.args)})")
+            elif isinstance(node, ast.AnnAssign):
+                print(f"{prefix}{node.target.id}: {ast.unparse(node.annotation)}")`;
+
+function pythonFacts() {
+  const paths = ["__init__", "_errors", "_recording", "_reports"].map((name) =>
+    join(ROOT, `python/tunedb/${name}.py`),
+  );
+  return succeed(["python3", "-c", PYTHON_FACTS], paths)
+    .trimEnd()
+    .split("\n")
+    .filter((fact) => !/^py (\w+\.)?_[a-zA-Z]/.test(fact));
+}
+
 function optionFacts() {
   const optionsOf = (name, help) => [
     `command ${name}`,
@@ -176,6 +197,10 @@ const REPORTS = [
   "audit --db database/tuned.tdb --gpu=mi300x --brief workload/short-form.txt",
   "diff database/rocmlir.tdb database/tuned.tdb --gpu=mi300x --policy=best",
   "check logic/grid.yaml",
+  "check logic/grid.yaml --baseline logic/range.yaml",
+  "gaps --db database/logic.tdb --gpu=mi300x --data-type=f16 workload/short-form.txt",
+  "diff logic/grid.yaml logic/equality.yaml --gpu=mi300x",
+  "grid ../../../db/measurements/gemm-h200.debug.gz",
   "import rocmlir/shard.inc -o OUT",
   "timings results/worker.debug",
   "gen measurements/upstream.debug --base rocmlir/shard.inc -o OUT",
@@ -208,6 +233,7 @@ export function publicFacts() {
       ...facts,
       ...sizeFacts(facts),
       ...javascriptFacts(),
+      ...pythonFacts(),
       ...optionFacts(),
       ...jsonFacts(),
     ]),
