@@ -1,8 +1,6 @@
 /* Weighs each problem's modelled time by its distance from tuned sizes and its tile's waste. */
 #include "analysis/gaps.h"
 
-#include <math.h>
-
 /* The shares of a problem's time that are taken to be lost. */
 #define LOSS_PER_DOUBLING 0.1
 #define LOSS_OF_FOREIGN_TABLE 0.15
@@ -23,7 +21,7 @@ static tdb_tuning_gap weigh(const tdb_audit *audit, const tdb_offender *offender
     const double padding = offender->padding > 0 ? (double)offender->padding : 0;
     tdb_tuning_gap gap = {*offender, .distance = -1};
     if (offender->nearest.is_found) {
-        gap.distance = sqrt(
+        gap.distance = __builtin_sqrt(
             (double)tdb_squared_distance(shape, tdb_problem_shape(&offender->nearest.problem, 0)));
     }
     gap.waste =

@@ -38,6 +38,7 @@ typedef struct {
     tdb_device device;
     tdb_winner_job job;
     tdb_measured_grid grid;
+    tdb_sources logic;
 } exporter;
 
 static tdb_status check_is_installation(tdb_invocation *run, const char *source) {
@@ -271,6 +272,20 @@ static tdb_status gather_winners(exporter *state) {
     return run->sources.db != NULL ? TDB_OK : open_tables(state, NULL);
 }
 
+static tdb_status open_logic(exporter *state) {
+    const tdb_invocation *run = state->run;
+    const char *path = state->job.logic;
+    if (path == NULL || tdb_path_has_ending(path, ".tdb")) {
+        return TDB_FAIL(run->error, TDB_ERROR_USAGE,
+                        "--format logic needs --logic FOLDER, the logic files that the installed "
+                        "library was built from");
+    }
+    state->logic = (tdb_sources){.is_never_asked = true, .wants_parameters = true};
+    TDB_TRY(tdb_sources_open(run->host, &path, 1, &state->logic, run->error));
+    state->job.logic_tables = state->logic.db;
+    return TDB_OK;
+}
+
 static tdb_status read_settings(exporter *state) {
     tdb_invocation *run = state->run;
     tdb_winner_job *job = &state->job;
@@ -300,6 +315,7 @@ static tdb_status write_file(exporter *state) {
             state->job.tables = installation->tables;
         }
     }
+    TDB_TRY(state->format->takes_logic ? open_logic(state) : TDB_OK);
     TDB_TRY(state->format->write_winners(&state->job, &state->out));
     return tdb_host_save(state->run->host, state->path, &state->out, state->run->error);
 }
@@ -363,6 +379,7 @@ tdb_status tdb_export_winners(tdb_invocation *run, const tdb_export_format *form
     exporter state = {run, .format = format};
     const tdb_status status = export_winners(&state);
     tdb_measured_grid_free(&state.grid);
+    tdb_sources_close(run->host, &state.logic);
     tdb_buffer_free(&state.verdicts);
     tdb_buffer_free(&state.winners);
     tdb_buffer_free(&state.out);

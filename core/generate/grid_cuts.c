@@ -2,7 +2,6 @@
 #include "generate/grid_cuts.h"
 
 #include <float.h>
-#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -189,7 +188,8 @@ static int64_t upper_key(const axis *bins, size_t last) {
     if (last + 1 == bins->count) {
         return highest;
     }
-    const int64_t halfway = (int64_t)sqrt((double)highest * (double)bins->lowest[last + 1]) / 8 * 8;
+    const int64_t halfway =
+        (int64_t)__builtin_sqrt((double)highest * (double)bins->lowest[last + 1]) / 8 * 8;
     return halfway > highest && halfway < bins->lowest[last + 1] ? halfway : highest;
 }
 

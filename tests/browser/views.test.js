@@ -229,7 +229,9 @@ const WAYS = {
 };
 
 for (const [way, [browser, start]] of Object.entries(WAYS)) {
-  for (const job of [coverage, pick, map, workload, measurements, diff, findings]) {
+  // Measurements take long and are dropped on the page, so they run once in each browser.
+  const slow = way === "served" ? [] : [measurements];
+  for (const job of [coverage, pick, map, workload, ...slow, diff, findings]) {
     test(`${job.name}, ${way}`, needsCorpus, (context) =>
       job(async (...sources) => open(browser, context, await start(context, sources))),
     );

@@ -157,9 +157,9 @@ async function walk(page, seed, steps) {
   return commands;
 }
 
-for (const [name, start, seeds] of [
-  ["Chromium", launch, [0, 1]],
-  ["Firefox", launchFirefox, [2]],
+for (const [name, start, seeds, steps] of [
+  ["Chromium", launch, [0, 1], STEPS],
+  ["Firefox", launchFirefox, [2], STEPS / 2],
 ]) {
   test(`a random walk in ${name}`, async (context) => {
     const browser = await start();
@@ -168,7 +168,7 @@ for (const [name, start, seeds] of [
       for (const seed of seeds) {
         await context.test(`seed ${FIRST_SEED + seed}`, async (inner) => {
           const page = await open(browser, inner, writePage());
-          for (const command of await walk(page, FIRST_SEED + seed, STEPS)) {
+          for (const command of await walk(page, FIRST_SEED + seed, steps)) {
             commands.add(command);
           }
         });

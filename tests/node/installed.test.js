@@ -476,7 +476,7 @@ test("the other commands work on installed tables, and both builds import the sa
     /"k1".*"k2"/,
   );
   assert.equal(report("tables", current).tables.length, 4);
-  assert.match(succeed(NATIVE, ["coverage", old]), /f16 +grid/);
+  assert.match(succeed(NATIVE, ["coverage", old, "--all"]), /f16 +grid/);
   assert.match(succeed(NATIVE, ["check", current]), /0 errors/);
   assert.match(
     succeed(NATIVE, ["map", "--db", old, "--arch=gfx90a", "--json", `gemm f16 ${SIZE}`]),

@@ -363,6 +363,7 @@ test("check finds the known defects of the real files", needsCorpus, () => {
     "large-error": 31,
     "types-collide": 24,
     "bad-time": 163,
+    "copied-table": 22,
     "hidden-row": 100,
     "unreachable-token": 8,
     "short-row": 11,

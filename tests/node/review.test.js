@@ -106,7 +106,7 @@ test("the documented CI job passes old errors, and fails on a new one", () => {
   const script = [...page.matchAll(/^- run: (.*)/gm)].map(([, line]) => line).join("\n");
   const review = (changed) => {
     const cwd = scratch({
-      "old/gfx942_228cu/a.yaml": mapped([8]),
+      "old/gfx942_228cu/a.yaml": mapped([8, 1]),
       "new/gfx942_228cu/a.yaml": changed,
     });
     const env = {
@@ -116,9 +116,9 @@ test("the documented CI job passes old errors, and fails on a new one", () => {
     return run(["bash"], ["-ec", script], { cwd, env }).status;
   };
   assert.match(script, /tunedb check.*\n.*tunedb diff/s);
-  assert.equal(review(mapped([8, 1])), 0);
-  assert.equal(review(mapped([8, 16])), 1);
-  assert.equal(review(mapped([8], { type: { DataType: 7 } })), 1);
+  assert.equal(review(mapped([8, 1, 2])), 0);
+  assert.equal(review(mapped([8, 1, 16])), 1);
+  assert.equal(review(mapped([8, 1], { type: { DataType: 7 } })), 1);
 });
 
 test("two files with different winners are named, with the rule", () => {

@@ -51,6 +51,7 @@ typedef struct {
     const char *revision; /* of that library, where the user gives it; or NULL */
     tdb_text validators;  /* TunableOp's lines; empty when there are none */
     const char *logic; /* the library's logic files, for a format that takes solutions from them */
+    const tdb_db *logic_tables; /* theirs, with the kernels' parameters */
     tdb_error *error;
 } tdb_winner_job;
 

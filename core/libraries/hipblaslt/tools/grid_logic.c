@@ -5,12 +5,9 @@
 #include "libraries/hipblaslt/tools/override_formats.h"
 #include "libraries/hipblaslt/tools/parameters.h"
 #include "libraries/hipblaslt/tools/solution_sources.h"
-#include "libraries/sources.h"
-#include "support/folder.h"
 
 typedef struct {
     const tdb_winner_job *job;
-    tdb_sources sources;
     tdb_arena arena;
     tdb_names paths;      /* of the logic files that were opened */
     tdb_buffer files;     /* a tdb_logic for each */
@@ -60,7 +57,7 @@ static tdb_status add_solution(logic_writer *state, const tdb_placed_winner *pla
     tdb_solution_source source;
     const tdb_logic *file = NULL;
     const tdb_node *index = NULL;
-    TDB_TRY(tdb_find_solution_source(state->sources.db, placed, &source, error));
+    TDB_TRY(tdb_find_solution_source(state->job->logic_tables, placed, &source, error));
     TDB_TRY(open_file(state, source.table, &file));
     TDB_TRY(make_number(state, number, &index));
     const tdb_node *stored = tdb_node_at(file->solutions, source.position);
@@ -157,12 +154,6 @@ static tdb_status write_file(logic_writer *state, tdb_buffer *out) {
 
 static tdb_status write_grid(logic_writer *state, tdb_buffer *out) {
     const tdb_winner_job *job = state->job;
-    if (job->logic == NULL || tdb_path_has_ending(job->logic, ".tdb")) {
-        return TDB_FAIL(job->error, TDB_ERROR_USAGE,
-                        "--format logic needs --logic FOLDER, the logic files that the installed "
-                        "library was built from");
-    }
-    TDB_TRY(tdb_sources_open(job->host, &job->logic, 1, &state->sources, job->error));
     TDB_TRY(tdb_place_winners(
         &(tdb_placing){job, TDB_HIPBLASLT, .takes_grids = true, .write = add_row, .state = state}));
     return state->rows.size > 0
@@ -172,12 +163,11 @@ static tdb_status write_grid(logic_writer *state, tdb_buffer *out) {
 }
 
 tdb_status tdb_write_grid_logic(const tdb_winner_job *job, tdb_buffer *out) {
-    logic_writer state = {job, .sources = {.is_never_asked = true, .wants_parameters = true}};
+    logic_writer state = {.job = job};
     const tdb_status status = write_grid(&state, out);
     for (size_t position = 0; position < TDB_ITEM_COUNT(tdb_logic, state.files); position++) {
         tdb_logic_close(job->host, &TDB_ITEMS(tdb_logic, state.files)[position]);
     }
-    tdb_sources_close(job->host, &state.sources);
     tdb_arena_free(&state.arena);
     tdb_names_free(&state.paths);
     tdb_names_free(&state.indices);
