@@ -229,8 +229,8 @@ const WAYS = {
 };
 
 for (const [way, [browser, start]] of Object.entries(WAYS)) {
-  // Measurements take long and are dropped on the page, so they run once in each browser.
-  const slow = way === "served" ? [] : [measurements];
+  // Training takes long, so it runs once. The random walks take that view through Firefox.
+  const slow = way === "served" ? [measurements] : [];
   for (const job of [coverage, pick, map, workload, ...slow, diff, findings]) {
     test(`${job.name}, ${way}`, needsCorpus, (context) =>
       job(async (...sources) => open(browser, context, await start(context, sources))),

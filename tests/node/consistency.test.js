@@ -41,6 +41,7 @@ const FILES = {
     [CUBE_HASH, [random.below(configs.length)]],
   ]),
   "a.debug": debugFile(modelledRows(randomShapes(1, 120))),
+  "few.debug": debugFile(modelledRows(randomShapes(4, 15))),
   "b.debug.gz": gzipSync(
     debugFile([
       ...modelledRows(randomShapes(2, 60), { numCU: 80 }),
@@ -139,11 +140,11 @@ const COMMANDS = [
   [0, "check rocprim --json"],
   [0, "gen scan.json --base rocprim -o scan.tdb"],
   [0, "export --db scan.tdb --format rocprim -o rocprim"],
-  [0, "eval a.debug b.debug.gz"],
+  [0, "eval a.debug b.debug.gz --predictor forest"],
   [0, "gaps --db all.tdb --gpu mi300x --data-type f16 -o gaps.txt"],
   [0, "check shards --baseline monolith.inc --sarif"],
   [0, "grid a.debug --json"],
-  [0, "eval b.debug.gz --json --loss 2"],
+  [0, "eval few.debug --json --loss 2"],
   [0, "coverage tuned.tdb"],
   [0, "pick --db tuned.tdb --gpu mi300a gemm f16 m=77 n=768 k=768"],
   [0, "export --db based.tdb --format rocmlir-shards --order portfolio -o exported"],
