@@ -110,8 +110,33 @@ static void write_row(finder *state, const tdb_tuning_gap *gap, tdb_page *page) 
     tdb_page_end_row(page);
 }
 
-static void write_text(finder *state, tdb_page *page) {
+static void write_footnote(finder *state, tdb_page *page) {
     const char *path = tdb_argument(state->run, "output");
+    tdb_buffer *text = &state->text;
+    tdb_buffer_truncate(text, 0);
+    tdb_buffer_add_string(text, "The score is a guess, good only for ranking. Distance is from the "
+                                "nearest tuned size, in doublings. ");
+    if (state->count < TDB_ITEM_COUNT(tdb_tuning_gap, state->gaps)) {
+        tdb_buffer_format(text, "The list stops after %u, and --count changes that. ",
+                          state->count);
+    }
+    tdb_buffer_format(text, "%s%s for `tunedb tune` or the worker.",
+                      path != NULL ? "Wrote these to " : "-o FILE writes these",
+                      path != NULL ? path : "");
+    tdb_page_composed(page, TDB_FAINT, "", text);
+}
+
+static void warn_of_missing_kernels(const finder *state) {
+    const size_t count = state->audit.shares[TDB_GRADE_NONE].problems;
+    if (count > 0) {
+        tdb_host_tell(state->run->host,
+                      "tunedb: warning: the sources have no kernel on %s for %zu problem%s, and "
+                      "`tunedb tune` only chooses among installed kernels",
+                      state->device.arch, count, tdb_plural(count));
+    }
+}
+
+static void write_text(finder *state, tdb_page *page) {
     tdb_buffer *text = &state->text;
     tdb_buffer_truncate(text, 0);
     tdb_buffer_format(text, "%zu of %zu problems%s are not tuned for ",
@@ -126,13 +151,7 @@ static void write_text(finder *state, tdb_page *page) {
             write_row(state, gap_at(state, position), page);
         }
         tdb_page_end_table(page, 0);
-        tdb_buffer_truncate(text, 0);
-        tdb_buffer_format(text,
-                          "The score is a guess, good only for ranking. Distance is from the "
-                          "nearest tuned size, in doublings. %s%s%s",
-                          path != NULL ? "Wrote " : "-o FILE writes them", path != NULL ? path : "",
-                          " for `tunedb tune` or the worker.");
-        tdb_page_composed(page, TDB_FAINT, "", text);
+        write_footnote(state, page);
     }
     tdb_write_workload_text(&state->workload, text, page);
 }
@@ -161,6 +180,7 @@ static tdb_status find_gaps(finder *state) {
         tdb_host_tell(run->host, "tunedb: note: problems of %s are put to %s",
                       state->audit.what_if_from, state->audit.what_if_to);
     }
+    warn_of_missing_kernels(state);
     TDB_TRY(tdb_rank_gaps(&state->audit, &state->gaps, run->error));
     state->count = (uint32_t)tdb_smaller(state->count, TDB_ITEM_COUNT(tdb_tuning_gap, state->gaps));
     TDB_TRY(path != NULL ? save_problems(state, path) : TDB_OK);

@@ -222,3 +222,15 @@ test("gaps ranks what is far from tuned sizes, and writes problems that pick rea
   };
   assert.deepEqual(written("log"), [far]);
 });
+
+test("gaps says when its list is cut, and when there is no kernel to tune", () => {
+  const cwd = scratch({
+    "t.yaml": table({ rows: [[[4096, 4096, 1, 4096], 0]] }),
+    log: "gemm f16 m=4096 n=65 k=4096\ngemm f16 m=4096 n=33 k=4096\n",
+  });
+  const gaps = (...options) => run(NATIVE, ["gaps", "--db=t.yaml", "log", ...options], { cwd });
+  assert.match(gaps("--gpu=mi300x", "--count=1").stdout, /list\s+stops\s+after\s+1,/);
+  const whole = gaps("--gpu=mi300x");
+  assert.doesNotMatch(whole.stdout + whole.stderr, /stops|no kernel/);
+  assert.match(gaps("--gpu=mi210").stderr, /no kernel on gfx90a for 2 problems/);
+});
