@@ -12,6 +12,11 @@ const expected = JSON.parse(read("expected.json"));
 
 test("the public API has lost nothing, and all of it is recorded", () => {
   const facts = publicFacts();
+  assert.deepEqual(
+    facts.filter((fact) => fact.includes(ROOT)),
+    [],
+    "these would differ in another folder. Give each type a name",
+  );
   const recorded = read("api.txt")
     .split("\n")
     .filter((fact) => fact && (!fact.startsWith("lib") || fact.startsWith(`${SONAME} `)));

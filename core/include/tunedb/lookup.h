@@ -290,6 +290,13 @@ typedef struct {
     uint32_t reject_every; /* also reject solutions whose position is a multiple of this */
 } tdb_hipblaslt_options;
 
+/* Of rocMLIR's quick tuning. */
+typedef struct {
+    bool for_migraphx;    /* which times the whole sweep, and never takes the untuned pick */
+    bool no_split_k;      /* `triton-maps`: the kernel cannot split K */
+    bool no_problem_maps; /* ROCMLIR_DISABLE_PER_PROBLEM_QUICK_TUNING */
+} tdb_sweep_options;
+
 /* An option of a library that has no member above, as on the command line: {"NAME", "VALUE"}. A
  * switch has an empty value. */
 typedef struct {
@@ -312,11 +319,7 @@ typedef struct {
     const tdb_named_option
         *options; /* of equal names the last counts; an unknown one is an error */
     size_t option_count;
-    struct {
-        bool for_migraphx;    /* which times the whole sweep, and never takes the untuned pick */
-        bool no_split_k;      /* `triton-maps`: the kernel cannot split K */
-        bool no_problem_maps; /* ROCMLIR_DISABLE_PER_PROBLEM_QUICK_TUNING */
-    } sweep;                  /* of rocMLIR's quick tuning */
+    tdb_sweep_options sweep;
 } tdb_query;
 
 typedef enum {
