@@ -35,7 +35,7 @@ typedef struct {
     tdb_error *error;
 } seeker;
 
-static void hash_bytes(const tdb_table *table, bool is_whole, tdb_fingerprint *print) {
+static void fingerprint_configs(const tdb_table *table, bool is_whole, tdb_fingerprint *print) {
     print->size = table->info.config_count;
     print->outline = table->info.config_count;
     for (uint32_t index = 0; is_whole && index < table->info.config_count; index++) {
@@ -51,7 +51,7 @@ static tdb_status take_print(const seeker *state, const tdb_table_info *table, b
         return TDB_OK;
     }
     if (state->tools->coverage.fingerprint == NULL) {
-        hash_bytes(tdb_table_of(table), is_whole, print);
+        fingerprint_configs(tdb_table_of(table), is_whole, print);
         return TDB_OK;
     }
     return state->tools->coverage.fingerprint(state->index, table, is_whole, print)

@@ -65,14 +65,6 @@ static tdb_status add_line(lister *state, const char *title, const char *step) {
     return step != NULL ? tdb_remark(&file->steps, error, "For %s, %s", title, step) : TDB_OK;
 }
 
-static const tdb_policy_info *policy_of(const tdb_inquiry *inquiry) {
-    const tdb_policy_info *policy = inquiry->tools->policies;
-    while (policy->name != NULL && !tdb_same(policy->name, inquiry->answer.policy)) {
-        policy++;
-    }
-    return policy;
-}
-
 /* PyTorch stops at a line that it does not know, so any other problem is left out. */
 static tdb_status list_for_tunableop(lister *state, const tdb_inquiry *inquiry) {
     tdb_problem problem = inquiry->problem;
@@ -93,7 +85,7 @@ static tdb_status list_for_tunableop(lister *state, const tdb_inquiry *inquiry) 
 static tdb_status list_in_dialect(lister *state, const tdb_inquiry *inquiry,
                                   const tdb_dialect *wording) {
     tdb_buffer *line = &state->input.line;
-    const tdb_policy_info *policy = policy_of(inquiry);
+    const tdb_policy_info *policy = tdb_inquiry_policy(inquiry);
     const tdb_dialect *dialect = policy->dialect;
     if (wording != NULL && dialect != NULL && dialect->marker != NULL &&
         tdb_same(wording->marker, dialect->marker)) {

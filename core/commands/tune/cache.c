@@ -43,13 +43,6 @@ static tdb_status take_entry(void *context, const tdb_cache_entry *entry) {
     return tdb_names_add(&state->keys, entry->line.text, &number, state->tuner->run->error);
 }
 
-static tdb_status save_in_folder(const cache_tuner *state, const char *name, const tdb_buffer *text,
-                                 const char **path) {
-    tdb_invocation *run = state->tuner->run;
-    TDB_TRY(tdb_path_in(run, state->tuner->folder, name, "", path));
-    return tdb_host_save(run->host, *path, text, run->error);
-}
-
 static tdb_status read_cache(cache_tuner *state) {
     tdb_tuner *tuner = state->tuner;
     tdb_invocation *run = tuner->run;
@@ -84,7 +77,7 @@ static tdb_status keep_original(cache_tuner *state) {
     tdb_buffer_truncate(&state->text, 0);
     tdb_buffer_add_text(&state->text, json);
     tdb_host_unmap(run->host, json);
-    return save_in_folder(state, name, &state->text, &copy);
+    return tdb_save_in_folder(state->tuner, name, "", &state->text, &copy);
 }
 
 static bool is_true(const tdb_node *entry, const char *key) {
@@ -116,7 +109,7 @@ static tdb_status time_space(cache_tuner *state, const char *space, const tdb_no
     const char *problems = NULL;
     const tdb_node *summary = NULL;
     tdb_strings arguments;
-    TDB_TRY(save_in_folder(state, "problems.txt", &state->problems, &problems));
+    TDB_TRY(tdb_save_in_folder(tuner, "problems", ".txt", &state->problems, &problems));
     tdb_words words = tdb_begin_worker_step(
         tuner, problems, space, tuner->budget_s > 0 ? tuner->budget_s - tuner->spent_s : 0);
     tdb_words_pass_on(&words, "rocmlir-build arch gpu cus devices timeout retry");
@@ -134,8 +127,7 @@ static tdb_status time_space(cache_tuner *state, const char *space, const tdb_no
  * problem that has been through all of a space gets a winner. */
 static tdb_status time_problems(cache_tuner *state) {
     tdb_tuner *tuner = state->tuner;
-    const char *given = tdb_argument(tuner->run, "space");
-    const char *space = given != NULL ? given : "learned";
+    const char *space = tdb_tuned_space(tuner);
     const tdb_node *entries = NULL;
     TDB_TRY(time_space(state, "quick", &entries));
     const bool goes_on = tuner->stopped_by == NULL && !tdb_text_names(tdb_text_of(space), "quick");
@@ -160,7 +152,8 @@ static tdb_status save_finished_keys(cache_tuner *state, const char **path) {
             tdb_buffer_format(&lines, "%s\n", text.start);
         }
     }
-    const tdb_status status = save_in_folder(state, "finished-keys.txt", &lines, path);
+    const tdb_status status =
+        tdb_save_in_folder(state->tuner, "finished-keys", ".txt", &lines, path);
     tdb_buffer_free(&lines);
     return status;
 }

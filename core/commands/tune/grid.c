@@ -77,9 +77,7 @@ static tdb_status read_kind(const tdb_invocation *run, tdb_problem *kind) {
 /* Frees the text. */
 static tdb_status save_list(const tdb_tuner *tuner, const char *name, tdb_buffer *text,
                             const char **path) {
-    tdb_invocation *run = tuner->run;
-    tdb_status status = tdb_path_in(run, tuner->folder, name, ".txt", path);
-    status = status == TDB_OK ? tdb_host_save(run->host, *path, text, run->error) : status;
+    const tdb_status status = tdb_save_in_folder(tuner, name, ".txt", text, path);
     tdb_buffer_free(text);
     return status;
 }
@@ -104,8 +102,7 @@ static tdb_status list_kernels(const tdb_tuner *tuner, const char **path) {
 
 /* With `kernels` NULL, it searches. */
 static tdb_status time_sizes(tdb_tuner *tuner, const char *sizes, const char *kernels) {
-    const char *given = tdb_argument(tuner->run, "space");
-    const char *space = given != NULL ? given : "learned";
+    const char *space = tdb_tuned_space(tuner);
     const double left_s = tuner->budget_s - tuner->spent_s;
     if (tuner->budget_s > 0 && left_s <= 0) {
         tuner->stopped_by = "budget";

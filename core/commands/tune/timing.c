@@ -9,9 +9,19 @@
 /* Less than this is used up by loading a library. */
 #define LEAST_USEFUL_S 1.0
 
-static tdb_status save_problems(const tdb_tuner *tuner, size_t library, const char **path) {
+const char *tdb_tuned_space(const tdb_tuner *tuner) {
+    const char *given = tdb_argument(tuner->run, "space");
+    return given != NULL ? given : "learned";
+}
+
+tdb_status tdb_save_in_folder(const tdb_tuner *tuner, const char *name, const char *ending,
+                              const tdb_buffer *text, const char **path) {
     tdb_invocation *run = tuner->run;
-    TDB_TRY(tdb_path_in(run, tuner->folder, tuner->libraries[library].name, "-problems.txt", path));
+    TDB_TRY(tdb_path_in(run, tuner->folder, name, ending, path));
+    return tdb_host_save(run->host, *path, text, run->error);
+}
+
+static tdb_status save_problems(const tdb_tuner *tuner, size_t library, const char **path) {
     tdb_buffer text = {0};
     for (size_t position = 0; position < tdb_tuned_count(tuner); position++) {
         if (tdb_tuned_at(tuner, position)->library == library) {
@@ -19,7 +29,8 @@ static tdb_status save_problems(const tdb_tuner *tuner, size_t library, const ch
             tdb_buffer_add_letter(&text, '\n');
         }
     }
-    const tdb_status status = tdb_host_save(run->host, *path, &text, run->error);
+    const tdb_status status =
+        tdb_save_in_folder(tuner, tuner->libraries[library].name, "-problems.txt", &text, path);
     tdb_buffer_free(&text);
     return status;
 }
@@ -127,11 +138,10 @@ tdb_status tdb_run_blas_worker(tdb_tuner *tuner, size_t library, tdb_words *word
 }
 
 static tdb_status run_worker(tdb_tuner *tuner, size_t library, double budget_s) {
-    const char *space = tdb_argument(tuner->run, "space");
     const char *problems = NULL;
     TDB_TRY(save_problems(tuner, library, &problems));
     tdb_words words =
-        tdb_begin_blas_step(tuner, library, problems, space != NULL ? space : "learned", budget_s);
+        tdb_begin_blas_step(tuner, library, problems, tdb_tuned_space(tuner), budget_s);
     return tdb_run_blas_worker(tuner, library, &words);
 }
 

@@ -78,6 +78,13 @@ tdb_status tdb_choose_tuned_device(tdb_tuner *tuner);
 /* Those of --library, or all installed ones that have kernels for the device. */
 tdb_status tdb_find_tuned_libraries(tdb_tuner *tuner);
 
+/* The space that --space names, or the usual one. */
+const char *tdb_tuned_space(const tdb_tuner *tuner);
+
+/* Saves a file in the tuner's folder, and gives its path. */
+tdb_status tdb_save_in_folder(const tdb_tuner *tuner, const char *name, const char *ending,
+                              const tdb_buffer *text, const char **path);
+
 /* The arguments that every run of the worker has. A budget of 0 is none, and so is a space of NULL.
  */
 tdb_words tdb_begin_worker_step(const tdb_tuner *tuner, const char *problems, const char *space,

@@ -81,7 +81,7 @@ typedef struct {
     tdb_status (*visit_sizes)(const void *index, const tdb_tuned_search *search);
     /* Adds a float for each row in the order of its file: the speed that it claims, or 0. */
     void (*list_speeds)(const void *index, const tdb_table_info *table, tdb_buffer *speeds);
-    /* In place of a hash of the table's bytes. False when memory runs out. */
+    /* In place of a hash of the table's configs. False when memory runs out. */
     bool (*fingerprint)(const void *index, const tdb_table_info *table, bool is_whole,
                         tdb_fingerprint *print);
 } tdb_coverage_tools;

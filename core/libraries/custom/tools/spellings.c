@@ -3,10 +3,6 @@
 
 #include <stdio.h>
 
-static bool is_digit(char letter) {
-    return letter >= '0' && letter <= '9';
-}
-
 static void add_field(tdb_text name, const char *suffix, int64_t value, tdb_config_view *view) {
     if (view->field_count < TDB_MAX_CONFIG_FIELDS) {
         tdb_config_field *field = &view->fields[view->field_count++];
@@ -20,7 +16,7 @@ static void add_field(tdb_text name, const char *suffix, int64_t value, tdb_conf
 static bool take_number(tdb_text *rest, int64_t *value) {
     const size_t start = tdb_text_starts_with(*rest, "n");
     size_t end = start;
-    while (end < rest->length && is_digit(rest->start[end])) {
+    while (end < rest->length && tdb_is_digit(rest->start[end])) {
         end++;
     }
     const bool ends_there =
@@ -57,7 +53,7 @@ static void take_parameter(tdb_text *rest, tdb_config_view *view) {
 
 bool tdb_view_tensile_name(tdb_text name, tdb_config_view *view) {
     const size_t start = tdb_text_starts_with(name, "MT") ? 0 : tdb_text_find(name, "_MT") + 1;
-    if (start + 2 >= name.length || !is_digit(name.start[start + 2]) ||
+    if (start + 2 >= name.length || !tdb_is_digit(name.start[start + 2]) ||
         tdb_text_contains(name, "=")) {
         return false;
     }

@@ -55,7 +55,7 @@ const uint8_t *tdb_perfconfig_order(tdb_perfconfig_kind kind, size_t count, int 
     return NULL;
 }
 
-static size_t count_values(const char *text) {
+size_t tdb_perfconfig_count_values(const char *text) {
     size_t count = 1;
     for (; *text != '\0'; text++) {
         count += *text == ',';
@@ -75,15 +75,14 @@ static bool read_values(tdb_text rest, tdb_perfconfig *config) {
     return true;
 }
 
-/* rocmlirTriton reuses two prefixes, with other meanings and other counts. */
-static bool is_triton_attention(tdb_text text, size_t count) {
+bool tdb_is_triton_attention(tdb_text text, size_t count) {
     return (tdb_text_starts_with(text, "attn:v1:") && (count == 11 || count == 12)) ||
            (tdb_text_starts_with(text, "attn:v2:") && count == 17);
 }
 
 void tdb_perfconfig_decode(const char *text, tdb_perfconfig *config) {
     const tdb_text whole = tdb_text_of(text);
-    const size_t count = count_values(text);
+    const size_t count = tdb_perfconfig_count_values(text);
     bool known_prefix = false;
     for (size_t position = 0; position < TDB_COUNT(formats); position++) {
         const perfconfig_format *format = &formats[position];
@@ -94,17 +93,14 @@ void tdb_perfconfig_decode(const char *text, tdb_perfconfig *config) {
         if (count > MAX_VALUES || format->order[count - 1] == 0 || format->order[count] != 0) {
             continue;
         }
-        *config =
-            (tdb_perfconfig){format->kind,
-                             format->order,
-                             {[TDB_SPLIT_K] = 1, [TDB_SCHEDULE] = 1, [TDB_OUTPUT_SWIZZLE] = 2},
-                             version_of(format)};
+        *config = (tdb_perfconfig){format->kind, format->order, TDB_PERFCONFIG_DEFAULTS,
+                                   version_of(format)};
         if (read_values(tdb_text_from(whole, strlen(format->prefix)), config)) {
             return;
         }
     }
     const bool unknown =
-        known_prefix ? is_triton_attention(whole, count) : strchr(text, ':') != NULL;
+        known_prefix ? tdb_is_triton_attention(whole, count) : strchr(text, ':') != NULL;
     *config = (tdb_perfconfig){.kind = unknown ? TDB_PERFCONFIG_UNKNOWN_VERSION
                                                : TDB_PERFCONFIG_MALFORMED};
 }

@@ -44,6 +44,15 @@ typedef struct {
     int version; /* the number in its prefix */
 } tdb_perfconfig;
 
+/* What a compiler takes for the fields that its version lacks. */
+#define TDB_PERFCONFIG_DEFAULTS                                                                    \
+    { [TDB_SPLIT_K] = 1, [TDB_SCHEDULE] = 1, [TDB_OUTPUT_SWIZZLE] = 2 }
+
+size_t tdb_perfconfig_count_values(const char *text);
+
+/* rocmlirTriton reuses two prefixes, with other meanings and other counts of values. */
+bool tdb_is_triton_attention(tdb_text text, size_t count);
+
 /* Fields that the version lacks get their defaults. */
 void tdb_perfconfig_decode(const char *text, tdb_perfconfig *config);
 

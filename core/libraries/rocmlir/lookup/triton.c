@@ -56,6 +56,12 @@ static tdb_rocmlir_selection find_problem(const tdb_rocmlir_list *list, const td
     return own;
 }
 
+bool tdb_has_compilers_schema(const tdb_offer *map) {
+    const tdb_bytes schema = tdb_table_part(map->table, TDB_PART_SCHEMA);
+    return map->usable && map->operation < TDB_ROCMLIR_OPERATION_COUNT && schema.size != 0 &&
+           tdb_load_u64(schema.bytes) == tdb_triton_schema_hash(map->operation);
+}
+
 /* A map serves only its very own key. */
 static const tdb_rocmlir_list *find_map(const tdb_rocmlir_index *index, const tdb_query *query,
                                         tdb_answer *answer) {
@@ -69,11 +75,9 @@ static const tdb_rocmlir_list *find_map(const tdb_rocmlir_index *index, const td
             !tdb_same(table->arch, query->device->arch)) {
             continue;
         }
-        const tdb_bytes schema = tdb_table_part(offer->table, TDB_PART_SCHEMA);
         if (query->sweep.no_problem_maps) {
             TDB_TRAIL(answer, TDB_ROCMLIR_MAPS_OFF);
-        } else if (schema.size == 0 ||
-                   tdb_load_u64(schema.bytes) != tdb_triton_schema_hash(problem->operation)) {
+        } else if (!tdb_has_compilers_schema(offer)) {
             TDB_TRAIL_ABOUT(answer, TDB_ROCMLIR_OTHER_SCHEMA, table->name);
         } else {
             return offer->context;

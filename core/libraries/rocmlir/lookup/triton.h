@@ -24,4 +24,11 @@ static inline bool tdb_is_problem_map(const tdb_table_info *table) {
     return tdb_same(table->section, TDB_PROBLEM_MAP_SECTION);
 }
 
+static inline bool tdb_forbids_split_k(const tdb_rocmlir_list *list) {
+    return tdb_text_ends_with(tdb_text_of(list->table->info.section), TDB_NO_SPLIT_K_ENDING);
+}
+
+/* The compiler ignores a problem map that was made for other fields than its key has. */
+bool tdb_has_compilers_schema(const tdb_offer *map);
+
 #endif

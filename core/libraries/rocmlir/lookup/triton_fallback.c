@@ -14,15 +14,11 @@ typedef struct {
     tdb_missing_key_step step;
 } key_search;
 
-static bool forbids_split_k(const tdb_rocmlir_list *list) {
-    return tdb_text_ends_with(tdb_text_of(list->table->info.section), TDB_NO_SPLIT_K_ENDING);
-}
-
 /* Of two lists of one key, the one for this kind of kernel serves. */
 static bool is_nearer(const tdb_rocmlir_list *list, const tdb_rocmlir_list *held, int side,
                       const tdb_query *query) {
     const int order = held != NULL ? side * TDB_ORDER(strcmp(held->key, list->key), 0) : 1;
-    return order > 0 || (order == 0 && forbids_split_k(list) == query->sweep.no_split_k);
+    return order > 0 || (order == 0 && tdb_forbids_split_k(list) == query->sweep.no_split_k);
 }
 
 static key_search search(const tdb_rocmlir_index *index, const tdb_query *query,
@@ -111,7 +107,7 @@ const tdb_rocmlir_list *tdb_find_triton_list(const tdb_rocmlir_index *index, con
         answer->borrowed = true;
     }
     if (target->policy == TDB_ROCMLIR_TRITON_MAPS &&
-        forbids_split_k(list) != query->sweep.no_split_k) {
+        tdb_forbids_split_k(list) != query->sweep.no_split_k) {
         TDB_TRAIL(answer, TDB_ROCMLIR_OTHER_SPLIT_TABLE);
     }
     answer->table = table;

@@ -5,7 +5,6 @@
 
 #include "libraries/rocmlir/lookup/fallback.h"
 #include "libraries/rocmlir/lookup/triton.h"
-#include "libraries/rocmlir/lookup/triton_key.h"
 #include "libraries/rocmlir/lookup/validity.h"
 #include "libraries/rocmlir/tools/candidates.h"
 #include "libraries/rocmlir/tools/list_draft.h"
@@ -272,9 +271,7 @@ static void take_in_hand(checker *state, const tdb_rocmlir_list *list) {
 }
 
 static void check_schema(const checker *state, const tdb_offer *offer) {
-    const tdb_bytes schema = tdb_table_part(offer->table, TDB_PART_SCHEMA);
-    if (!offer->usable || offer->operation >= TDB_ROCMLIR_OPERATION_COUNT || schema.size == 0 ||
-        tdb_load_u64(schema.bytes) != tdb_triton_schema_hash(offer->operation)) {
+    if (!tdb_has_compilers_schema(offer)) {
         tdb_findings_add(state->findings, &other_schema, state->file, state->line,
                          "the problem map of %s states the hash of other fields than the "
                          "compiler's key has, so it is ignored",
@@ -329,8 +326,7 @@ static tdb_status check_lists(checker *state, tdb_error *error) {
         const tdb_rocmlir_list *list = state->index->offers[position].context;
         /* A list for kernels without split-K is reached as its twin is. */
         if (tdb_table_is_measured(list->table) ||
-            tdb_same(list->table->info.origin, TDB_BUILT_IN_ORIGIN) ||
-            tdb_text_ends_with(tdb_text_of(list->table->info.section), TDB_NO_SPLIT_K_ENDING)) {
+            tdb_same(list->table->info.origin, TDB_BUILT_IN_ORIGIN) || tdb_forbids_split_k(list)) {
             continue;
         }
         take_in_hand(state, list);

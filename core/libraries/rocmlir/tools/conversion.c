@@ -1,13 +1,9 @@
 /* Converts a perfconfig between versions, and writes it. */
 #include "libraries/rocmlir/tools/conversion.h"
 
-/* What a compiler takes for the fields that its version lacks. */
-static const int32_t defaults[TDB_PERFCONFIG_FIELD_COUNT] = {
-    [TDB_SPLIT_K] = 1, [TDB_SCHEDULE] = 1, [TDB_OUTPUT_SWIZZLE] = 2};
-
 bool tdb_perfconfig_convert(const tdb_perfconfig *config, tdb_matrix_unit unit, size_t count,
                             tdb_perfconfig *result) {
-    *result = (tdb_perfconfig){.kind = config->kind};
+    *result = (tdb_perfconfig){.kind = config->kind, .values = TDB_PERFCONFIG_DEFAULTS};
     result->order = tdb_perfconfig_order(config->kind, count, &result->version);
     const tdb_perfconfig meant = tdb_perfconfig_for_unit(config, unit);
     if (result->order == NULL || meant.order == NULL) {
@@ -20,7 +16,6 @@ bool tdb_perfconfig_convert(const tdb_perfconfig *config, tdb_matrix_unit unit, 
         source.values[TDB_LEGACY_X] =
             meant.values[unit == TDB_UNIT_WMMA ? TDB_N_PER_WAVE : TDB_MN_PER_XDL];
     }
-    memcpy(result->values, defaults, sizeof defaults);
     for (const uint8_t *field = result->order; *field != 0; field++) {
         result->values[*field] = source.values[*field];
     }

@@ -1,27 +1,18 @@
 /* Reads the fields of rocmlirTriton's perfconfigs, which are listed by position or by name. */
 #include "libraries/rocmlir/tools/triton_configs.h"
 
+#include "libraries/rocmlir/lookup/perfconfig.h"
+
 #define LATER_FIELDS                                                                               \
     " kPerBlock kpack numCTAs numWaves matrixInstrNonkdim splitKFactor numStages wavesPerEU "      \
     "gridGroupSize useAsyncCopy useBlockPingpong useInThreadTranspose useBufferOps "               \
     "useBufferAtomics scheduleHint"
 
-static size_t count_values(const char *text) {
-    size_t count = 1;
-    for (; *text != '\0'; text++) {
-        count += *text == ',';
-    }
-    return count;
-}
-
-/* Two prefixes of attention are rocMLIR's too, with other counts. */
 bool tdb_is_triton_config(const char *text) {
     const tdb_text config = tdb_text_of(text);
-    const size_t count = count_values(text);
     return tdb_text_starts_with(config, "gemm:") ||
            (tdb_text_starts_with(config, "attn:") && tdb_text_contains(config, "=")) ||
-           (tdb_text_starts_with(config, "attn:v1:") && (count == 11 || count == 12)) ||
-           (tdb_text_starts_with(config, "attn:v2:") && count == 17);
+           tdb_is_triton_attention(config, tdb_perfconfig_count_values(text));
 }
 
 static int64_t field_among(const tdb_config_view *view, const char *names, int64_t otherwise) {
@@ -34,7 +25,7 @@ static int64_t field_among(const tdb_config_view *view, const char *names, int64
 }
 
 void tdb_view_triton_perfconfig(const char *text, tdb_config_view *view) {
-    const char *of_attention = count_values(text) == 12
+    const char *of_attention = tdb_perfconfig_count_values(text) == 12
                                    ? "mPerBlockG0 mPerBlockG1 nPerBlockG0" LATER_FIELDS
                                    : "mPerBlockG0 nPerBlockG0" LATER_FIELDS;
     const char *names = text[0] == 'g' ? "mPerBlock nPerBlock" LATER_FIELDS : of_attention;
