@@ -37,6 +37,15 @@ test("what cannot make a grid is refused", () => {
   }
 });
 
+test("a grid's kind is read as the short form is", () => {
+  const cwd = scratch();
+  for (const kind of ["gemm bf16 transA", "gemm transA bf16", "gemm bf16 transA bias"]) {
+    // This option is checked after the kind.
+    const { stderr } = run(NATIVE, ["tune", "-o", "t", "--grid", kind, "--largest=1"], { cwd });
+    assert.match(stderr, /--largest takes/, kind);
+  }
+});
+
 test("a grid for the RX 7600, from its installed kernels", needsDebian, async (context) => {
   const cwd = scratch();
   const tunedb = (...line) => succeed(NATIVE, line, { cwd, env: UNSET });

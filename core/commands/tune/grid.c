@@ -50,28 +50,25 @@ static void write_sizes(const tdb_problem *kind, int64_t largest, tdb_buffer *te
     }
 }
 
-/* "gemm bf16 transA": a word with no value, after the type, is a flag that is set. */
-static tdb_status read_kind(const tdb_invocation *run, tdb_problem *kind) {
-    tdb_buffer text = {0};
-    bool has_size = false;
-    tdb_text rest = tdb_text_of(tdb_argument(run, "grid"));
-    for (size_t position = 0; tdb_text_trim(rest).length > 0; position++) {
-        const tdb_text word = tdb_text_take_word(&rest);
-        tdb_text value = word;
-        has_size |= tdb_text_names(tdb_text_take(&value, '='), "m n k g batch lda ldb ldc ldd");
-        tdb_buffer_format(&text, "%.*s%s ", TDB_SHOWN(word),
-                          position > 1 && !tdb_text_contains(word, "=") ? "=true" : "");
+static bool is_gemm_without_sizes(tdb_text words) {
+    bool is_kind = tdb_text_names(tdb_text_take_word(&words), "gemm");
+    while (tdb_text_trim(words).length > 0) {
+        tdb_text word = tdb_text_take_word(&words);
+        is_kind &= !tdb_text_names(tdb_text_take(&word, '='), "m n k g batch lda ldb ldc ldd");
     }
-    const bool is_gemm =
-        tdb_text_names(tdb_text_take_word(&(tdb_text){text.bytes, text.size}), "gemm");
-    tdb_buffer_add_string(&text, "m=1 n=1 k=1");
-    const tdb_status status =
-        is_gemm && !has_size
-            ? tdb_problem_parse(tdb_buffer_string(&text), kind, run->error)
-            : TDB_FAIL(run->error, TDB_ERROR_USAGE,
-                       "--grid takes a kind of GEMM with no sizes, such as 'gemm bf16 transA'");
-    tdb_buffer_free(&text);
-    return status;
+    return is_kind;
+}
+
+static tdb_status read_kind(tdb_invocation *run, tdb_problem *kind) {
+    const char *given = tdb_argument(run, "grid");
+    if (!is_gemm_without_sizes(tdb_text_of(given))) {
+        return TDB_FAIL(run->error, TDB_ERROR_USAGE,
+                        "--grid takes a kind of GEMM with no sizes, such as 'gemm bf16 transA'");
+    }
+    tdb_buffer text = {0};
+    tdb_buffer_format(&text, "%s m=1 n=1 k=1", given);
+    const char *line = tdb_arena_take(&run->arena, &text);
+    return line != NULL ? tdb_problem_parse(line, kind, run->error) : TDB_FAIL_MEMORY(run->error);
 }
 
 /* Frees the text. */
