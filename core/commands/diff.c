@@ -136,6 +136,26 @@ static bool has_any_change(const tdb_diff *diff) {
     return diff->total.changed > 0 || (asks_everything && diff->tables.size > 0);
 }
 
+static void warn_of_unasked_counts(const tdb_host *host, const tdb_diff *diff) {
+    const tdb_device *device = diff->query.device;
+    if (device == NULL || device->cus != 0) {
+        return;
+    }
+    for (size_t position = 0; position < TDB_ITEM_COUNT(tdb_table_change, diff->tables);
+         position++) {
+        const tdb_table_change *change = &TDB_ITEMS(tdb_table_change, diff->tables)[position];
+        const tdb_table_info *table = tdb_changed_table(change);
+        if (table->cus != 0 && tdb_same(table->arch, device->arch)) {
+            tdb_host_tell(
+                host,
+                "tunedb: warning: tables for a %s with %u CUs have changed, but no CU count is "
+                "given, so the answers may not show that. --cus or --gpu gives one",
+                table->arch, (unsigned)table->cus);
+            return;
+        }
+    }
+}
+
 static void judge(tdb_invocation *run, const tdb_diff *diff, unsigned conditions) {
     const tdb_change_tally *total = &diff->total;
     const tdb_speed_change *speeds = total->speeds;
@@ -171,6 +191,7 @@ static tdb_status compare(differ *state) {
                       state->diff.refused_count, tdb_plural(state->diff.refused_count),
                       state->diff.first_refusal.message);
     }
+    warn_of_unasked_counts(run->host, &state->diff);
     judge(run, &state->diff, conditions);
     if (is_json) {
         return tdb_write_diff_json(run, &state->diff, most);

@@ -207,6 +207,18 @@ test("Debian's copies are found from the few files that a pick reads", needsDebi
   assert.equal(answer.copy_of, answer.table.replace("gfx1102", "gfx1100"));
 });
 
+test("a diff for an arch alone says that it may miss the tables of one CU count", () => {
+  const rows = [[[64, 64, 1, 64], 0]];
+  const cwd = scratch({
+    "old.yaml": table({ rows }),
+    "new.yaml": table({ rows, CUCount: 80 }),
+  });
+  const messages = (...device) =>
+    run(NATIVE, ["diff", "old.yaml", "new.yaml", "--arch=gfx942", ...device], { cwd }).stderr;
+  assert.match(messages(), /gfx942 with 80 CUs have changed, but no CU count is given/);
+  assert.doesNotMatch(messages("--cus=80"), /no CU count/);
+});
+
 test("gaps ranks what is far from tuned sizes, and writes problems that pick reads", () => {
   const [near, far] = ["m=4096 n=4096 k=4096", "m=4096 n=65 k=4096"].map(
     (size) => `gemm f16 ${size}`,
